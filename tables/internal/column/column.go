@@ -25,6 +25,13 @@ type Column interface {
 	Snapshot(rows Rows) Column
 }
 
+// A Filler is a column that computes its cells, and can do so where they will stay.
+type Filler interface {
+	// ReadInto is Read, but the result may use the values of room, which has
+	// the column's type and a cell for each of rows.
+	ReadInto(s *Scratch, rows Rows, room Vector) (Vector, error)
+}
+
 // A Field is a named column of a table.
 type Field struct {
 	Name string

@@ -81,7 +81,10 @@ func gather[T any](dst, src []T, slots []int32) []T {
 // scatter writes src to the given slots of dst.
 func scatter[T any](dst []T, slots Rows, src []T) {
 	if slots.List == nil {
-		copy(dst[slots.Start:slots.Start+slots.N], src)
+		// Cells that were computed in place need no copy.
+		if dst = dst[slots.Start : slots.Start+slots.N]; len(src) > 0 && len(dst) > 0 && &dst[0] != &src[0] {
+			copy(dst, src)
+		}
 		return
 	}
 	src = src[:len(slots.List)]

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/weir/weir/tables/internal/pages"
+	"github.com/weir/weir/tables/internal/tuning"
 )
 
 // A Recycler holds something for each slot of a table whose rows can leave.
@@ -98,11 +99,30 @@ func (c *Store) Write(slots Rows, src *Vector) {
 	c.writeNulls(slots, src.Nulls)
 }
 
+// Fill writes the cells that source has at slots. Reserve must have made room.
+func (c *Store) Fill(s *Scratch, slots Rows, source Column) error {
+	filler, ok := source.(Filler)
+	if !ok || !tuning.Fast || slots.List != nil || c.cells.Type != Float && c.cells.Type != Int {
+		cells, err := source.Read(s, slots)
+		if err == nil {
+			c.Write(slots, &cells)
+		}
+		return err
+	}
+	from, to := slots.Start, slots.End()
+	room := Vector{Type: c.cells.Type, N: slots.N, Ints: part(c.cells.Ints, from, to), Floats: part(c.cells.Floats, from, to)}
+	cells, err := filler.ReadInto(s, slots, room)
+	if err == nil {
+		c.Write(slots, &cells)
+	}
+	return err
+}
+
 func (c *Store) writeNulls(slots Rows, src []bool) {
 	anyNull := slices.Contains(src, true)
 	c.mu.Lock()
 	if anyNull && c.cells.Nulls == nil {
-		c.cells.Nulls = make([]bool, c.cells.N)
+		c.cells.Nulls = pages.Make[bool](c.cells.N)
 	}
 	nulls := c.cells.Nulls
 	c.mu.Unlock()

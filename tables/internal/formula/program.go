@@ -108,7 +108,12 @@ func newSite(text string, env Env) *builtin.Site {
 // own failure is a *column.CellError; that of an input or the context is
 // returned as it is.
 func (p *Program) Read(s *column.Scratch, rows column.Rows) (column.Vector, error) {
-	cells, err := p.code.Run(s, p.t, p.columns, rows)
+	return p.ReadInto(s, rows, column.Vector{})
+}
+
+// ReadInto implements column.Filler.
+func (p *Program) ReadInto(s *column.Scratch, rows column.Rows, room column.Vector) (column.Vector, error) {
+	cells, err := p.code.Run(s, p.t, p.columns, rows, room)
 	if err == nil {
 		return cells, nil
 	}

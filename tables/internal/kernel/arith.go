@@ -85,7 +85,7 @@ func Mul[D, A, B Number](dst []D, a []A, b []B) {
 
 func mulScalar[D, A Number](dst []D, a []A, k D) {
 	a = a[:len(dst)]
-	for i := range dst {
+	for i := scaleBlocks(dst, a, k); i < len(dst); i++ {
 		dst[i] = D(a[i]) * k
 	}
 }
@@ -152,7 +152,7 @@ func Neg[T Number](dst, a []T) {
 func MulAdd[B Number](dst, a []float64, b []B, c []float64) {
 	switch n := len(dst); {
 	case len(a) == n && len(b) == n && len(c) == n:
-		for i := range dst {
+		for i := mulAddBlocks(dst, a, b, c); i < n; i++ {
 			dst[i] = float64(a[i]*float64(b[i])) + c[i]
 		}
 	case len(a) == n && len(c) == n:

@@ -31,6 +31,10 @@ func conjoin(dst, a, b []bool, flipA, flipB, flipDst uint64) {
 	d, x, y := bytesOf(dst), bytesOf(a), bytesOf(b)
 	done := 0
 	if len(x) == len(d) && len(y) == len(d) {
+		if vectors && len(d) >= 32 {
+			done = len(d) &^ 31
+			conjoinBytes(&d[0], done, &x[0], &y[0], flipA, flipB, flipDst)
+		}
 		for ; done+8 <= len(d); done += 8 {
 			p, q := binary.NativeEndian.Uint64(x[done:]), binary.NativeEndian.Uint64(y[done:])
 			binary.NativeEndian.PutUint64(d[done:], (p^flipA)&(q^flipB)^flipDst)

@@ -30,6 +30,33 @@ func blockwise(dst, x []float64, blocks func(dst, x []float64) (done int), plain
 	}
 }
 
+// scaleBlocks does what it can of mulScalar, and gives how many rows that is.
+func scaleBlocks[D, A Number](dst []D, a []A, k D) int {
+	floats, toFloats := any(&dst).(*[]float64)
+	ints, ofInts := any(&a).(*[]int64)
+	n := len(dst) &^ 3
+	if !vectors || !toFloats || !ofInts || n == 0 {
+		return 0
+	}
+	scaleInts(&(*floats)[0], n, &(*ints)[0], float64(k))
+	return n
+}
+
+// mulAddBlocks is the same for MulAdd with operands as long as dst.
+func mulAddBlocks[B Number](dst, a []float64, b []B, c []float64) int {
+	n := len(dst) &^ 3
+	if !vectors || n == 0 {
+		return 0
+	}
+	switch b := any(&b[0]).(type) {
+	case *int64:
+		mulAddInts(&dst[0], n, &a[0], b, &c[0])
+	case *float64:
+		mulAddFloats(&dst[0], n, &a[0], b, &c[0])
+	}
+	return n
+}
+
 // compareBlocks does what it can of Compare, and gives how many rows that is.
 func compareBlocks[T any](r Relation, dst []bool, a, b []T) int {
 	if !vectors || len(dst) < 8 {

@@ -31,3 +31,17 @@ func equalInts(dst *bool, n int, a *int64, stepA int, b *int64, stepB int, flip 
 
 //go:noescape
 func lessInts(dst *bool, n int, a *int64, stepA int, b *int64, stepB int, flip uint64)
+
+// For these, n is a positive multiple of the values in 32 bytes.
+
+//go:noescape
+func scaleInts(dst *float64, n int, a *int64, k float64)
+
+//go:noescape
+func mulAddInts(dst *float64, n int, a *float64, b *int64, c *float64)
+
+//go:noescape
+func mulAddFloats(dst *float64, n int, a, b, c *float64)
+
+//go:noescape
+func conjoinBytes(dst *byte, n int, a, b *byte, flipA, flipB, flipDst uint64)

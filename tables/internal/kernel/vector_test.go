@@ -76,3 +76,48 @@ func TestComparisonsAgreeWithGo(t *testing.T) {
 		}
 	}
 }
+
+func TestArithmeticGivesTheBitsOfGo(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for n := 2; n < 300; n++ {
+		a, b, c, ints := awkwardFloats(random, n), awkwardFloats(random, n), awkwardFloats(random, n), make([]int64, n)
+		for i := range ints {
+			ints[i] = []int64{0, math.MinInt64, math.MaxInt64, 1<<53 + 1, int64(random.Uint64()) >> random.IntN(64)}[min(4, random.IntN(12))]
+		}
+		got := make([]float64, n)
+		check := func(name string, want func(i int) float64) {
+			for i := range got {
+				if w := want(i); math.Float64bits(got[i]) != math.Float64bits(w) && !(math.IsNaN(w) && math.IsNaN(got[i])) {
+					t.Fatalf("%s of %v, %v, %v and %v is %v, want %v", name, a[i], b[i], c[i], ints[i], got[i], w)
+				}
+			}
+		}
+		Mul(got, ints, a[:1])
+		check("Mul", func(i int) float64 { return float64(ints[i]) * a[0] })
+		MulAdd(got, a, ints, c)
+		check("MulAdd with ints", func(i int) float64 { return float64(a[i]*float64(ints[i])) + c[i] })
+		MulAdd(got, a, b, c)
+		check("MulAdd", func(i int) float64 { return float64(a[i]*b[i]) + c[i] })
+	}
+}
+
+func TestLogicAgreesWithGo(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for n := 1; n < 150; n++ {
+		a, b := make([]bool, n), make([]bool, n)
+		for i := range a {
+			a[i], b[i] = random.IntN(2) == 0, random.IntN(2) == 0
+		}
+		and, andNot, or, not := make([]bool, n), make([]bool, n), make([]bool, n), make([]bool, n)
+		And(and, a, b)
+		AndNot(andNot, a, b)
+		Or(or, a, b)
+		Not(not, a)
+		for i := range a {
+			got, want := [4]bool{and[i], andNot[i], or[i], not[i]}, [4]bool{a[i] && b[i], a[i] && !b[i], a[i] || b[i], !a[i]}
+			if got != want {
+				t.Fatalf("%v and %v, in row %d of %d, give %v, want %v", a[i], b[i], i, n, got, want)
+			}
+		}
+	}
+}

@@ -70,6 +70,8 @@ type Batch struct {
 	Args []column.Vector
 	// Out has room for N cells. Its Nulls may be an argument's: see SetNull.
 	Out column.Vector
+	// Room, if set, is where Out should be.
+	Room *column.Vector
 	// Row is the row at which the kernel failed.
 	Row int
 
@@ -91,7 +93,11 @@ func (b *Batch) Run(op *Op, run Kernel, n int) error {
 		}
 		b.N = max(b.N, arg.N)
 	}
-	b.Out = b.S.Vector(op.Result, b.N)
+	if b.Room != nil && b.Room.N == b.N {
+		b.Out = *b.Room
+	} else {
+		b.Out = b.S.Vector(op.Result, b.N)
+	}
 	for i := range b.Args {
 		if arg := &b.Args[i]; arg.N > 1 && !op.SeesNulls {
 			b.AddNulls(arg.Nulls)
@@ -106,6 +112,10 @@ func (b *Batch) AddNulls(nulls []bool) {
 	case nulls == nil:
 	case b.Out.Nulls == nil && len(nulls) == b.N:
 		b.Out.Nulls = nulls
+	case b.Out.Nulls != nil && !b.ownsNulls:
+		both := b.S.Bools(b.N)
+		kernel.Or(both, b.Out.Nulls, nulls)
+		b.Out.Nulls, b.ownsNulls = both, true
 	default:
 		b.ownNulls()
 		kernel.Or(b.Out.Nulls, b.Out.Nulls, nulls)

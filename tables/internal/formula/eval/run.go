@@ -25,6 +25,7 @@ type run struct {
 	rows    column.Rows
 	kept    *column.Scratch // holds the inputs and the result
 	s       *column.Scratch // holds temporaries
+	room    column.Vector
 
 	inputs []input
 	stack  []column.Vector
@@ -33,8 +34,8 @@ type run struct {
 }
 
 // Run gives the formula's value, of type t, at each of rows. columns holds one
-// column for each of c.Inputs.
-func (c *Code) Run(s *column.Scratch, t column.Type, columns []column.Column, rows column.Rows) (column.Vector, error) {
+// column for each of c.Inputs. The last kernel writes to room, if that is given.
+func (c *Code) Run(s *column.Scratch, t column.Type, columns []column.Column, rows column.Rows, room column.Vector) (column.Vector, error) {
 	if rows.N == 0 {
 		return column.Vector{Type: t}, nil
 	}
@@ -42,7 +43,7 @@ func (c *Code) Run(s *column.Scratch, t column.Type, columns []column.Column, ro
 	if r == nil {
 		r = &run{inputs: make([]input, len(c.Inputs))}
 	}
-	r.code, r.columns, r.rows, r.kept, r.s = c, columns, rows, s, s
+	r.code, r.columns, r.rows, r.kept, r.s, r.room = c, columns, rows, s, s, room
 	out, err := r.all(t)
 	clear(r.inputs)
 	clear(r.stack[:cap(r.stack)])
@@ -116,7 +117,10 @@ func (r *run) eval(st *step, at column.Rows) (column.Vector, error) {
 		}
 		r.stack = append(r.stack, value)
 	}
-	r.batch.S, r.batch.Args = r.s, r.stack[base:]
+	r.batch.S, r.batch.Args, r.batch.Room = r.s, r.stack[base:], nil
+	if st == r.code.root && at.N == r.room.N {
+		r.batch.Room = &r.room
+	}
 	err := r.apply(st, at)
 	r.stack = r.stack[:base]
 	return r.batch.Out, err

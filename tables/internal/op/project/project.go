@@ -59,11 +59,7 @@ func (p *Projection) Step(s *graph.Step) error {
 		}
 		c.store.Reserve(slots.End())
 		err := each(slots.N, func(w *work.Worker, lo, hi int) error {
-			cells, err := c.source.Read(w.Scratch, slots.Slice(lo, hi))
-			if err == nil {
-				c.store.Write(slots.Slice(lo, hi), &cells)
-			}
-			return err
+			return c.store.Fill(w.Scratch, slots.Slice(lo, hi), c.source)
 		})
 		if err != nil {
 			return p.in.Locate(err, c.source)
