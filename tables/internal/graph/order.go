@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/tuning"
 )
 
 // An Order works out the keys of a General table's rows from their slots. A
@@ -32,7 +33,7 @@ type rowSet struct {
 
 func newRowSet(spec Spec) *rowSet {
 	rows := &rowSet{order: spec.Order}
-	if spec.Shape == General && spec.Order == nil {
+	if spec.Shape == General && (spec.Order == nil || !tuning.Fast) {
 		rows.tree.Store(newTree())
 	}
 	return rows
@@ -110,7 +111,7 @@ func (r *rowSet) move(removed, added column.Rows) (delta, error) {
 	}
 	const dearer, few = 8, 16 // changing a row is dearer than loading one
 	changed := removed.N + added.N
-	if earlier := int(r.unused.Add(int64(changed))) - changed; earlier > r.n/dearer+few || changed > r.n+few {
+	if earlier := int(r.unused.Add(int64(changed))) - changed; tuning.Fast && (earlier > r.n/dearer+few || changed > r.n+few) {
 		r.tree.Store(nil)
 		return d, nil
 	}
