@@ -1,4 +1,4 @@
-package main
+package endtoend
 
 import (
 	"os/exec"
@@ -11,7 +11,8 @@ const module = "github.com/weir/weir"
 
 func goList(t *testing.T, args ...string) []string {
 	t.Helper()
-	out, err := exec.Command("go", append([]string{"list"}, args...)...).Output()
+	noteSources()
+	out, err := exec.Command("go", append([]string{"list", "-C", root}, args...)...).Output()
 	if err != nil {
 		t.Fatal(err)
 	}

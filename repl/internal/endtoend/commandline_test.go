@@ -1,28 +1,22 @@
-package main
+package endtoend
 
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"io"
 	"os"
 	"os/exec"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"weir": main}) }
-
-// Under the race detector a process otherwise lingers for a second.
-const noExitDelay = "GORACE=atexit_sleep_ms=0"
-
 func TestCommandLine(t *testing.T) {
+	build(t)
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/cli",
+		Dir: root + "/testdata/cli",
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, noExitDelay)
 			return nil
@@ -44,22 +38,6 @@ func TestCommandLine(t *testing.T) {
 			},
 		},
 	})
-}
-
-// weir prepares the command, which is killed if it outlives the test or hangs.
-func weir(t *testing.T, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	t.Cleanup(cancel)
-	cmd := exec.CommandContext(ctx, "weir", args...)
-	cmd.Env = append(os.Environ(), noExitDelay)
-	return cmd
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func expectStatus(t *testing.T, cmd *exec.Cmd, want int) {
