@@ -61,10 +61,18 @@ func (l *loop) load(ctx context.Context, file code) error {
 	return l.eval(ctx, code{path, 1, withoutPreamble(string(source))})
 }
 
-func (l *loop) save(_ context.Context, file code) error {
+func (l *loop) save(ctx context.Context, file code) error {
+	var script string
+	err := l.interruptibly(ctx, func(ctx context.Context) (err error) {
+		script, err = l.session.Script(ctx)
+		return err
+	})
+	if err != nil {
+		return err
+	}
 	path, err := pathOf(file.text)
 	if err == nil {
-		err = replaceFile(path, l.session.Script())
+		err = replaceFile(path, script)
 	}
 	if err != nil {
 		for errors.Unwrap(err) != nil { // which would name the temporary file

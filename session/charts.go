@@ -16,8 +16,8 @@ type ChartDisplay interface {
 	PrintChart(ctx context.Context, c host.Chart) error
 }
 
-func (s *Session) withCharts(f func(ChartDisplay) error) error {
-	if display, ok := s.display.(ChartDisplay); ok {
+func (s *Session) withCharts(ctx context.Context, f func(ChartDisplay) error) error {
+	if display, ok := s.displayFor(ctx).(ChartDisplay); ok {
 		return f(display)
 	}
 	return errors.New("this session's display does not draw charts")
@@ -25,7 +25,7 @@ func (s *Session) withCharts(f func(ChartDisplay) error) error {
 
 func (s *Session) printChart(chart *tables.Chart) {
 	ctx, resume := s.runtime.Yield()
-	err := s.withCharts(func(d ChartDisplay) error {
+	err := s.withCharts(ctx, func(d ChartDisplay) error {
 		c := tables.InspectChart(chart)
 		if err := c.AwaitInput(ctx); err != nil {
 			return err
@@ -39,11 +39,11 @@ func (s *Session) printChart(chart *tables.Chart) {
 }
 
 func (h engineHost) WatchChart(ctx context.Context, c host.Chart) error {
-	return h.s.withCharts(func(d ChartDisplay) error { return d.WatchChart(ctx, concurrentPoints{c, h.s}) })
+	return h.s.withCharts(ctx, func(d ChartDisplay) error { return d.WatchChart(ctx, concurrentPoints{c, h.s}) })
 }
 
 func (h engineHost) ChartImage(ctx context.Context, c host.Chart, format string) (image []byte, err error) {
-	err = h.s.withCharts(func(d ChartDisplay) error {
+	err = h.s.withCharts(ctx, func(d ChartDisplay) error {
 		return h.s.concurrently(func() (err error) {
 			image, err = d.ChartImage(ctx, c, format)
 			return err

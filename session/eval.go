@@ -33,7 +33,7 @@ func (s *Session) eval(ctx context.Context, pieces []split.Piece) error {
 		if err != nil {
 			return s.explainOrder(err)
 		}
-		s.journal.note(pieces[:n]...)
+		s.journalFor(ctx).note(pieces[:n]...)
 		pieces = pieces[n:]
 	}
 	return nil
@@ -58,6 +58,11 @@ func (s *Session) run(ctx context.Context, piece split.Piece, code func()) error
 
 // execute runs a statement, binds the names that it declares, and prints its values.
 func (s *Session) execute(ctx context.Context, piece split.Piece) error {
+	return s.executeThen(ctx, piece, func() {})
+}
+
+// executeThen is execute, and calls bound in the same turn once the names are bound.
+func (s *Session) executeThen(ctx context.Context, piece split.Piece, bound func()) error {
 	var unit *check.Unit
 	var code func() []reflect.Value
 	err := s.locked(func() (err error) {
@@ -76,6 +81,7 @@ func (s *Session) execute(ctx context.Context, piece split.Piece) error {
 			values := code()
 			s.runtime.StopIfInterrupted()
 			changed = s.bindVariables(unit)
+			bound()
 			s.print(values)
 		})
 	}

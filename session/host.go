@@ -24,18 +24,22 @@ func (h engineHost) Names() host.Names {
 
 func (h engineHost) Yield() (context.Context, func()) { return h.s.runtime.YieldToEngine() }
 
+func (h engineHost) Idle(wait func()) { h.s.serial.idle(wait) }
+
+func (h engineHost) Caller() host.Caller { return host.CallerIn(h.s.runtime.Context()) }
+
 func (h engineHost) Call(ctx context.Context, exclusive bool, f func()) error {
 	mode := rt.Pure
 	if exclusive {
 		mode = rt.Exclusive
 	}
-	return h.s.passOnExit(h.s.runtime.Callback(ctx, mode, f))
+	return h.s.passOnExit(ctx, h.s.runtime.Callback(ctx, mode, f))
 }
 
 // passOnExit ends the script if err is that of os.Exit, called away from serial-1.
-func (s *Session) passOnExit(err error) error {
+func (s *Session) passOnExit(ctx context.Context, err error) error {
 	if exit := (*ExitError)(nil); errors.As(err, &exit) {
-		s.crash(exit)
+		s.crash(ctx, exit)
 	}
 	return err
 }
@@ -46,14 +50,14 @@ func (h engineHost) Fail(err error) {
 	}
 }
 
-func (h engineHost) Interactive() bool { return h.s.interactive }
+func (h engineHost) Interactive() bool { return h.s.interactive || h.Caller() != nil }
 
 func (h engineHost) Show(ctx context.Context, t host.Table, n int) error {
-	return h.s.concurrently(func() error { return h.s.display.Show(ctx, t, n) })
+	return h.s.concurrently(func() error { return h.s.displayFor(ctx).Show(ctx, t, n) })
 }
 
 func (h engineHost) Watch(ctx context.Context, t host.Table) error {
-	return h.s.display.Watch(ctx, concurrentReads{t, h.s})
+	return h.s.displayFor(ctx).Watch(ctx, concurrentReads{t, h.s})
 }
 
 // names is what a formula can see: the locals at its call, and then the top level.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -15,6 +16,10 @@ type journal struct {
 	declared map[string]bool
 	// open is set if a script would compile a following declaration together with the last.
 	open bool
+}
+
+func newJournal(keep func(source string) bool) journal {
+	return journal{keep: keep, declared: map[string]bool{}}
 }
 
 // note adds pieces that took effect together.
@@ -62,11 +67,14 @@ func (j *journal) noteProgram(pieces []split.Piece) {
 	j.open = false
 }
 
-// Script gives the statements that have succeeded, and that Config.Keep chose,
-// as a script that does the same. It must not overlap Eval or Finish.
-func (s *Session) Script() string {
-	if s.mainIsIdle {
-		return s.journal.script.String() + "_ = main // declared, but not called\n"
-	}
-	return s.journal.script.String()
+// Script gives the statements that have succeeded, and that Keep chose, as a
+// script that does the same. A visitor is given only their own.
+func (s *Session) Script(ctx context.Context) (script string, err error) {
+	err = s.serial.run(ctx, func(ctx context.Context) error {
+		if script = s.journalFor(ctx).script.String(); s.mainIsIdle {
+			script += "_ = main // declared, but not called\n"
+		}
+		return nil
+	})
+	return script, err
 }

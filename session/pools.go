@@ -110,7 +110,7 @@ func (s *Session) wait(f func(context.Context) error) (err error) {
 
 func (s *Session) task(ctx context.Context, f func() error) (err error) {
 	if stopped := s.runtime.Run(ctx, rt.Parallel, func() { err = f() }); stopped != nil {
-		return s.passOnExit(stopped)
+		return s.passOnExit(ctx, stopped)
 	}
 	return err
 }

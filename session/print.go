@@ -55,7 +55,7 @@ func (s *Session) printTable(t *tables.Table) {
 	ctx, resume := s.runtime.Yield()
 	err := tables.Inspect(t).AwaitInput(ctx)
 	if err == nil {
-		err = s.concurrently(func() error { return s.display.Print(ctx, tables.Inspect(t)) })
+		err = s.concurrently(func() error { return s.displayFor(ctx).Print(ctx, tables.Inspect(t)) })
 	}
 	resume()
 	if err != nil {

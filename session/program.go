@@ -45,7 +45,7 @@ func (s *Session) declareGathered(ctx context.Context) error {
 	}
 	err := s.declare(ctx, pieces)
 	if err == nil {
-		s.journal.noteProgram(pieces)
+		s.journalFor(ctx).noteProgram(pieces)
 	}
 	return err
 }

@@ -23,8 +23,6 @@ import (
 	"github.com/weir/weir/tables/host"
 )
 
-const serialName = "serial-1"
-
 // Config describes a session.
 type Config struct {
 	Engine            tables.Config // New fills in Host, Pools and Formats
@@ -76,13 +74,12 @@ type Session struct {
 	concurrent  *exec.Pool
 	pools       scriptPools
 
-	jobs    chan func() // run by serial-1
-	stopped chan struct{}
+	serial  *serial
+	prompts sync.Map // from each *Visitor who is at a prompt to their Notice
 	closing sync.Once
 
-	running  atomic.Pointer[context.CancelCauseFunc] // stops the input being run
-	crashed  atomic.Pointer[error]                   // what ended a goroutine between inputs
-	madeLive atomic.Bool                             // a live table was made since the last statement ended
+	crashed  atomic.Pointer[error] // what ended a goroutine between inputs
+	madeLive atomic.Bool           // a live table was made since the last statement ended
 
 	// scope guards the script's names, which the engine looks up from any goroutine.
 	scope   sync.Mutex
@@ -106,13 +103,12 @@ func New(config Config) *Session {
 	s := &Session{
 		display: config.Display, exited: config.Exited, interactive: config.Interactive, notice: config.Engine.Notice, types: bridge.New(),
 		concurrent: exec.NewPool("concurrent", config.ConcurrentWorkers),
-		jobs:       make(chan func()), stopped: make(chan struct{}), refused: map[string]bool{},
+		serial:     startSerial(), refused: map[string]bool{}, journal: newJournal(config.Keep),
 	}
-	s.journal.keep, s.journal.declared = config.Keep, map[string]bool{}
 	s.runtime = rt.New(s.crash)
 	s.process = process.New(s.runtime, process.Config{
 		Stdin: config.Stdin, Stdout: config.Stdout, Stderr: config.Stderr, Args: config.Args,
-		Exit: s.exit,
+		Exit: s.exit, Redirect: s.redirect,
 	})
 	if s.display == nil {
 		s.display = csvDisplay{s.process.Stdout}
@@ -124,18 +120,12 @@ func New(config Config) *Session {
 		config.Engine.Stdout = s.process.Stdout
 	}
 	config.Engine.Host, config.Engine.Pools = engineHost{s}, []*exec.Pool{s.concurrent}
-	config.Engine.Formats = formats()
+	config.Engine.Formats, config.Engine.Notice = formats(), s.notify
 	s.engine = tables.New(config.Engine)
 	s.checker = check.New(s.types, s.loadPackage)
 	s.program = lower.NewProgram(s.types, s.checker, s.runtime, lower.Hooks{
 		Adapt: s.adapt, File: s.process.Stream, Locals: s.withLocals, Dropped: tables.Control(s.engine).Collect,
 		Made: s.made, Print: func(text string) { fmt.Fprint(s.process.Stderr, text) },
-	})
-	go exec.RunAs(serialName, func() {
-		defer close(s.stopped)
-		for job := range s.jobs {
-			job()
-		}
 	})
 	return s
 }
@@ -147,14 +137,14 @@ func Incomplete(src string) bool { return split.Incomplete(src) }
 // at the first error, whose text begins with its file and line. line is src's
 // first line. Cancelling ctx interrupts the script, and the error then wraps ctx's.
 func (s *Session) Eval(ctx context.Context, file string, line int, src string) error {
-	return s.serially(ctx, func(ctx context.Context) error { return s.eval(ctx, split.Pieces(file, line, src)) })
+	return s.serial.run(ctx, func(ctx context.Context) error { return s.eval(ctx, split.Pieces(file, line, src)) })
 }
 
 // Finish ends a script that is not interactive. It runs a main that nothing has
 // called, waits for what the script left listening, and returns the first
 // failure of a live table or goroutine.
 func (s *Session) Finish(ctx context.Context) error {
-	return s.serially(ctx, func(ctx context.Context) error {
+	return s.serial.run(ctx, func(ctx context.Context) error {
 		if err := s.runOutstanding(ctx); err != nil {
 			return err
 		}
@@ -176,30 +166,11 @@ func (s *Session) Close() {
 			s.notice(err.Error())
 		}
 		s.runtime.Close()
-		close(s.jobs)
-		<-s.stopped
+		s.serial.stop()
 		s.engine.Close()
 		s.pools.close()
 		s.concurrent.Close()
 	})
-}
-
-// serially runs job on serial-1, with a context that outlives it unless it is cut short.
-func (s *Session) serially(caller context.Context, job func(context.Context) error) error {
-	done := make(chan error)
-	s.jobs <- func() {
-		ctx, cancel := rt.StatementContext()
-		detach := context.AfterFunc(caller, func() { cancel(caller.Err()) })
-		s.running.Store(&cancel)
-		err := caller.Err()
-		if err == nil {
-			err = job(ctx)
-		}
-		s.running.Store(nil)
-		detach()
-		done <- outcome(err, context.Cause(ctx))
-	}
-	return <-done
 }
 
 // exit gives the error of os.Exit. It also stops the input by its context, since
@@ -207,22 +178,24 @@ func (s *Session) serially(caller context.Context, job func(context.Context) err
 func (s *Session) exit(code int) error {
 	err := &ExitError{code}
 	if exec.GoroutineName() == serialName {
-		s.crash(err)
+		s.crash(s.runtime.Context(), err)
 	}
 	return err
 }
 
-// crash reports the panic or exit of a script's goroutine. It stops the running
-// input, which may be waiting for that goroutine.
-func (s *Session) crash(err error) {
-	if cancel := s.running.Load(); cancel != nil {
-		(*cancel)(err)
+// crash reports the panic or exit of a script's goroutine. It stops its owner's
+// running input, which may be waiting for that goroutine. A visitor's never ends the process.
+func (s *Session) crash(ctx context.Context, err error) {
+	owner := host.CallerIn(ctx)
+	if s.serial.interrupt(owner, err) {
 		return
 	}
-	s.crashed.CompareAndSwap(nil, &err)
-	if exit, ok := errors.AsType[*ExitError](err); ok && s.exited != nil {
-		s.exited(exit)
-		return
+	if owner == nil {
+		s.crashed.CompareAndSwap(nil, &err)
+		if exit, ok := errors.AsType[*ExitError](err); ok && s.exited != nil {
+			s.exited(exit)
+			return
+		}
 	}
-	s.notice(err.Error())
+	s.tell(owner, err.Error())
 }

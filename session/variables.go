@@ -21,7 +21,7 @@ type variable struct {
 
 // Variables gives a table of the script's variables, by name.
 func (s *Session) Variables(ctx context.Context) (list host.Table, err error) {
-	err = s.serially(ctx, func(ctx context.Context) error {
+	err = s.serial.run(ctx, func(ctx context.Context) error {
 		var rows []variable
 		var held []*tables.Table
 		if err := s.run(ctx, split.Piece{}, func() { rows, held = s.variables() }); err != nil {
@@ -50,6 +50,15 @@ func (s *Session) Variables(ctx context.Context) (list host.Table, err error) {
 
 // variables gives a row for each variable, and the table that it holds or nil. It needs the script's turn.
 func (s *Session) variables() (rows []variable, held []*tables.Table) {
+	s.eachVariable(func(obj *types.Var, value reflect.Value) {
+		rows = append(rows, variable{Name: obj.Name(), Type: types.TypeString(obj.Type(), qualifier)})
+		held = append(held, tableIn(value))
+	})
+	return rows, held
+}
+
+// eachVariable visits the script's variables by name. It needs the script's turn.
+func (s *Session) eachVariable(visit func(obj *types.Var, value reflect.Value)) {
 	s.scope.Lock()
 	defer s.scope.Unlock()
 	for _, name := range s.checker.Names() {
@@ -58,11 +67,9 @@ func (s *Session) variables() (rows []variable, held []*tables.Table) {
 			continue
 		}
 		if value, ok := s.program.Value(obj); ok {
-			rows = append(rows, variable{Name: name, Type: types.TypeString(obj.Type(), qualifier)})
-			held = append(held, tableIn(value))
+			visit(obj, value)
 		}
 	}
-	return rows, held
 }
 
 // qualifier leaves out the packages whose types a script names bare.

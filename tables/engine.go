@@ -157,7 +157,7 @@ func (e *Engine) Hold(f func()) error { return named("Hold", e.core.Hold(f)) }
 
 // Wait returns when every source has ended and the last cycle's listeners are
 // done, or with the error of a table that fails meanwhile.
-func (e *Engine) Wait() error { return named("Wait", e.core.Wait(e.core.Graph.Wait)) }
+func (e *Engine) Wait() error { return named("Wait", e.core.Idle(e.core.Graph.Wait)) }
 
 // named says which call an error, if any, came from.
 func named(call string, err error) error {

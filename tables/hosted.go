@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/weir/weir/tables/host"
+	"github.com/weir/weir/tables/internal/graph"
 	"github.com/weir/weir/tables/internal/plan"
 )
 
@@ -13,9 +14,19 @@ func Inspect(t *Table) host.Table { return t.reader() }
 
 // Control gives what the console needs of e beyond the script API. Like package
 // host, it may change in any release.
-func Control(e *Engine) host.Engine { return control{e.core} }
+func Control(e *Engine) host.Engine { return control{e, e.core} }
 
-type control struct{ core *plan.Engine }
+type control struct {
+	engine *Engine
+	core   *plan.Engine
+}
+
+// Core and Make are for package backstage.
+func (c control) Core() *plan.Engine { return c.core }
+
+func (c control) Make(call string, build func(*plan.Op) (*graph.Table, error)) *Table {
+	return c.engine.make(call, build)
+}
 
 func (c control) Collect()       { c.core.Graph.Dropped() }
 func (c control) Failure() error { return c.core.Graph.Failure() }

@@ -5,20 +5,17 @@ import (
 	"fmt"
 
 	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/internal/arrowipc"
 	"github.com/weir/weir/tables/internal/format/codec"
 )
 
-const (
-	fileMagic     = "ARROW1"
-	streamMagic   = "\xff\xff\xff\xff"
-	featherV1Mark = "FEA1"
-)
+const featherV1Mark = "FEA1"
 
 // Format gives the format of .arrow, .feather and .ipc files. It writes Arrow's
 // file format, and reads that or the stream format, whichever the bytes are.
 func Format() tables.FileFormat {
 	return tables.FileFormat(codec.Wrap(codec.Format{
-		Name: "arrow", Extensions: []string{"arrow", "feather", "ipc"}, Magic: []string{fileMagic, featherV1Mark},
+		Name: "arrow", Extensions: []string{"arrow", "feather", "ipc"}, Magic: []string{arrowipc.FileMagic, featherV1Mark},
 		Read: read, Write: writeFile,
 	}))
 }
@@ -27,7 +24,7 @@ func Format() tables.FileFormat {
 // format, and reads as Format does.
 func StreamFormat() tables.FileFormat {
 	return tables.FileFormat(codec.Wrap(codec.Format{
-		Name: "arrows", Extensions: []string{"arrows"}, Magic: []string{streamMagic},
+		Name: "arrows", Extensions: []string{"arrows"}, Magic: []string{arrowipc.StreamMagic},
 		Read: read, Write: writeStream,
 	}))
 }

@@ -9,9 +9,17 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
+	"github.com/weir/weir/tables/internal/arrowipc"
 	"github.com/weir/weir/tables/internal/column"
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/peers"
+)
+
+// Slots of Arrow's FlatBuffers tables.
+const (
+	messageVersion, messageType, messageHeader = 0, 1, 2
+	schemaFields                               = 1
+	fieldKind, fieldType, fieldChildren        = 2, 3, 5
 )
 
 func allocated(f func()) uint64 {
@@ -101,7 +109,7 @@ func nestedSchema(depth, width int) []byte {
 	b.PrependByteSlot(messageType, schemaKind, 0)
 	b.PrependUOffsetTSlot(messageHeader, schema, 0)
 	b.FinishSizePrefixed(b.EndObject())
-	return append([]byte(streamMagic), b.FinishedBytes()...)
+	return append([]byte(arrowipc.StreamMagic), b.FinishedBytes()...)
 }
 
 func wantRefusal(t *testing.T, data []byte, limit int64, want string) {
@@ -120,12 +128,12 @@ func TestWrongFiles(t *testing.T) {
 		"it is empty":            nil,
 		"not an Arrow file":      []byte("a,b\n1,2\n"),
 		"Feather version 1":      []byte("FEA1...."),
-		"cut short":              []byte(streamMagic + "\xff\xff\xff\x7f"),
+		"cut short":              []byte(arrowipc.StreamMagic + "\xff\xff\xff\x7f"),
 		"more data follows":      append(bytes.Clone(stream), stream...),
 		"deeper than the limit":  nestedSchema(1000, 1),
 		"far more than it holds": nestedSchema(60, 2),
 	} {
-		wantRefusal(t, data, freeBytes, want)
+		wantRefusal(t, data, arrowipc.Limit(0), want)
 	}
 }
 
@@ -146,12 +154,12 @@ sys.stdout.buffer.write(b'<next>'.join([
     stream(pa.repeat(0, 1001), compression='lz4').replace(struct.pack('<q', 8008), struct.pack('<q', 9**9)),
 ]))`), []byte("<next>"))
 	for _, data := range files[:3] {
-		wantRefusal(t, data, freeBytes, "more than the limit of 1024 MiB")
+		wantRefusal(t, data, arrowipc.Limit(0), "more than the limit of 1024 MiB")
 	}
 	for _, data := range files[3:5] {
 		wantRefusal(t, data, 16<<20, "more than the limit of 16 MiB")
 	}
-	wantRefusal(t, files[5], freeBytes, "claim to unpack to 387420489")
+	wantRefusal(t, files[5], arrowipc.Limit(0), "claim to unpack to 387420489")
 }
 
 func FuzzRead(f *testing.F) {

@@ -9,16 +9,14 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/weir/weir/tables/internal/arrowcols"
+	"github.com/weir/weir/tables/internal/arrowipc"
 	"github.com/weir/weir/tables/internal/column"
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/work"
 )
 
-// A file may unpack to freeBytes, and bytesPerByte more for each that it has.
-const freeBytes, bytesPerByte = 1 << 30, 256
-
 func read(job codec.Job, data []byte) (codec.Table, error) {
-	return readWithin(job, data, freeBytes+bytesPerByte*int64(len(data)))
+	return readWithin(job, data, arrowipc.Limit(len(data)))
 }
 
 func readWithin(job codec.Job, data []byte, limit int64) (codec.Table, error) {
@@ -45,15 +43,15 @@ type source struct {
 
 func decode(job codec.Job, data []byte, limit int64) (t codec.Table, err error) {
 	var s source
-	claims := newClaims(len(data), limit)
+	claims := arrowipc.NewClaims(len(data), limit)
 	err = job.Run.Tasks(1, func(*work.Worker, int) (err error) {
-		defer catchDamage(&err)
+		defer arrowipc.CatchDamage(&err)
 		switch {
 		case len(data) == 0:
 			err = errors.New("it is empty, and so not an Arrow file")
 		case bytes.HasPrefix(data, []byte(featherV1Mark)):
 			err = errors.New("it is in Feather version 1, which is not Arrow IPC; write it again as version 2")
-		case bytes.HasPrefix(data, []byte(fileMagic)):
+		case bytes.HasPrefix(data, []byte(arrowipc.FileMagic)):
 			s, err = openFile(job.Run, data, claims)
 		default:
 			s, err = openStream(job.Run, data, claims)
@@ -63,7 +61,7 @@ func decode(job codec.Job, data []byte, limit int64) (t codec.Table, err error) 
 	if err != nil {
 		return t, err
 	}
-	options := arrowcols.Options{Zone: job.Typing.Zone, Rows: int(claims.rows), MaxBytes: limit}
+	options := arrowcols.Options{Zone: job.Typing.Zone, Rows: int(claims.Rows), MaxBytes: limit}
 	for _, d := range job.Typing.Types {
 		if d.Type == column.String {
 			options.AsText = append(options.AsText, d.Name)
@@ -86,8 +84,8 @@ func decode(job codec.Job, data []byte, limit int64) (t codec.Table, err error) 
 // group is how many batches are unpacked at a time.
 const group = 16
 
-func openFile(run *work.Run, data []byte, c *claims) (source, error) {
-	if err := checkFile(data, c); err != nil {
+func openFile(run *work.Run, data []byte, c *arrowipc.Claims) (source, error) {
+	if err := arrowipc.CheckFile(data, c); err != nil {
 		return source{}, err
 	}
 	open := func() (*ipc.FileReader, error) {
@@ -95,35 +93,35 @@ func openFile(run *work.Run, data []byte, c *claims) (source, error) {
 	}
 	first, err := open()
 	if err != nil {
-		return source{}, damaged(err)
+		return source{}, arrowipc.Damaged(err)
 	}
 	// Each worker has a reader of its own, as looking a dictionary up changes it.
 	readers, done := append([]*ipc.FileReader{first}, make([]*ipc.FileReader, run.Workers-1)...), 0
 	return source{schema: first.Schema(), next: func() ([]arrow.RecordBatch, error) {
 		batches := make([]arrow.RecordBatch, min(group, first.NumRecords()-done))
 		err := run.Tasks(len(batches), func(w *work.Worker, i int) (err error) {
-			defer catchDamage(&err)
+			defer arrowipc.CatchDamage(&err)
 			if readers[w.ID] == nil {
 				readers[w.ID], err = open()
 			}
 			if err == nil {
 				batches[i], err = readers[w.ID].RecordBatchAt(done + i)
 			}
-			return damaged(err)
+			return arrowipc.Damaged(err)
 		})
 		done += len(batches)
 		return batches, err
 	}}, nil
 }
 
-func openStream(run *work.Run, data []byte, c *claims) (source, error) {
-	messages, ended, err := splitStream(data, c)
+func openStream(run *work.Run, data []byte, c *arrowipc.Claims) (source, error) {
+	messages, ended, err := arrowipc.SplitStream(data, c)
 	if err != nil {
 		return source{}, err
 	}
-	r, err := ipc.NewReaderFromMessageReader(&messages)
+	r, err := ipc.NewReaderFromMessageReader(messages)
 	if err != nil {
-		return source{}, damaged(err)
+		return source{}, arrowipc.Damaged(err)
 	}
 	s := source{schema: r.Schema(), next: func() (batches []arrow.RecordBatch, err error) {
 		err = run.Tasks(1, func(*work.Worker, int) error {
@@ -131,7 +129,7 @@ func openStream(run *work.Run, data []byte, c *claims) (source, error) {
 				r.RecordBatch().Retain()
 				batches = append(batches, r.RecordBatch())
 			}
-			return damaged(r.Err())
+			return arrowipc.Damaged(r.Err())
 		})
 		return batches, err
 	}}
@@ -139,18 +137,4 @@ func openStream(run *work.Run, data []byte, c *claims) (source, error) {
 		s.notices = []string{"the stream has no end mark, so rows may be missing from its end"}
 	}
 	return s, nil
-}
-
-func damaged(cause any) error {
-	if cause == nil {
-		return nil
-	}
-	return fmt.Errorf("the Arrow data is damaged: %v", cause)
-}
-
-// catchDamage makes an error of a panic, which is how FlatBuffers reports an offset out of range.
-func catchDamage(err *error) {
-	if cause := recover(); cause != nil {
-		*err = damaged(cause)
-	}
 }

@@ -2,8 +2,8 @@ package arrow
 
 import (
 	"cmp"
-	"errors"
 	"io"
+	"math"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -51,7 +51,7 @@ func write(job codec.Job, rows codec.Rows, open func(schema ipc.Option) (batchWr
 			s.Ctx, w.Rows = w.Context(), w.Rows+hi-lo
 			chunk, err := rows.Read(&work.Worker{Scratch: s}, lo, hi)
 			if err == nil {
-				encoded[i], err = encode(encoder, s, chunk, hi-lo)
+				encoded[i], err = encoder.Batches(s, chunk, hi-lo, math.MaxInt)
 			}
 			return err
 		})
@@ -67,24 +67,4 @@ func write(job codec.Job, rows codec.Rows, open func(schema ipc.Option) (batchWr
 		}
 	}
 	return out.Close()
-}
-
-// encode gives one batch, or several if the chunk has more text than one can hold.
-func encode(e *arrowcols.Encoder, s *column.Scratch, chunk []column.Vector, n int) (batches []arrow.RecordBatch, err error) {
-	batch, err := e.Batch(s, chunk, n)
-	if !errors.Is(err, arrowcols.ErrTooLarge) || n == 1 {
-		return []arrow.RecordBatch{batch}, err
-	}
-	for _, half := range [][2]int{{0, n / 2}, {n / 2, n}} {
-		part := make([]column.Vector, len(chunk))
-		for i := range chunk {
-			part[i] = chunk[i].Slice(half[0], half[1])
-		}
-		more, err := encode(e, s, part, half[1]-half[0])
-		if err != nil {
-			return nil, err
-		}
-		batches = append(batches, more...)
-	}
-	return batches, nil
 }

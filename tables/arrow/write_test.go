@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/internal/arrowipc"
 	"github.com/weir/weir/tables/internal/column"
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/peers"
@@ -159,7 +160,7 @@ func TestManyBatchesThroughAnEngine(t *testing.T) {
 	e := tables.New(tables.Config{ComputeWorkers: 2, Formats: []tables.FileFormat{Format(), StreamFormat()}})
 	defer e.Close()
 	source := e.EmptyTable(rows).UpdateView("n = i", "s = string(i % 1000)")
-	for name, magic := range map[string]string{"t.feather": fileMagic, "t.ARROWS": streamMagic} {
+	for name, magic := range map[string]string{"t.feather": arrowipc.FileMagic, "t.ARROWS": arrowipc.StreamMagic} {
 		path := filepath.Join(t.TempDir(), name)
 		must(t, source.Write(path))
 		data, err := os.ReadFile(path)

@@ -22,6 +22,14 @@ type Host interface {
 	// cancelled when the caller's statement is interrupted.
 	Yield() (ctx context.Context, resume func())
 
+	// Idle calls wait, which may take any time, and may run others' statements
+	// meanwhile. The caller has yielded, and holds nothing up.
+	Idle(wait func())
+
+	// Caller gives whoever the calling goroutine's script code runs for, or nil
+	// if that is the host's own user.
+	Caller() Caller
+
 	// Call runs f, which calls script code, taking a turn first if exclusive
 	// is set. The script stops when ctx is cancelled. A panic is returned as
 	// an error. Calls nest.

@@ -24,8 +24,10 @@ import (
 type Config struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	Args           []string
-	Exit           func(code int) error // makes the error that os.Exit stops the script with
+	// Redirect gives the streams that the calling goroutine is to use instead, or nils.
+	Redirect func() (stdout, stderr io.Writer)
+	Args     []string
+	Exit     func(code int) error // makes the error that os.Exit stops the script with
 }
 
 // A Process is the state that a script's standard library shares.
@@ -47,8 +49,8 @@ type Process struct {
 func New(r *rt.Runtime, config Config) *Process {
 	writing := new(sync.Mutex)
 	p := &Process{
-		Stdout:  &output{writing, cmp.Or(config.Stdout, io.Discard)},
-		Stderr:  &output{writing, cmp.Or(config.Stderr, io.Discard)},
+		Stdout:  &output{writing, cmp.Or(config.Stdout, io.Discard), func() io.Writer { w, _ := config.Redirect(); return w }},
+		Stderr:  &output{writing, cmp.Or(config.Stderr, io.Discard), func() io.Writer { _, w := config.Redirect(); return w }},
 		runtime: r, args: config.Args,
 		exit: func(code int) { rt.Exit(config.Exit(code)) },
 	}

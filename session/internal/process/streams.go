@@ -63,9 +63,13 @@ func (p *Process) streaming(name string) any {
 type output struct {
 	writing *sync.Mutex
 	to      io.Writer
+	instead func() io.Writer
 }
 
 func (o *output) Write(b []byte) (int, error) {
+	if w := o.instead(); w != nil {
+		return w.Write(b)
+	}
 	o.writing.Lock()
 	defer o.writing.Unlock()
 	return o.to.Write(b)

@@ -46,8 +46,8 @@ type statementKey struct{}
 
 // StatementContext returns the context for one input. The goroutines that the
 // input starts keep it, so it should be cancelled only if the input is cut short.
-func StatementContext() (context.Context, context.CancelCauseFunc) {
-	ctx, cancel := context.WithCancelCause(context.Background())
+func StatementContext(parent context.Context) (context.Context, context.CancelCauseFunc) {
+	ctx, cancel := context.WithCancelCause(parent)
 	return context.WithValue(ctx, statementKey{}, ctx), cancel
 }
 

@@ -19,7 +19,7 @@ type Runtime struct {
 	turn    chan struct{} // holds a token while someone has the turn; waiters are served in order
 	waiting atomic.Int32  // goroutines waiting for the turn
 	threads sync.Map      // from goroutine id to *thread
-	crash   func(error)
+	crash   func(context.Context, error)
 
 	life context.Context // cancelled by Close
 	end  context.CancelFunc
@@ -29,7 +29,7 @@ type Runtime struct {
 }
 
 // New returns a Runtime that reports to crash whatever ends a script's goroutine early.
-func New(crash func(error)) *Runtime {
+func New(crash func(context.Context, error)) *Runtime {
 	r := &Runtime{turn: make(chan struct{}, 1), crash: crash}
 	r.nextEdit.Store(new(edit))
 	r.life, r.end = context.WithCancel(context.Background())
@@ -123,7 +123,7 @@ func (r *Runtime) Run(ctx context.Context, mode Mode, f func()) error {
 func (r *Runtime) Spawn(ctx context.Context, f func()) {
 	p, _ := r.Run(ctx, Parallel, f).(*Panic) //nolint:errorlint // Run does not wrap it.
 	if p != nil && p.kind != interrupt && p.kind != goexit {
-		r.crash(p)
+		r.crash(ctx, p)
 	}
 }
 

@@ -33,7 +33,7 @@ func NewEncoder(fields []column.Field, zone *time.Location) *Encoder {
 	out := make([]arrow.Field, len(fields))
 	for i, f := range fields {
 		out[i] = arrow.Field{Name: f.Name, Type: scalarType(f.Type), Nullable: true}
-		if e.elems[i] = elementType(f); f.Type == column.Any && f.GoType == reflect.TypeFor[[]byte]() {
+		if e.elems[i] = elementType(f); f.GoType == reflect.TypeFor[[]byte]() {
 			out[i].Type = arrow.BinaryTypes.Binary
 		} else if e.elems[i] != column.Any {
 			out[i].Type = arrow.ListOf(scalarType(e.elems[i]))

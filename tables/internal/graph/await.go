@@ -20,15 +20,19 @@ func (g *Graph) announce() {
 // ErrTimeout when timeout, which may be nil, fires. On a manual clock it runs
 // the cycles itself.
 func (g *Graph) Await(ctx context.Context, timeout <-chan time.Time, done func() bool) error {
-	if err := g.mayWait(ctx); err != nil {
+	if err := g.MayWait(ctx); err != nil {
 		return err
 	}
 	g.tellAwaited()
+	return g.await(ctx, timeout, g.config.ManualClock, done)
+}
+
+func (g *Graph) await(ctx context.Context, timeout <-chan time.Time, runCycles bool, done func() bool) error {
 	for expired := false; ; {
 		g.mu.Lock()
 		news := g.news
 		g.mu.Unlock()
-		if g.config.ManualClock && !done() {
+		if runCycles && !done() {
 			if err := g.drainAndCycle(ctx); err != nil {
 				return err
 			}
@@ -54,7 +58,7 @@ func (g *Graph) Await(ctx context.Context, timeout <-chan time.Time, done func()
 // Wait returns when every source has ended, or with the error of a table that
 // fails meanwhile.
 func (g *Graph) Wait(ctx context.Context) error {
-	if err := g.mayWait(ctx); err != nil {
+	if err := g.MayWait(ctx); err != nil {
 		return err
 	}
 	g.mu.Lock()
@@ -81,19 +85,26 @@ func (g *Graph) Wait(ctx context.Context) error {
 
 // AwaitChange returns once n's version is not seen, or n will change no more.
 func (n *Node) AwaitChange(ctx context.Context, seen int64) (status Status, ended bool, err error) {
-	g := n.graph
-	err = g.Await(ctx, nil, func() bool {
-		g.mu.Lock()
-		ended = g.current == nil && !slices.ContainsFunc(n.needs(), func(in *Node) bool {
-			_, woken := g.woken[in.self]
-			_, alarmed := g.alarms[in.self]
-			return woken || alarmed || in.source != nil && !in.ended
-		})
-		g.mu.Unlock()
+	err = n.graph.Await(ctx, nil, func() bool {
+		ended = n.isOver()
 		status = n.Status()
 		return ended || status.Version != seen
 	})
 	return status, ended, err
+}
+
+// AwaitEnd returns once n will change no more. It causes no cycle.
+func (n *Node) AwaitEnd(ctx context.Context) error { return n.graph.await(ctx, nil, false, n.isOver) }
+
+func (n *Node) isOver() bool {
+	g := n.graph
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.current == nil && !slices.ContainsFunc(n.needs(), func(in *Node) bool {
+		_, woken := g.woken[in.self]
+		_, alarmed := g.alarms[in.self]
+		return woken || alarmed || in.source != nil && !in.ended
+	})
 }
 
 // Settle returns once no cycle is under way.

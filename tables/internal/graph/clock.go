@@ -51,8 +51,8 @@ func (g *Graph) wake(n weak.Pointer[Node]) {
 	g.woken[n] = struct{}{}
 }
 
-// mayWait refuses a caller that a cycle could be waiting for.
-func (g *Graph) mayWait(ctx context.Context) error {
+// MayWait refuses a caller that a cycle could be waiting for.
+func (g *Graph) MayWait(ctx context.Context) error {
 	if inside := g.frame(ctx).inside; inside != "" {
 		return fmt.Errorf("cannot wait for a cycle inside %s", inside)
 	}
@@ -64,7 +64,7 @@ func (g *Graph) mayWait(ctx context.Context) error {
 
 // Tick takes in all that the sources have now and runs a cycle.
 func (g *Graph) Tick(ctx context.Context) error {
-	if err := g.mayWait(ctx); err != nil {
+	if err := g.MayWait(ctx); err != nil {
 		return err
 	}
 	if g.collect.Swap(false) && g.anyLive() {
@@ -101,7 +101,7 @@ func (g *Graph) betweenCycles(ctx context.Context, f func()) error {
 
 // Advance moves the manual clock forward, then ticks.
 func (g *Graph) Advance(ctx context.Context, d time.Duration) error {
-	switch err := g.mayWait(ctx); {
+	switch err := g.MayWait(ctx); {
 	case err != nil:
 		return err
 	case !g.config.ManualClock:

@@ -90,7 +90,7 @@ func (n *Node) AwaitStdin(ctx context.Context) error {
 		defer g.mu.Unlock()
 		return !n.fedBy(func(s *Source) bool { return s.Stdin })
 	}
-	if ended() || g.mayWait(ctx) != nil {
+	if ended() || g.MayWait(ctx) != nil {
 		return nil
 	}
 	return g.Await(ctx, nil, ended)

@@ -138,7 +138,7 @@ func (c Chart) Watch() error {
 	if !ok {
 		return errNoCharts
 	}
-	return c.Engine.Wait(func(ctx context.Context) error { return h.WatchChart(ctx, c) })
+	return c.Engine.Idle(func(ctx context.Context) error { return h.WatchChart(ctx, c) })
 }
 
 // WriteChart has the host draw c, and puts the image in a file.

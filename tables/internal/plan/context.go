@@ -14,6 +14,7 @@ import (
 type Context struct {
 	User string
 
+	caller   host.Caller // may be nil
 	vars     map[string]reflect.Value
 	isolated bool // the script's own names are hidden
 	open     bool // by Do, so that formulas made in it may make formulas
@@ -28,11 +29,18 @@ var errBare = errors.New("this call has formulas, and is itself inside a formula
 	"make the outer operation inside CurrentContext().Do(func() { ... })")
 
 // NewContext gives a context with no variables or script functions.
-func (e *Engine) NewContext() Context { return Context{User: e.Context().User, isolated: true} }
+func (e *Engine) NewContext() Context { return e.Context().emptied() }
+
+func (c Context) emptied() Context { return Context{User: c.User, caller: c.caller, isolated: true} }
 
 // Context gives the context in force on the calling goroutine.
 func (e *Engine) Context() Context {
-	c, _ := e.inner().Value(contextKey{}).(Context)
+	c, explicit := e.inner().Value(contextKey{}).(Context)
+	if !explicit {
+		if c.caller = e.Host.Caller(); c.caller != nil {
+			c.User = c.caller.User()
+		}
+	}
 	return c
 }
 
@@ -45,7 +53,7 @@ func (c Context) With(name string, value any) Context {
 }
 
 func (c Context) into(ctx context.Context) context.Context {
-	return context.WithValue(ctx, contextKey{}, c)
+	return context.WithValue(host.WithCaller(ctx, c.caller), contextKey{}, c)
 }
 
 // opened gives c as Do puts it in force.
@@ -60,7 +68,9 @@ func (e *Engine) Do(c Context, f func()) { e.within(c.opened().into(e.caller()),
 // forFormula gives the context in which a formula runs that was made in c and saw names.
 func (c Context) forFormula(names host.Names) Context {
 	if !c.open {
-		return Context{User: c.User, isolated: true, bare: true}
+		c = c.emptied()
+		c.bare = true
+		return c
 	}
 	c.outer = names
 	return c

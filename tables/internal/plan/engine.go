@@ -55,6 +55,17 @@ func (e *Engine) Wait(f func(ctx context.Context) error) error {
 	return f(ctx)
 }
 
+// Idle is Wait for an f that waits on cycles for any length of time.
+func (e *Engine) Idle(f func(ctx context.Context) error) error {
+	return e.Wait(func(ctx context.Context) (err error) {
+		if e.Graph.MayWait(ctx) != nil { // a cycle may be waiting for the caller
+			return f(ctx)
+		}
+		e.Host.Idle(func() { err = f(ctx) })
+		return err
+	})
+}
+
 // inner gives the context of the user code that the caller is running, if any.
 func (e *Engine) inner() context.Context {
 	if ctx, ok := e.contexts.Load(goid.Get()); ok {
@@ -117,7 +128,7 @@ func (e *Engine) Hold(f func()) error {
 // Await waits until the status of n satisfies done, or n fails or stops.
 func (e *Engine) Await(n *graph.Node, timeout time.Duration, done func(graph.Status) bool) error {
 	var status graph.Status
-	err := e.Wait(func(ctx context.Context) error {
+	err := e.Idle(func(ctx context.Context) error {
 		return e.Graph.Await(ctx, time.After(timeout), func() bool {
 			status = n.Status()
 			return done(status) || !status.Live

@@ -28,6 +28,23 @@ func (o *Op) Read(path string, options codec.Options) (*graph.Table, error) {
 	return o.static(loaded.Fields, loaded.Rows)
 }
 
+// Load gives a static table of what fetch brings from outside. fetch runs on the
+// caller's goroutine, and is given the compute pool.
+func (o *Op) Load(fetch func(*work.Run) (codec.Table, error)) (*graph.Table, error) {
+	var loaded codec.Table
+	err := o.withFiles(func(env file.Env) (err error) {
+		loaded, err = fetch(env.Compute)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, notice := range loaded.Notices {
+		o.engine.Notice(o.log.Name + ": " + notice)
+	}
+	return o.static(loaded.Fields, loaded.Rows)
+}
+
 // Follow loads a file, and then what is added to it.
 func (o *Op) Follow(path string, options codec.Options) (*graph.Table, error) {
 	o.describe(path)

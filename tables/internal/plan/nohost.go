@@ -19,6 +19,12 @@ func (NoHost) Names() host.Names { return noNames{} }
 // Yield implements host.Host.
 func (NoHost) Yield() (context.Context, func()) { return context.Background(), func() {} }
 
+// Idle implements host.Host.
+func (NoHost) Idle(wait func()) { wait() }
+
+// Caller implements host.Host.
+func (NoHost) Caller() host.Caller { return nil }
+
 // Call implements host.Host.
 func (NoHost) Call(_ context.Context, _ bool, f func()) (err error) {
 	defer func() {

@@ -11,6 +11,7 @@ import (
 	"github.com/weir/weir/exec"
 	"github.com/weir/weir/tables/host"
 	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/format/encode"
 	"github.com/weir/weir/tables/internal/graph"
 	"github.com/weir/weir/tables/internal/work"
@@ -36,6 +37,15 @@ func snapshot(ctx context.Context, node *graph.Node, n int) (fields []column.Fie
 		return nil
 	})
 	return fields, rows, err
+}
+
+// Snapshot gives all the rows as they are now.
+func (r Reader) Snapshot(ctx context.Context) (rows codec.Rows, err error) {
+	if r.Err != nil {
+		return rows, r.Err
+	}
+	rows.Fields, rows.N, err = snapshot(ctx, r.Node, -1)
+	return rows, err
 }
 
 // scan calls f with each chunk of the first rows of fields.

@@ -1,4 +1,4 @@
-package arrow
+package arrowipc
 
 import (
 	"cmp"
@@ -12,24 +12,25 @@ import (
 	"github.com/weir/weir/tables/internal/column"
 )
 
-// claims total the sizes that a file's metadata states. The library allocates
+// Claims total the sizes that a file's metadata states. The library allocates
 // what it is told to, so they are checked before it sees the file.
-type claims struct {
-	rows int64
+type Claims struct {
+	Rows int64
 	// What is left for buffers and for decoded metadata. FlatBuffers may refer
 	// to one table many times, so a small schema can stand for a vast one.
 	data, metadata int64
 }
 
-func newClaims(fileBytes int, limit int64) *claims {
+// NewClaims allows a file of this size to unpack to limit.
+func NewClaims(fileBytes int, limit int64) *Claims {
 	const freeMetadata, metadataPerByte = 1 << 25, 8
-	return &claims{data: limit, metadata: freeMetadata + metadataPerByte*int64(fileBytes)}
+	return &Claims{data: limit, metadata: freeMetadata + metadataPerByte*int64(fileBytes)}
 }
 
-func (c *claims) takeData(n int64) error {
+func (c *Claims) takeData(n int64) error {
 	switch {
 	case n < 0:
-		return damaged("a size is negative")
+		return Damaged("a size is negative")
 	case n > c.data:
 		return arrowcols.ErrLimit
 	}
@@ -37,19 +38,19 @@ func (c *claims) takeData(n int64) error {
 	return nil
 }
 
-func (c *claims) takeMetadata(texts ...[]byte) error {
+func (c *Claims) takeMetadata(texts ...[]byte) error {
 	const entryBytes = 128
 	c.metadata -= entryBytes
 	for _, text := range texts {
 		c.metadata -= int64(len(text))
 	}
 	if c.metadata < 0 {
-		return damaged("its metadata describes far more than it holds")
+		return Damaged("its metadata describes far more than it holds")
 	}
 	return nil
 }
 
-func (c *claims) message(f frame) error {
+func (c *Claims) message(f frame) error {
 	m := root(f.meta)
 	if ipc.MetadataVersion(m.GetInt16Slot(place(messageVersion), 0)) < ipc.MetadataV4 {
 		return errors.New("it is damaged, or from before Arrow 0.8")
@@ -64,17 +65,17 @@ func (c *claims) message(f frame) error {
 		return c.batch(header.table(dictionaryBatch), f.body)
 	case ipc.MessageRecordBatch:
 		rows := header.int64(batchRows)
-		if rows < 0 || rows > column.MaxRows-c.rows {
+		if rows < 0 || rows > column.MaxRows-c.Rows {
 			return fmt.Errorf("it claims more rows than the limit of %d", column.MaxRows)
 		}
-		c.rows += rows
+		c.Rows += rows
 		return c.batch(header, f.body)
 	default:
 		return fmt.Errorf("it holds an Arrow message of the kind %s, which is not a table", kind)
 	}
 }
 
-func (c *claims) pairs(t flat, slot int) error {
+func (c *Claims) pairs(t flat, slot int) error {
 	for pair := range t.tables(slot) {
 		if err := c.takeMetadata(pair.vector(pairKey, 1), pair.vector(pairValue, 1)); err != nil {
 			return err
@@ -83,11 +84,11 @@ func (c *claims) pairs(t flat, slot int) error {
 	return nil
 }
 
-func (c *claims) schema(s flat) error {
+func (c *Claims) schema(s flat) error {
 	return cmp.Or(c.pairs(s, schemaMetadata), c.fields(s, schemaFields, 0))
 }
 
-func (c *claims) fields(parent flat, slot, depth int) error {
+func (c *Claims) fields(parent flat, slot, depth int) error {
 	const (
 		maxDepth         = 64 // the library's limit
 		timestamp, union = 10, 14
@@ -113,7 +114,7 @@ func (c *claims) fields(parent flat, slot, depth int) error {
 	return nil
 }
 
-func (c *claims) batch(b flat, body []byte) error {
+func (c *Claims) batch(b flat, body []byte) error {
 	const pairBytes = 16 // a node is a length and a count of nulls, and a buffer an offset and a length
 	for node := range slices.Chunk(b.vector(batchNodes, pairBytes), pairBytes) {
 		if err := c.takeData(int64At(node) >> 3); err != nil { // a bit for each cell, at the least
@@ -123,7 +124,7 @@ func (c *claims) batch(b flat, body []byte) error {
 	buffers := b.vector(batchBuffers, pairBytes)
 	for count := range slices.Chunk(b.vector(batchVariadics, 8), 8) {
 		if n := int64At(count); n < 0 || n > int64(len(buffers)/pairBytes) {
-			return damaged("a column claims more buffers than there are")
+			return Damaged("a column claims more buffers than there are")
 		}
 	}
 	for buffer := range slices.Chunk(buffers, pairBytes) {
@@ -133,7 +134,7 @@ func (c *claims) batch(b flat, body []byte) error {
 		_, rest, found := cut(body, int64At(buffer))
 		content, _, whole := cut(rest, int64At(buffer[8:]))
 		if !found || !whole {
-			return damaged("a buffer lies outside its message")
+			return Damaged("a buffer lies outside its message")
 		}
 		if b.has(batchCompression) {
 			if err := c.packed(content, b.table(batchCompression).byte(compressionCodec)); err != nil {
@@ -145,7 +146,7 @@ func (c *claims) batch(b flat, body []byte) error {
 }
 
 // packed checks a compressed buffer, which starts with its full size, or -1 if it was left as it is.
-func (c *claims) packed(content []byte, codec byte) error {
+func (c *Claims) packed(content []byte, codec byte) error {
 	bestRatios := [...]int64{255, 1 << 15} // of lz4 and zstd
 	switch size := int64At(content); {
 	case int(codec) >= len(bestRatios):
@@ -153,7 +154,7 @@ func (c *claims) packed(content []byte, codec byte) error {
 	case size == -1:
 		return nil
 	case size > bestRatios[codec]*int64(len(content)):
-		return damaged(fmt.Sprintf("%d bytes claim to unpack to %d", len(content), size))
+		return Damaged(fmt.Sprintf("%d bytes claim to unpack to %d", len(content), size))
 	default:
 		return c.takeData(size)
 	}

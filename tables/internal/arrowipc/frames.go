@@ -1,4 +1,4 @@
-package arrow
+package arrowipc
 
 import (
 	"bytes"
@@ -19,7 +19,7 @@ type frame struct{ meta, body []byte }
 // cutMeta gives the metadata that data starts with, which is empty at an end
 // mark. Before Arrow 0.15 its length came without the four bytes of 0xFF.
 func cutMeta(data []byte) (meta, rest []byte, ok bool) {
-	data = bytes.TrimPrefix(data, []byte(streamMagic))
+	data = bytes.TrimPrefix(data, []byte(StreamMagic))
 	if len(data) < 4 {
 		return nil, nil, false
 	}
@@ -48,9 +48,10 @@ func (f *frames) Message() (*ipc.Message, error) {
 	return ipc.NewMessage(memory.NewBufferBytes(first.meta), memory.NewBufferBytes(first.body)), nil
 }
 
-// splitStream checks and gives a stream's messages, and says whether an end mark follows them.
-func splitStream(data []byte, c *claims) (all frames, ended bool, err error) {
-	if !bytes.HasPrefix(data, []byte(streamMagic)) && !startsWithSchema(data) {
+// SplitStream checks and gives a stream's messages, and says whether an end mark follows them.
+func SplitStream(data []byte, c *Claims) (_ ipc.MessageReader, ended bool, err error) {
+	var all frames
+	if !bytes.HasPrefix(data, []byte(StreamMagic)) && !startsWithSchema(data) {
 		return nil, false, errors.New("it is not an Arrow file or stream")
 	}
 	for len(data) > 0 {
@@ -61,7 +62,7 @@ func splitStream(data []byte, c *claims) (all frames, ended bool, err error) {
 		case len(meta) == 0 && len(rest) > 0:
 			return nil, false, errors.New("more data follows the end of the Arrow stream")
 		case len(meta) == 0:
-			return all, true, nil
+			return &all, true, nil
 		}
 		f := frame{meta: meta}
 		if f.body, data, ok = cut(rest, root(meta).int64(messageBodyLength)); !ok {
@@ -72,7 +73,7 @@ func splitStream(data []byte, c *claims) (all frames, ended bool, err error) {
 		}
 		all = append(all, f)
 	}
-	return all, false, nil
+	return &all, false, nil
 }
 
 func startsWithSchema(data []byte) (is bool) {
@@ -81,10 +82,10 @@ func startsWithSchema(data []byte) (is bool) {
 	return ipc.MessageType(root(meta).byte(messageType)) == ipc.MessageSchema
 }
 
-// checkFile checks a file's footer, and each message that it lists.
-func checkFile(data []byte, c *claims) error {
+// CheckFile checks a file's footer, and each message that it lists.
+func CheckFile(data []byte, c *Claims) error {
 	const blockBytes = 24 // offset, length of metadata, length of body
-	rest, ok := bytes.CutSuffix(data, []byte(fileMagic))
+	rest, ok := bytes.CutSuffix(data, []byte(FileMagic))
 	end := len(rest) - 4
 	if !ok || end < 0 || int64(binary.LittleEndian.Uint32(rest[end:])) > int64(end) {
 		return errCutShort
@@ -104,7 +105,7 @@ func checkFile(data []byte, c *claims) error {
 				return errCutShort
 			}
 			if kind := ipc.MessageType(root(meta).byte(messageType)); slot == footerDictionaries && kind != ipc.MessageDictionaryBatch {
-				return damaged("a dictionary is missing")
+				return Damaged("a dictionary is missing")
 			}
 			if err := c.message(frame{meta, body}); err != nil {
 				return err

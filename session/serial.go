@@ -1,0 +1,133 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/weir/weir/exec"
+	"github.com/weir/weir/session/internal/rt"
+	"github.com/weir/weir/tables/host"
+)
+
+const serialName = "serial-1"
+
+// serial runs jobs one at a time, in the order that they were asked for.
+//
+// A job that sits in a long wait lets the next go ahead. That one runs on a
+// stand-in goroutine of the same name rather than on the waiter's stack, where
+// it would keep the waiter from ending if it came to wait too.
+type serial struct {
+	baton   chan struct{} // holds a token while a job runs; waiters are served in order
+	jobs    chan func()   // for the resident goroutine
+	stopped chan struct{}
+	engaged bool // the resident has a job; guarded by the baton
+
+	mu    sync.Mutex
+	begun []*job // those not yet over; the last was the latest to take the baton
+}
+
+type job struct {
+	cancel context.CancelCauseFunc
+	caller host.Caller // may be nil
+	idle   bool
+}
+
+func startSerial() *serial {
+	s := &serial{baton: make(chan struct{}, 1), jobs: make(chan func()), stopped: make(chan struct{})}
+	go exec.RunAs(serialName, func() {
+		defer close(s.stopped)
+		for job := range s.jobs {
+			job()
+		}
+	})
+	return s
+}
+
+// stop must not overlap run.
+func (s *serial) stop() {
+	close(s.jobs)
+	<-s.stopped
+}
+
+// run calls f on serial-1, with a context that outlives it unless it is cut short.
+func (s *serial) run(asker context.Context, f func(context.Context) error) error {
+	select {
+	case s.baton <- struct{}{}:
+	case <-asker.Done():
+		return interruption{"", asker.Err()}
+	}
+	done := make(chan error)
+	perform := func() { done <- s.perform(asker, f) }
+	resident := !s.engaged
+	if s.engaged = true; resident {
+		s.jobs <- perform
+	} else {
+		go exec.RunAs(serialName, perform)
+	}
+	err := <-done
+	s.engaged = s.engaged && !resident
+	<-s.baton
+	return err
+}
+
+func (s *serial) perform(asker context.Context, f func(context.Context) error) error {
+	j := &job{caller: host.CallerIn(asker)}
+	ctx, cancel := rt.StatementContext(host.WithCaller(context.Background(), j.caller))
+	j.cancel = cancel
+	defer context.AfterFunc(asker, func() { cancel(asker.Err()) })()
+	s.note(j, false)
+	err := asker.Err()
+	if err == nil {
+		err = f(ctx)
+	}
+	s.mu.Lock()
+	s.begun = s.begun[:len(s.begun)-1]
+	s.mu.Unlock()
+	return outcome(err, context.Cause(ctx))
+}
+
+// note makes j the latest job.
+func (s *serial) note(j *job, idle bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	j.idle = idle
+	s.begun = append(slices.DeleteFunc(s.begun, func(other *job) bool { return other == j }), j)
+}
+
+// idle calls wait, and lets other jobs run meanwhile if the caller is serial-1.
+func (s *serial) idle(wait func()) {
+	if exec.GoroutineName() == serialName {
+		s.mu.Lock()
+		j := s.begun[len(s.begun)-1]
+		s.mu.Unlock()
+		s.note(j, true)
+		<-s.baton
+		defer func() {
+			s.baton <- struct{}{}
+			s.note(j, false)
+		}()
+	}
+	wait()
+}
+
+// interrupt stops the job that a caller has under way, if there is one.
+func (s *serial) interrupt(caller host.Caller, cause error) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i := slices.IndexFunc(s.begun, func(j *job) bool { return j.caller == caller })
+	if i >= 0 {
+		s.begun[i].cancel(cause)
+	}
+	return i >= 0
+}
+
+// latest gives the job that is running or, failing that, one that is idle.
+func (s *serial) latest() (j job, ok bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.begun) == 0 {
+		return job{}, false
+	}
+	return *s.begun[len(s.begun)-1], true
+}

@@ -1,0 +1,23 @@
+package host
+
+import "context"
+
+// A Caller is someone outside the process who asked for a statement. It stays
+// with the formulas and listeners that the statement makes.
+type Caller interface{ User() string }
+
+type callerKey struct{}
+
+// WithCaller gives ctx with c in it, unless c is nil.
+func WithCaller(ctx context.Context, c Caller) context.Context {
+	if c == nil {
+		return ctx
+	}
+	return context.WithValue(ctx, callerKey{}, c)
+}
+
+// CallerIn gives the Caller of ctx, or nil.
+func CallerIn(ctx context.Context) Caller {
+	c, _ := ctx.Value(callerKey{}).(Caller)
+	return c
+}

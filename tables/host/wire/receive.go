@@ -1,0 +1,116 @@
+package wire
+
+import (
+	"cmp"
+	"errors"
+	"io"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/flight"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+
+	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/internal/arrowcols"
+	"github.com/weir/weir/tables/internal/arrowipc"
+	"github.com/weir/weir/tables/internal/backstage"
+	"github.com/weir/weir/tables/internal/format/codec"
+	"github.com/weir/weir/tables/internal/graph"
+	"github.com/weir/weir/tables/internal/plan"
+	"github.com/weir/weir/tables/internal/work"
+)
+
+// A Reader gives the record batches of a stream, whose sizes it checks. An error
+// of the stream itself comes back as it is; any other matches ErrRefused.
+type Reader struct {
+	batches  *ipc.Reader
+	messages *messages
+}
+
+// NewReader reads up to the schema.
+func NewReader(from flight.DataStreamReader) (*Reader, error) {
+	r := &Reader{messages: &messages{from: from}}
+	var err error
+	if r.batches, err = ipc.NewReaderFromMessageReader(r.messages); errors.Is(err, io.EOF) {
+		return nil, refuse("the stream ended before it gave a schema")
+	}
+	return r, r.explain(err)
+}
+
+// Schema gives the schema of every batch.
+func (r *Reader) Schema() *arrow.Schema { return r.batches.Schema() }
+
+// Next gives a batch that is valid until the next call, with its metadata, or io.EOF.
+func (r *Reader) Next() (arrow.RecordBatch, []byte, error) {
+	if !r.batches.Next() {
+		return nil, nil, cmp.Or(r.explain(r.batches.Err()), io.EOF)
+	}
+	return r.batches.RecordBatch(), r.messages.metadata, nil
+}
+
+func (r *Reader) explain(err error) error {
+	if err == nil || r.messages.err != nil {
+		return r.messages.err
+	}
+	return refusal{arrowipc.Damaged(err)}
+}
+
+// messages are an ipc.MessageReader.
+type messages struct {
+	from     flight.DataStreamReader
+	metadata []byte // of the latest
+	err      error
+}
+
+func (*messages) Retain()  {}
+func (*messages) Release() {}
+
+func (m *messages) Message() (*ipc.Message, error) {
+	for {
+		data, err := m.from.Recv()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil, io.EOF
+		case err != nil:
+			m.err = err
+			return nil, err
+		case len(data.DataHeader) == 0: // it has only a descriptor or metadata
+			continue
+		}
+		message, err := arrowipc.Check(data.DataHeader, data.DataBody)
+		if m.metadata = data.AppMetadata; err != nil {
+			m.err = refusal{err}
+		}
+		return message, m.err
+	}
+}
+
+// Upload gives a static table of all that a stream has, once it has ended.
+func Upload(e *tables.Engine, from flight.DataStreamReader) *tables.Table {
+	return backstage.Make(e, "DoPut", func(op *plan.Op) (*graph.Table, error) {
+		return op.Load(func(run *work.Run) (codec.Table, error) {
+			r, err := NewReader(from)
+			if err != nil {
+				return codec.Table{}, err
+			}
+			return r.all(run, arrowcols.Options{Zone: backstage.Core(e).Zone})
+		})
+	})
+}
+
+func (r *Reader) all(run *work.Run, options arrowcols.Options) (codec.Table, error) {
+	builder, err := arrowcols.NewBuilder(run, r.Schema(), options)
+	for err == nil {
+		var batch arrow.RecordBatch
+		if batch, _, err = r.Next(); errors.Is(err, io.EOF) {
+			var built arrowcols.Table
+			if built, err = builder.Finish(); err == nil {
+				return codec.Table{Fields: built.Fields, Rows: built.Rows, Notices: built.Notices}, nil
+			}
+		} else if err != nil {
+			return codec.Table{}, err
+		} else {
+			err = builder.Add(batch)
+		}
+	}
+	return codec.Table{}, refusal{err}
+}

@@ -1,0 +1,107 @@
+package wire
+
+import (
+	"context"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/flight"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+
+	"github.com/weir/weir/exec"
+	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/internal/arrowcols"
+	"github.com/weir/weir/tables/internal/backstage"
+	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/format/codec"
+	"github.com/weir/weir/tables/internal/plan"
+	"github.com/weir/weir/tables/internal/work"
+)
+
+// Snapshot sends t as it is between two cycles. Cells are read on pool, and sent
+// by the caller, so a client that does not read holds no worker.
+func Snapshot(ctx context.Context, t *tables.Table, pool *exec.Pool, to flight.DataStreamWriter) error {
+	r := backstage.Reader(t)
+	var rows codec.Rows
+	err := pool.Execute(func() (err error) {
+		rows, err = r.Snapshot(ctx)
+		return err
+	}).Wait()
+	if err != nil {
+		return err
+	}
+	s := newSender(r.Engine, rows.Fields, pool, to)
+	if err := s.send(ctx, rows, func(_, _ int) []byte { return nil }); err != nil {
+		return err
+	}
+	return s.writer.Close()
+}
+
+const (
+	// batchBytes is well below the 4 MiB that gRPC clients accept by default.
+	batchBytes = 3 << 20
+	batchCells = 1 << 17
+)
+
+type sender struct {
+	encoder *arrowcols.Encoder
+	writer  *flight.Writer
+	pool    *exec.Pool
+}
+
+func newSender(e *plan.Engine, fields []column.Field, pool *exec.Pool, to flight.DataStreamWriter) *sender {
+	encoder := arrowcols.NewEncoder(fields, e.Zone)
+	return &sender{encoder, flight.NewRecordWriter(to, ipc.WithSchema(encoder.Schema())), pool}
+}
+
+// A piece is some rows that a worker is encoding.
+type piece struct {
+	scratch column.Scratch
+	batches []arrow.RecordBatch
+	task    *exec.Task
+}
+
+// send encodes each piece while the one before is on its way. It sends at least
+// one batch, and asks for the metadata of each, given its rows.
+func (s *sender) send(ctx context.Context, rows codec.Rows, metadata func(lo, hi int) []byte) error {
+	ctx, cancel := context.WithCancel(ctx)
+	size, begun, sent := max(batchCells/max(len(rows.Fields), 1), 1), 0, 0
+	begin := func(p *piece) {
+		lo, hi := begun, min(begun+size, rows.N)
+		begun, p.task = hi, s.pool.Execute(func() error { return s.encode(ctx, p, rows, lo, hi) })
+	}
+	ready, next := new(piece), new(piece)
+	defer func() { cancel(); _ = next.task.Wait() }()
+	for begin(next); ; {
+		if err := next.task.Wait(); err != nil {
+			return err
+		}
+		batches, last := next.batches, begun == rows.N
+		if size = max(size/len(batches), 1); !last {
+			ready, next = next, ready
+			begin(next)
+		}
+		for _, batch := range batches {
+			end := sent + int(batch.NumRows())
+			if err := s.writer.WriteWithAppMetadata(batch, metadata(sent, end)); err != nil {
+				return err
+			}
+			sent = end
+		}
+		if last {
+			return nil
+		}
+	}
+}
+
+func (s *sender) encode(ctx context.Context, p *piece, rows codec.Rows, lo, hi int) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	p.scratch.Reset()
+	p.scratch.Ctx = ctx
+	chunk, err := rows.Read(&work.Worker{Scratch: &p.scratch}, lo, hi)
+	if err == nil {
+		p.batches, err = s.encoder.Batches(&p.scratch, chunk, hi-lo, batchBytes)
+	}
+	return err
+}

@@ -1,0 +1,50 @@
+// Package wire carries tables in Arrow Flight messages. Like package host, it
+// may change in any release; the messages, which docs/serving.md describes, stay.
+package wire
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/internal/arrowcols"
+	"github.com/weir/weir/tables/internal/backstage"
+)
+
+// MaxMessage is the size in bytes of the largest message that weir accepts.
+const MaxMessage = 256 << 20
+
+// The columns that a subscription has after the table's own.
+const (
+	KeyColumn     = "weir:key"
+	RemovedColumn = "weir:removed"
+)
+
+// A Mark is the metadata of each batch of a subscription, as JSON.
+type Mark struct {
+	// Reset says to forget every row before taking those of the batch.
+	Reset bool `json:"reset"`
+	// End says that the copy is whole after the batch, and then has Size rows.
+	End  bool `json:"end"`
+	Size int  `json:"size"`
+}
+
+// ErrRefused matches an error that the request caused, and not the table.
+var ErrRefused = errors.New("refused")
+
+type refusal struct{ error }
+
+func (refusal) Is(target error) bool { return target == ErrRefused }
+
+func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
+
+// Schema gives the schema of a snapshot of t. It never waits.
+func Schema(t *tables.Table) (*arrow.Schema, error) {
+	r := backstage.Reader(t)
+	if r.Err != nil {
+		return nil, r.Err
+	}
+	return arrowcols.NewEncoder(r.Node.Table().Fields, r.Engine.Zone).Schema(), nil
+}

@@ -1,0 +1,112 @@
+// Package feed queues a table's changes for a reader who may be slow.
+package feed
+
+import (
+	"sync"
+
+	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/graph"
+)
+
+// An Update brings a copy of a table up to date. No later cycle changes it.
+type Update struct {
+	// Reset is set if the rows are all that the table has.
+	Reset bool
+	// Fields hold N rows: first those Removed, then those added or modified.
+	Fields     []column.Field
+	N, Removed int
+	// Size is the table's afterwards.
+	Size int
+
+	rows graph.Batch // only for keys
+}
+
+// Key gives the order key of row i.
+func (u *Update) Key(i int) string { return u.rows.Key(i) }
+
+// A Feed never makes a cycle wait. When more has changed than the table holds,
+// it forgets the changes, and the reader starts afresh.
+type Feed struct {
+	// Ready is signalled whenever Take has something new to say.
+	Ready chan struct{}
+
+	mu      sync.Mutex
+	updates []Update
+	backlog int // in rows
+	lapsed  bool
+}
+
+// New gives a feed of t that starts with all its rows, and the node that fills
+// it. The caller must add that before the next cycle.
+func New(t *graph.Table) (*Feed, graph.Spec) {
+	f := &Feed{Ready: make(chan struct{}, 1)}
+	f.Restart(t)
+	return f, graph.Spec{Inputs: []*graph.Table{t}, Shape: graph.AppendOnly, Sink: true, Op: f}
+}
+
+// Restart queues all the rows of t, between two cycles.
+func (f *Feed) Restart(t *graph.Table) {
+	all := newUpdate(t, t.Slice(0, t.Len()), 0)
+	all.Reset = true
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.updates, f.backlog, f.lapsed = []Update{all}, 0, false
+}
+
+// Take gives the updates so far. If lapsed is set, there are none until Restart.
+func (f *Feed) Take() (updates []Update, lapsed bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	updates, f.updates, f.backlog = f.updates, nil, 0
+	return updates, f.lapsed
+}
+
+// Step implements graph.Operator.
+func (f *Feed) Step(s *graph.Step) error {
+	const freeRows, rowsPerUpdate = 1 << 16, 64 // the second is for an update's own memory
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if s.First || f.lapsed {
+		return nil
+	}
+	t, change := s.In(0), s.KeyedChange(0)
+	if change.Empty() {
+		return nil
+	}
+	if f.lapsed = f.backlog > freeRows+t.Len(); f.lapsed {
+		f.updates = nil
+	} else {
+		u := describe(t, change)
+		f.updates, f.backlog = append(f.updates, u), f.backlog+u.N+rowsPerUpdate
+	}
+	select {
+	case f.Ready <- struct{}{}:
+	default:
+	}
+	return nil
+}
+
+// describe leaves out the removal of a row that comes back under its key.
+func describe(t *graph.Table, change graph.Change) Update {
+	old, fresh := change.Removed, change.Added
+	if old.Len() == 0 {
+		return newUpdate(t, fresh, 0)
+	}
+	var slots []int32
+	var keys []string
+	j := 0
+	for i, key := range old.Keys {
+		for j < fresh.Len() && fresh.Keys[j] < key {
+			j++
+		}
+		if j == fresh.Len() || fresh.Keys[j] != key {
+			slots, keys = append(slots, int32(old.Slots.At(i))), append(keys, key)
+		}
+	}
+	rows := graph.Batch{Slots: column.List(append(slots, fresh.Slots.Slots(nil)...)), Keys: append(keys, fresh.Keys...)}
+	return newUpdate(t, rows, len(keys))
+}
+
+func newUpdate(t *graph.Table, rows graph.Batch, removed int) Update {
+	return Update{Fields: t.Snapshot(rows.Slots), N: rows.Len(), Removed: removed, Size: t.Len(), rows: rows}
+}
