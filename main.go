@@ -26,6 +26,7 @@ Usage:
   weir [FLAG...]                         the console; runs piped input as a script
   weir [FLAG...] FILE [ARG...]           runs a script
   weir [FLAG...] -e CODE [ARG...]        runs code
+  weir [FLAG...] --serve HOST:PORT [FILE] serves the variables over Arrow Flight
   weir test [FLAG...] [--update] FILE... replays transcripts
 
 Flags:
@@ -42,12 +43,16 @@ Flags:
   --trace                 report each table operation on standard error
   --record FILE           write input and output as a transcript for weir test;
                           the clock is then manual unless --clock says otherwise
+  --serve HOST:PORT       serve beside the console, or until a signal; the token
+                          is $WEIR_TOKEN, or a random one that is printed
+  --tls-cert FILE         PEM certificate and key for --serve, which an address
+  --tls-key FILE          that is not loopback needs
   --update                with test, rewrite the transcripts that differ
   --version               print the version
   --help                  print this text
 
 Exit status: 0; 1 after an error; 2 for bad usage; 130 when interrupted;
-143 after SIGTERM.
+143 after SIGTERM, but 0 for a server.
 `
 
 const statusUsage = 2
@@ -102,7 +107,7 @@ func parse(args []string) (*options, error) {
 		if o.update {
 			return nil, errors.New("--update is only for weir test")
 		}
-		return o, nil
+		return o, o.checkServing()
 	}
 	// A script's flags are its own, but those of test may come anywhere.
 	for o.operands = nil; flags.NArg() > 0; {
@@ -119,7 +124,19 @@ func parse(args []string) (*options, error) {
 	if o.Trace || o.Record != "" {
 		return nil, errors.New("--trace and --record are not for weir test")
 	}
-	return o, nil
+	return o, o.checkServing()
+}
+
+func (o *options) checkServing() error {
+	switch serves := o.Serve.Address != ""; {
+	case serves && o.test:
+		return errors.New("--serve is not for weir test")
+	case serves:
+		return o.Serve.Check()
+	case o.Serve.CertFile != "" || o.Serve.KeyFile != "":
+		return errors.New("--tls-cert and --tls-key are only for --serve")
+	}
+	return nil
 }
 
 func defaults() *options {
@@ -150,6 +167,14 @@ func (o *options) flags() *flag.FlagSet {
 		engine.ManualClock = engine.ManualClock || !o.choseClock // as on replay
 		return nil
 	})
+	flags.Func("serve", "", func(address string) error {
+		if o.Serve.Address = address; address == "" {
+			return errors.New("want HOST:PORT")
+		}
+		return nil
+	})
+	flags.StringVar(&o.Serve.CertFile, "tls-cert", "", "")
+	flags.StringVar(&o.Serve.KeyFile, "tls-key", "", "")
 	flags.BoolVar(&o.version, "version", false, "")
 	flags.Func("e", "", func(code string) error {
 		if o.code != nil {

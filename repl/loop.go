@@ -33,6 +33,7 @@ type loop struct {
 	manual  func() (*manual.Manual, error)
 	console bool // errors and interrupts end a statement, not the run
 	display session.Display
+	serving bool
 	unsaved bool // the code being run stands for a command
 }
 
@@ -73,6 +74,9 @@ func (l *loop) run(ctx context.Context, script *Script, in input) error {
 	}
 	if err = cmp.Or(err, recording); err != nil || l.console {
 		return err
+	}
+	if l.serving {
+		return l.serveOn(ctx)
 	}
 	return l.session.Finish(ctx)
 }

@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/weir/weir/session"
+	"github.com/weir/weir/session/flight"
 )
 
 // Exit statuses, besides those that scripts choose.
@@ -37,6 +38,8 @@ type Config struct {
 	Trace bool
 	// Record is the file to write a transcript to, if any.
 	Record string
+	// Serve is where to serve the script's variables, unless its Address is empty.
+	Serve flight.Endpoint
 	// Manual holds docs/*.md, which :help reads.
 	Manual fs.FS
 }
@@ -70,12 +73,16 @@ func Run(cfg Config, script *Script) int {
 
 	stdin := cfg.Session.Stdin
 	keyboard := asTerminal(stdin)
-	wantsConsole := script == nil && keyboard != nil || script != nil && script.Interactive
+	serves, terminated := cfg.Serve.Address != "", statusTerminated
+	if serves {
+		terminated = statusOK // that is how a server is meant to end
+	}
+	wantsConsole := keyboard != nil && (script == nil || serves) || script != nil && script.Interactive
 	if wantsConsole {
 		defer onSignal(syscall.SIGINT, func() {})() // each statement has its own handler
-		defer onSignal(syscall.SIGTERM, func() { end(exitWith(statusTerminated)) })()
+		defer onSignal(syscall.SIGTERM, func() { end(exitWith(terminated)) })()
 	} else {
-		for sig, status := range map[os.Signal]int{syscall.SIGINT: statusInterrupted, syscall.SIGTERM: statusTerminated} {
+		for sig, status := range map[os.Signal]int{syscall.SIGINT: statusInterrupted, syscall.SIGTERM: terminated} {
 			defer onSignal(sig, func() {
 				signal.Reset(sig) // a second one ends even a script that is stuck
 				end(exitWith(status))
@@ -111,7 +118,17 @@ func Run(cfg Config, script *Script) int {
 	l := newLoop(cfg, out, wantsConsole)
 	defer l.session.Close()
 	defer out.progress.hide()
+	stopServing := func() {}
+	if serves {
+		server, err := l.serve(cfg)
+		if err != nil {
+			out.fail(err)
+			return statusFailed
+		}
+		stopServing = server.Stop
+	}
 	status := l.status(ctx, l.run(ctx, script, l.withCompletion(in)))
+	stopServing()
 	if err := l.flush(ctx); err != nil {
 		l.report(err)
 		return cmp.Or(status, statusFailed)

@@ -1,0 +1,46 @@
+package flight
+
+import (
+	"context"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/apache/arrow-go/v18/arrow/flight"
+	"google.golang.org/grpc/codes"
+
+	"github.com/weir/weir/session"
+)
+
+const evalAction = "eval"
+
+func (*service) ListActions(_ *flight.Empty, stream flight.FlightService_ListActionsServer) error {
+	return stream.Send(&flight.ActionType{Type: evalAction, Description: "Runs the Go code in the body, and returns its output"})
+}
+
+func (s *service) DoAction(action *flight.Action, stream flight.FlightService_DoActionServer) error {
+	switch {
+	case action.Type != evalAction:
+		return failure(codes.NotFound, fmt.Sprintf("there is no action %.80q; the only one is %q", action.Type, evalAction))
+	case !utf8.Valid(action.Body):
+		return failure(codes.InvalidArgument, "the code is not UTF-8")
+	}
+	ctx, interrupt := context.WithCancelCause(stream.Context())
+	defer interrupt(nil)
+	out := newOutbox(interrupt)
+	visitor := s.config.Session.Admit(clientOf(ctx).User(), session.Outlets{
+		Stdout: out, Stderr: out, Display: s.config.Display(out),
+		Notice: func(message string) { fmt.Fprintln(out, message) },
+	})
+	result := make(chan error, 1)
+	go func() {
+		defer out.close()
+		defer visitor.Leave()
+		result <- s.config.Session.Eval(visitor.Context(ctx), evalAction, 1, string(action.Body))
+	}()
+	out.deliver(func(text []byte) error { return stream.Send(&flight.Result{Body: text}) })
+	err := <-result
+	if stream.Context().Err() == nil && ctx.Err() != nil {
+		return failure(codes.Aborted, context.Cause(ctx).Error())
+	}
+	return asStatus(ctx, err)
+}

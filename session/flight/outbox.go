@@ -1,0 +1,120 @@
+package flight
+
+import (
+	"errors"
+	"sync"
+	"time"
+	"unicode/utf8"
+)
+
+const (
+	outboxBytes = 1 << 20
+	// linger lets a statement's writes go as one message.
+	linger = 100 * time.Millisecond
+	// patience is how long a client that does not read may hold up script code.
+	patience = 10 * time.Second
+)
+
+var errNotRead = errors.New("the client has stopped reading the output")
+
+// An outbox holds a script's output until a call's own goroutine sends it.
+type outbox struct {
+	giveUp func(error)
+	writer sync.Mutex    // keeps each Write in one piece
+	news   chan struct{} // there is text
+	urgent chan struct{} // it is full, or closed
+	room   chan struct{}
+
+	mu     sync.Mutex
+	text   []byte
+	closed bool
+	err    error
+}
+
+// newOutbox calls giveUp if the text cannot be delivered.
+func newOutbox(giveUp func(error)) *outbox {
+	return &outbox{giveUp: giveUp, news: make(chan struct{}, 1), urgent: make(chan struct{}, 1), room: make(chan struct{}, 1)}
+}
+
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+func (o *outbox) Write(b []byte) (int, error) {
+	o.writer.Lock()
+	defer o.writer.Unlock()
+	for rest := b; ; {
+		o.mu.Lock()
+		n, err := min(len(rest), outboxBytes-len(o.text)), o.err
+		if o.closed { // a goroutine of the script's was a moment late
+			rest, n = nil, 0
+		}
+		o.text, rest = append(o.text, rest[:n]...), rest[n:]
+		o.mu.Unlock()
+		if err != nil {
+			return 0, err
+		}
+		if signal(o.news); len(rest) == 0 {
+			return len(b), nil
+		}
+		signal(o.urgent)
+		select {
+		case <-o.room:
+		case <-time.After(patience):
+			o.fail(errNotRead)
+		}
+	}
+}
+
+func (o *outbox) fail(err error) {
+	o.mu.Lock()
+	o.err = err
+	o.mu.Unlock()
+	signal(o.room)
+	o.giveUp(err)
+}
+
+func (o *outbox) close() {
+	o.mu.Lock()
+	o.closed = true
+	o.mu.Unlock()
+	signal(o.news)
+	signal(o.urgent)
+}
+
+// deliver sends the text until close, and at least once.
+func (o *outbox) deliver(send func(text []byte) error) {
+	for sent, last := false, false; !last; {
+		<-o.news
+		select {
+		case <-o.urgent:
+		case <-time.After(linger):
+		}
+		var text []byte
+		if text, last = o.take(); len(text) > 0 || last && !sent {
+			if err := send(text); err != nil {
+				o.fail(err)
+				return
+			}
+			sent = true
+		}
+	}
+}
+
+// take keeps back a character that is cut short, so that each message is text by itself.
+func (o *outbox) take() (text []byte, last bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	end := len(o.text)
+	for start := end - 1; !o.closed && start >= max(len(o.text)-utf8.UTFMax, 0); start-- {
+		if !utf8.FullRune(o.text[start:]) {
+			end = start
+		}
+	}
+	text, o.text = o.text[:end], append([]byte(nil), o.text[end:]...)
+	signal(o.room)
+	return text, o.closed
+}
