@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"flag"
@@ -27,6 +28,7 @@ Usage:
   weir [FLAG...] FILE [ARG...]           runs a script
   weir [FLAG...] -e CODE [ARG...]        runs code
   weir [FLAG...] --serve HOST:PORT [FILE] serves the variables over Arrow Flight
+  weir [FLAG...] --connect URL [FILE]    the console of a server
   weir test [FLAG...] [--update] FILE... replays transcripts
 
 Flags:
@@ -47,6 +49,8 @@ Flags:
                           is $WEIR_TOKEN, or a random one that is printed
   --tls-cert FILE         PEM certificate and key for --serve, which an address
   --tls-key FILE          that is not loopback needs
+  --connect URL           run the code in the server at grpc://HOST:PORT or
+                          grpc+tls://HOST:PORT, whose token is in $WEIR_TOKEN
   --update                with test, rewrite the transcripts that differ
   --version               print the version
   --help                  print this text
@@ -107,7 +111,7 @@ func parse(args []string) (*options, error) {
 		if o.update {
 			return nil, errors.New("--update is only for weir test")
 		}
-		return o, o.checkServing()
+		return o, cmp.Or(o.checkConnecting(flags), o.checkServing())
 	}
 	// A script's flags are its own, but those of test may come anywhere.
 	for o.operands = nil; flags.NArg() > 0; {
@@ -124,7 +128,24 @@ func parse(args []string) (*options, error) {
 	if o.Trace || o.Record != "" {
 		return nil, errors.New("--trace and --record are not for weir test")
 	}
-	return o, o.checkServing()
+	return o, cmp.Or(o.checkConnecting(flags), o.checkServing())
+}
+
+func (o *options) checkConnecting(flags *flag.FlagSet) (err error) {
+	switch {
+	case o.Connect == "":
+		return nil
+	case o.test:
+		return errors.New("--connect is not for weir test")
+	case len(o.Session.Args) > 1:
+		return fmt.Errorf("with --connect a script has the server's os.Args, so it cannot be given %s", o.Session.Args[1])
+	}
+	flags.Visit(func(f *flag.Flag) {
+		if !slices.Contains([]string{"connect", "e", "i", "o", "version"}, f.Name) {
+			err = fmt.Errorf("--%s does not go with --connect, since the code runs in the server", f.Name)
+		}
+	})
+	return err
 }
 
 func (o *options) checkServing() error {
@@ -170,6 +191,12 @@ func (o *options) flags() *flag.FlagSet {
 	flags.Func("serve", "", func(address string) error {
 		if o.Serve.Address = address; address == "" {
 			return errors.New("want HOST:PORT")
+		}
+		return nil
+	})
+	flags.Func("connect", "", func(url string) error {
+		if o.Connect = url; url == "" {
+			return errors.New("want grpc://HOST:PORT")
 		}
 		return nil
 	})

@@ -13,28 +13,10 @@ import (
 	"time"
 
 	"github.com/weir/weir/repl/internal/display"
-	"github.com/weir/weir/tables/host"
 )
 
 func (l *loop) vars(ctx context.Context, _ code) error {
-	return l.interruptibly(ctx, func(ctx context.Context) error {
-		list, err := l.session.Variables(ctx)
-		if err != nil {
-			return err
-		}
-		return l.display.Show(ctx, listing{list}, -1)
-	})
-}
-
-// A listing is a table whose footer names no operation, since the user called none.
-type listing struct{ host.Table }
-
-func (t listing) Page(ctx context.Context, pick func(size int) []host.Span) (*host.Page, error) {
-	page, err := t.Table.Page(ctx, pick)
-	if err == nil {
-		page.Last = host.Operation{}
-	}
-	return page, err
+	return l.interruptibly(ctx, l.session.vars)
 }
 
 func (l *loop) time(ctx context.Context, statement code) error {
@@ -64,7 +46,7 @@ func (l *loop) load(ctx context.Context, file code) error {
 func (l *loop) save(ctx context.Context, file code) error {
 	var script string
 	err := l.interruptibly(ctx, func(ctx context.Context) (err error) {
-		script, err = l.session.Script(ctx)
+		script, err = l.session.script(ctx)
 		return err
 	})
 	if err != nil {

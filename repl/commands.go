@@ -44,9 +44,7 @@ func commands() []command {
 func expandTo(format string) action {
 	return func(l *loop, ctx context.Context, argument code) error {
 		argument.text = fmt.Sprintf(format, argument.text)
-		l.unsaved = true
-		defer func() { l.unsaved = false }()
-		return l.eval(ctx, argument)
+		return l.interruptibly(ctx, func(ctx context.Context) error { return l.session.eval(ctx, argument, false) })
 	}
 }
 
@@ -69,11 +67,14 @@ func splitCommand(entry string) (name, argument string) {
 
 // codeIn gives a command's argument if that is Go, which may go on over several lines.
 func codeIn(entry string) string {
-	name, argument := splitCommand(entry)
-	if slices.ContainsFunc(commands(), func(c command) bool { return c.name == name && (c.argument == "EXPR" || c.argument == "STATEMENT") }) {
+	if name, argument := splitCommand(entry); takesCode(name) {
 		return argument
 	}
 	return ""
+}
+
+func takesCode(name string) bool {
+	return slices.ContainsFunc(commands(), func(c command) bool { return c.name == name && (c.argument == "EXPR" || c.argument == "STATEMENT") })
 }
 
 // command carries out an entry that is a command.

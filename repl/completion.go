@@ -7,14 +7,14 @@ import (
 	"github.com/weir/weir/repl/internal/complete"
 	"github.com/weir/weir/repl/internal/terminal"
 	"github.com/weir/weir/repl/internal/transcript"
-	"github.com/weir/weir/session"
 )
 
 // A completingInput is a terminal whose Tab knows the script, and the entry's earlier lines.
 type completingInput struct {
 	*terminal.Terminal
-	completer complete.Completer
-	earlier   []byte
+	session  evaluator
+	commands complete.Completer // for what is not Go, which needs no session
+	earlier  []byte
 }
 
 // withCompletion gives in its Tab key, if it is a terminal.
@@ -23,14 +23,17 @@ func (l *loop) withCompletion(in input) input {
 	if !ok {
 		return in
 	}
-	c := &completingInput{Terminal: editor, completer: complete.Completer{
-		Script: session.Vocabulary(l.session), Commands: map[string]string{}, Topics: l.helpNames,
-	}}
-	for _, command := range commands() {
-		c.completer.Commands[command.name] = command.argument
-	}
+	c := &completingInput{Terminal: editor, session: l.session, commands: complete.Completer{Commands: commandArguments(), Topics: l.helpNames}}
 	editor.OnTab(c.complete)
 	return c
+}
+
+func commandArguments() map[string]string {
+	arguments := map[string]string{}
+	for _, command := range commands() {
+		arguments[command.name] = command.argument
+	}
+	return arguments
 }
 
 func (c *completingInput) ReadLine(ctx context.Context, prompt string) (string, error) {
@@ -43,11 +46,16 @@ func (c *completingInput) ReadLine(ctx context.Context, prompt string) (string, 
 }
 
 func (c *completingInput) complete(before string, width int) (completed, listing string) {
-	defer func() { // go/types is given broken code here, and a key must not cost the user's variables
-		if p := recover(); p != nil {
-			completed, listing = before, fmt.Sprintf("weir: completion failed: %q\n", fmt.Sprint(p))
-		}
-	}()
-	result := c.completer.Complete(string(c.earlier) + before)
+	result, err := c.result(string(c.earlier) + before)
+	if err != nil {
+		return before, fmt.Sprintf("weir: completion failed: %q\n", err.Error())
+	}
 	return before[:len(before)-result.Erase] + result.Insert, complete.Listing(result.Candidates, width)
+}
+
+func (c *completingInput) result(entry string) (complete.Result, error) {
+	if name, _ := splitCommand(entry); isCommand(entry) && !takesCode(name) {
+		return c.commands.Complete(entry), nil
+	}
+	return c.session.complete(entry)
 }

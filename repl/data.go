@@ -40,12 +40,12 @@ func (w dataWriter) Write(b []byte) (int, error) {
 
 // flush gives each AppendTo its last rows, however the run has ended. Once a
 // signal has ended ctx, it does not wait long for a reader or listener that is stuck.
-func (l *loop) flush(ctx context.Context) error {
+func (l *local) flush(ctx context.Context, console bool) error {
 	const patience = 5 * time.Second
 	flushing, giveUp := context.WithCancel(context.Background())
 	defer giveUp()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(patience, giveUp) })()
-	if l.console {
+	if console {
 		var stop func()
 		flushing, stop = signal.NotifyContext(flushing, os.Interrupt)
 		defer stop()
@@ -55,7 +55,7 @@ func (l *loop) flush(ctx context.Context) error {
 
 // report prints the error that ended the run, unless a notice has.
 func (l *loop) report(err error) {
-	if !l.session.Announced(err) {
+	if !l.session.announced(err) {
 		l.out.fail(err)
 	}
 }

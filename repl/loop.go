@@ -14,7 +14,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/weir/weir/repl/internal/display"
 	"github.com/weir/weir/repl/internal/manual"
 	"github.com/weir/weir/session"
 )
@@ -26,33 +25,16 @@ const (
 	argumentName = "-e"
 )
 
-// A loop reads code, runs it in a session and reports what went wrong.
+// A loop reads code, has it run, and reports what went wrong.
 type loop struct {
-	session *session.Session
+	session evaluator
 	out     *output
 	manual  func() (*manual.Manual, error)
 	console bool // errors and interrupts end a statement, not the run
-	display session.Display
-	serving bool
-	unsaved bool // the code being run stands for a command
 }
 
-func newLoop(cfg Config, out *output, console bool) *loop {
-	s := cfg.Session
-	s.Stdout, s.Stderr = out.stdout, out.stderr
-	s.Engine.Stdout, s.Engine.StdoutFormat = out.dataOutput(cfg.Format)
-	p := presenter{display.NewPrinter(out.stdout, cfg.Format, out.stdoutDevice), out, cfg.Format}
-	if s.Display = p; out.record != nil {
-		s.Display = recordingPresenter{p}
-	}
-	s.Engine.Notice, s.Interactive = out.notice, console
-	if cfg.Trace || out.progress != nil {
-		s.Engine.Observer = observer{out, cfg.Trace}
-	}
-	l := &loop{out: out, manual: onFirstUse(cfg.Manual), console: console, display: s.Display}
-	s.Keep = l.keep
-	l.session = session.New(s)
-	return l
+func newLoop(cfg Config, session evaluator, out *output, console bool) *loop {
+	return &loop{session: session, out: out, manual: onFirstUse(cfg.Manual), console: console}
 }
 
 // run runs script if there is one, and then in if the run calls for it.
@@ -75,10 +57,7 @@ func (l *loop) run(ctx context.Context, script *Script, in input) error {
 	if err = cmp.Or(err, recording); err != nil || l.console {
 		return err
 	}
-	if l.serving {
-		return l.serveOn(ctx)
-	}
-	return l.session.Finish(ctx)
+	return l.session.finish(ctx)
 }
 
 // converse runs each entry as it is typed, until the input ends.
@@ -190,8 +169,7 @@ func (l *loop) step(ctx context.Context, typed string, run func() error) error {
 
 // eval runs statements.
 func (l *loop) eval(ctx context.Context, c code) error {
-	l.out.watched.Store(false)
-	return l.interruptibly(ctx, func(ctx context.Context) error { return l.session.Eval(ctx, c.file, c.line, c.text) })
+	return l.interruptibly(ctx, func(ctx context.Context) error { return l.session.eval(ctx, c, true) })
 }
 
 // errInterrupted is the error of work that Ctrl-C stopped at the console.
@@ -208,12 +186,6 @@ func (l *loop) interruptibly(ctx context.Context, work func(context.Context) err
 		return errInterrupted
 	}
 	return err
-}
-
-// keep is told of each statement that succeeds, and says whether :save writes it.
-func (l *loop) keep(source string) bool {
-	l.out.record.succeeded(source)
-	return !l.out.watched.Swap(false) && !l.unsaved
 }
 
 func firstToken(src string) token.Token {

@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/weir/weir/repl/internal/display"
 	"github.com/weir/weir/repl/internal/terminal"
+	"github.com/weir/weir/repl/internal/watch"
 )
 
 // An output is standard output and standard error. Neither is buffered, so what
@@ -21,11 +23,12 @@ type output struct {
 	stdout, stderr             *stream
 	stdoutDevice, stderrDevice display.Device
 	screen                     *os.File           // one of them that is a terminal, or nil
-	fullScreen                 *os.File           // standard output, if it is a terminal that can move its cursor
 	editor                     *terminal.Terminal // nil unless it shares the screen
 	progress                   *progressLine
 	record                     *recorder
 	watched                    atomic.Bool // the statement under way has called Watch
+	// fullScreen takes over standard output. It is nil unless that is a terminal that can move its cursor.
+	fullScreen func(context.Context) (watch.Screen, error)
 }
 
 // newOutput calls readerGone when a write finds that either is a closed pipe.
@@ -38,8 +41,8 @@ func newOutput(stdout, stderr io.Writer, readerGone func()) *output {
 	}
 	o.stdout = &stream{of: o, w: stdout, onScreen: asTerminal(stdout) != nil, readerGone: readerGone}
 	o.stderr = &stream{of: o, w: stderr, onScreen: asTerminal(stderr) != nil, readerGone: readerGone}
-	if os.Getenv("TERM") != "dumb" {
-		o.fullScreen = o.screen
+	if f := o.screen; f != nil && os.Getenv("TERM") != "dumb" {
+		o.fullScreen = func(context.Context) (watch.Screen, error) { return terminal.OpenFullScreen(f, o.editor) }
 	}
 	if o.screen == nil {
 		o.screen = asTerminal(stderr)

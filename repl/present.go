@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/weir/weir/repl/internal/display"
-	"github.com/weir/weir/repl/internal/terminal"
 	"github.com/weir/weir/repl/internal/watch"
 	"github.com/weir/weir/tables/host"
 )
@@ -31,7 +30,7 @@ func (p presenter) watch(ctx context.Context, of host.Changing, v watch.View, sh
 	if _, err := of.Changed(ctx, -1); err != nil { // as where waiting is not allowed
 		return err
 	}
-	screen, err := terminal.OpenFullScreen(p.out.fullScreen, p.out.editor)
+	screen, err := p.out.fullScreen(ctx)
 	if err != nil {
 		return err
 	}

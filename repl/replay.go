@@ -102,8 +102,9 @@ func replay(ctx context.Context, cfg Config, t *transcript.Transcript, dir strin
 	out.stdoutDevice.Width = func() int { return transcriptWidth }
 	cfg.Session.Stdin, cfg.Session.Engine.Stdin = codeOnStdin{}, codeOnStdin{}
 	cfg.Session.Engine.ManualClock = true
-	l := newLoop(cfg, out, true)
-	defer l.session.Close()
+	here := newLocal(cfg, out, true)
+	defer here.session.Close()
+	l := newLoop(cfg, here, out, true)
 	ended := l.run(ctx, nil, typist)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

@@ -40,6 +40,8 @@ type Config struct {
 	Record string
 	// Serve is where to serve the script's variables, unless its Address is empty.
 	Serve flight.Endpoint
+	// Connect is the URL of a server that is to run the code, if any.
+	Connect string
 	// Manual holds docs/*.md, which :help reads.
 	Manual fs.FS
 }
@@ -98,11 +100,24 @@ func Run(cfg Config, script *Script) int {
 			return statusFailed
 		}
 		defer editor.Close()
-		if script == nil {
-			out.notice("weir " + cfg.Version + ". Type Go; :help shows how, Tab completes, Ctrl-D leaves.")
-		}
 		in = editor
 	}
+
+	greet := func(where string) {
+		if out.editor != nil && script == nil {
+			out.notice("weir " + cfg.Version + where + ". Type Go; :help shows how, Tab completes, Ctrl-D leaves.")
+		}
+	}
+	if cfg.Connect != "" {
+		server, err := connect(ctx, cfg, out, end)
+		l := newLoop(cfg, server, out, wantsConsole)
+		if err == nil {
+			greet(", connected to " + cfg.Connect)
+			err = l.run(ctx, script, l.withCompletion(in))
+		}
+		return l.status(ctx, err)
+	}
+	greet("")
 
 	cfg.Session.Engine.Stdin, cfg.Session.Exited = stdin, end
 	if wantsConsole && keyboard != nil {
@@ -110,17 +125,23 @@ func Run(cfg Config, script *Script) int {
 	} else if script == nil {
 		cfg.Session.Engine.Stdin, cfg.Session.Stdin = codeOnStdin{}, codeOnStdin{}
 	}
+	return runHere(ctx, cfg, script, in, out, wantsConsole)
+}
+
+// runHere is Run with a session of its own.
+func runHere(ctx context.Context, cfg Config, script *Script, in input, out *output, console bool) int {
 	var err error
 	if out.record, err = newRecorder(cfg.Record, script); err != nil {
 		out.fail(err)
 		return statusFailed
 	}
-	l := newLoop(cfg, out, wantsConsole)
-	defer l.session.Close()
+	here := newLocal(cfg, out, console)
+	defer here.session.Close()
+	l := newLoop(cfg, here, out, console)
 	defer out.progress.hide()
 	stopServing := func() {}
-	if serves {
-		server, err := l.serve(cfg)
+	if cfg.Serve.Address != "" {
+		server, err := here.serve(cfg)
 		if err != nil {
 			out.fail(err)
 			return statusFailed
@@ -129,7 +150,7 @@ func Run(cfg Config, script *Script) int {
 	}
 	status := l.status(ctx, l.run(ctx, script, l.withCompletion(in)))
 	stopServing()
-	if err := l.flush(ctx); err != nil {
+	if err := here.flush(ctx, console); err != nil {
 		l.report(err)
 		return cmp.Or(status, statusFailed)
 	}

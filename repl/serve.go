@@ -8,13 +8,14 @@ import (
 	"io"
 
 	"github.com/weir/weir/repl/internal/display"
+	"github.com/weir/weir/repl/internal/remote"
 	"github.com/weir/weir/session"
 	"github.com/weir/weir/session/flight"
 	"github.com/weir/weir/tables/host/wire"
 )
 
 // serve starts the server, and says where it is.
-func (l *loop) serve(cfg Config) (*flight.Server, error) {
+func (l *local) serve(cfg Config) (*flight.Server, error) {
 	given, err := wire.Token()
 	if err != nil {
 		return nil, fmt.Errorf("weir: %w", err)
@@ -22,6 +23,7 @@ func (l *loop) serve(cfg Config) (*flight.Server, error) {
 	token := cmp.Or(given, rand.Text())
 	server, err := flight.Start(flight.Config{
 		Endpoint: cfg.Serve, Token: token, Session: l.session,
+		Consoles: flight.Consoles{Version: remote.Version, Attend: l.attend},
 		Display: func(w io.Writer) session.Display {
 			return presenter{display.NewPrinter(w, cfg.Format, display.Device{}), redirected(w, display.Device{}), cfg.Format}
 		},
@@ -39,7 +41,7 @@ func (l *loop) serve(cfg Config) (*flight.Server, error) {
 }
 
 // serveOn stands in for the end of a script. A live table's failure does not end it.
-func (l *loop) serveOn(ctx context.Context) error {
+func (l *local) serveOn(ctx context.Context) error {
 	if err := l.session.RunMain(ctx); err != nil {
 		return err
 	}

@@ -20,6 +20,7 @@ var errNotRead = errors.New("the client has stopped reading the output")
 // An outbox holds a script's output until a call's own goroutine sends it.
 type outbox struct {
 	giveUp func(error)
+	binary bool          // it holds messages, which go at once and whole
 	writer sync.Mutex    // keeps each Write in one piece
 	news   chan struct{} // there is text
 	urgent chan struct{} // it is full, or closed
@@ -89,9 +90,11 @@ func (o *outbox) close() {
 func (o *outbox) deliver(send func(text []byte) error) {
 	for sent, last := false, false; !last; {
 		<-o.news
-		select {
-		case <-o.urgent:
-		case <-time.After(linger):
+		if !o.binary {
+			select {
+			case <-o.urgent:
+			case <-time.After(linger):
+			}
 		}
 		var text []byte
 		if text, last = o.take(); len(text) > 0 || last && !sent {
@@ -109,7 +112,7 @@ func (o *outbox) take() (text []byte, last bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	end := len(o.text)
-	for start := end - 1; !o.closed && start >= max(len(o.text)-utf8.UTFMax, 0); start-- {
+	for start := end - 1; !o.closed && !o.binary && start >= max(len(o.text)-utf8.UTFMax, 0); start-- {
 		if !utf8.FullRune(o.text[start:]) {
 			end = start
 		}

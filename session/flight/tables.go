@@ -134,6 +134,9 @@ func (s *service) DoExchange(stream flight.FlightService_DoExchangeServer) error
 	if err != nil {
 		return err
 	}
+	if isConsole(first.FlightDescriptor) {
+		return s.console(first.FlightDescriptor, stream)
+	}
 	ctx := stream.Context()
 	t, err := s.findDescribed(ctx, first.FlightDescriptor)
 	if err != nil {

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/weir/weir/repl/internal/display"
-	"github.com/weir/weir/repl/internal/terminal"
 	"github.com/weir/weir/tables/host"
 )
 
@@ -29,9 +28,24 @@ type View interface {
 	Keys() string
 }
 
+// A Screen is a whole terminal, in this process or another.
+type Screen interface {
+	Size() (width, height int)
+	// Draw shows lines from the top, and may keep them.
+	Draw(lines []string) error
+	// Next gives the next key, or "" after a resize or when wake is ready.
+	Next(ctx context.Context, wake <-chan struct{}) (string, error)
+	Close() error
+}
+
+// Quits reports whether key ends a view.
+func Quits(key string) bool {
+	return slices.Contains([]string{"q", "Q", "\x03"}, strings.TrimLeft(key, "\x1b"))
+}
+
 // A Watcher runs one view on a full screen.
 type Watcher struct {
-	screen *terminal.FullScreen
+	screen Screen
 	device display.Device
 	wake   chan struct{}
 
@@ -42,7 +56,7 @@ type Watcher struct {
 }
 
 // New gives a watcher that draws nothing until Run.
-func New(screen *terminal.FullScreen, device display.Device) *Watcher {
+func New(screen Screen, device display.Device) *Watcher {
 	return &Watcher{screen: screen, device: device, wake: make(chan struct{}, 1)}
 }
 
@@ -92,7 +106,7 @@ func (w *Watcher) Run(ctx context.Context, of host.Changing, v View) error {
 			return err
 		}
 		key, err := w.screen.Next(ctx, w.wake)
-		if slices.Contains([]string{"q", "Q", "\x03"}, strings.TrimLeft(key, "\x1b")) || err != nil {
+		if Quits(key) || err != nil {
 			return errors.Join(err, w.firstFailure())
 		}
 		v.Scroll(key)

@@ -1,0 +1,211 @@
+package repl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"sync/atomic"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/weir/weir/repl/internal/complete"
+	"github.com/weir/weir/repl/internal/display"
+	"github.com/weir/weir/repl/internal/remote"
+	"github.com/weir/weir/session/flight"
+	"github.com/weir/weir/tables/host/wire"
+)
+
+const (
+	greetingTimeout   = 8 * time.Second
+	completionTimeout = 2 * time.Second
+	// After Ctrl-C, output that is on its way is shown for this long, and then skipped.
+	skipDelay = 500 * time.Millisecond
+	// After Ctrl-C, a server that is silent for this long may be left.
+	interruptTimeout = 3 * time.Second
+)
+
+type clientLink = remote.Link[remote.Request, remote.Reply]
+
+// A connection is an evaluator whose session is in a server.
+type connection struct {
+	url     string
+	server  *grpc.ClientConn
+	link    *clientLink
+	out     *output
+	viewer  *remote.Viewer
+	run     context.Context // its end closes link
+	results chan remote.Result
+
+	skipping, skipped atomic.Bool
+}
+
+// connect gives a connection that lasts until ctx ends, and calls lost if it breaks before.
+func connect(ctx context.Context, cfg Config, out *output, lost func(error)) (*connection, error) {
+	server, err := wire.Dial(cfg.Connect)
+	if err != nil {
+		return nil, fmt.Errorf("weir: --connect: %w", err)
+	}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+	c := &connection{url: cfg.Connect, server: server, out: out, run: ctx, results: make(chan remote.Result, 1)}
+	silence := time.AfterFunc(greetingTimeout, func() { lost(fmt.Errorf("weir: %s does not answer", c.url)) })
+	defer silence.Stop()
+	hello := remote.Hello{Format: cfg.Format, Stdout: describe(out.stdoutDevice), Stderr: describe(out.stderrDevice), FullScreen: out.fullScreen != nil}
+	if c.link, _, err = c.open(ctx, remote.Request{Hello: &hello}); err != nil {
+		return nil, fmt.Errorf("weir: %w", err)
+	}
+	c.viewer = &remote.Viewer{Link: c.link, Open: out.fullScreen, Failed: out.fail}
+	go func() { lost(c.explain(c.receive())) }()
+	return c, nil
+}
+
+func describe(d display.Device) remote.Device {
+	if d.Width == nil {
+		return remote.Device{}
+	}
+	return remote.Device{Width: d.Width(), Colour: d.Colour}
+}
+
+// open starts a link, and gives the result of its first request.
+func (c *connection) open(ctx context.Context, first remote.Request) (*clientLink, *remote.Result, error) {
+	conn, err := flight.OpenConsole(ctx, c.server, remote.Version)
+	if err != nil {
+		return nil, nil, wire.Explain(c.url, err)
+	}
+	link := remote.NewLink[remote.Request, remote.Reply](conn)
+	_ = link.Send(first) // here and below, Receive gives the reason for a failure
+	reply, err := link.Receive()
+	if errors.Is(err, io.EOF) || status.Code(err) == codes.Unimplemented || err == nil && reply.Result == nil {
+		err = fmt.Errorf("%s is not a weir server", c.url)
+	}
+	return link, reply.Result, wire.Explain(c.url, err)
+}
+
+// receive shows what the server sends, until the link breaks.
+func (c *connection) receive() error {
+	for {
+		reply, err := c.link.Receive()
+		switch {
+		case err != nil:
+			return err
+		case reply.Result != nil:
+			c.skipping.Store(false)
+			c.results <- *reply.Result
+		case reply.View != nil:
+			c.viewer.Show(*reply.View)
+		case c.skipping.Load():
+			c.skipped.Store(true)
+		case len(reply.Stderr) > 0:
+			_, _ = c.out.stderr.Write(reply.Stderr)
+		default:
+			if _, err := c.out.stdout.Write(reply.Stdout); err != nil {
+				return outputError{err}
+			}
+		}
+	}
+}
+
+type outputError struct{ error }
+
+func (c *connection) explain(err error) error {
+	switch {
+	case errors.As(err, new(outputError)):
+		return fmt.Errorf("weir: %w", err)
+	case status.Code(err) == codes.Aborted:
+		return fmt.Errorf("weir: %s dropped this console: %w", c.url, wire.Explain(c.url, err))
+	}
+	return fmt.Errorf("weir: lost the connection to %s", c.url)
+}
+
+// call waits for the result even after an interrupt, so that nothing is printed later.
+func (c *connection) call(ctx context.Context, call remote.Call) (result remote.Result, err error) {
+	defer c.viewer.Allow()()
+	call.Width = describe(c.out.stdoutDevice).Width
+	_ = c.link.Send(remote.Request{Call: &call})
+	select {
+	case result = <-c.results:
+	case <-ctx.Done():
+		if result, err = c.interrupt(); err != nil {
+			return result, err
+		}
+	}
+	switch f := result.Failure; {
+	case f == nil:
+		return result, nil
+	case f.Exited:
+		return result, exitWith(f.Status)
+	case f.Interrupted && ctx.Err() != nil:
+		return result, ctx.Err()
+	}
+	return result, result.Failure
+}
+
+func (c *connection) interrupt() (remote.Result, error) {
+	_ = c.link.Send(remote.Request{Interrupt: true})
+	skip, silent, again := time.After(skipDelay), time.After(interruptTimeout), make(chan os.Signal, 1)
+	defer signal.Stop(again)
+	for {
+		select {
+		case result := <-c.results:
+			if c.skipping.Store(false); c.skipped.Swap(false) {
+				c.out.notice("\n(output from before the interrupt is left out)")
+			}
+			return result, nil
+		case <-skip:
+			c.skipping.Store(true)
+		case <-silent:
+			signal.Notify(again, os.Interrupt)
+			c.out.notice("\nweir: the server has not stopped the statement yet; Ctrl-C again leaves the console")
+		case <-again:
+			return remote.Result{}, exitWith(statusInterrupted)
+		case <-c.run.Done():
+			return remote.Result{}, context.Cause(c.run)
+		}
+	}
+}
+
+func (c *connection) eval(ctx context.Context, source code, saved bool) error {
+	_, err := c.call(ctx, remote.Call{Method: remote.Eval, File: source.file, Line: source.line, Source: source.text, Saved: saved})
+	return err
+}
+
+func (c *connection) vars(ctx context.Context) error {
+	_, err := c.call(ctx, remote.Call{Method: remote.Vars})
+	return err
+}
+
+func (c *connection) script(ctx context.Context) (string, error) {
+	result, err := c.call(ctx, remote.Call{Method: remote.Script})
+	return result.Script, err
+}
+
+func (c *connection) finish(ctx context.Context) error {
+	_, err := c.call(ctx, remote.Call{Method: remote.Finish})
+	return err
+}
+
+// complete uses a link of its own, since output on the main one waits for the key to be handled.
+func (c *connection) complete(entry string) (complete.Result, error) {
+	ctx, cancel := context.WithTimeout(c.run, completionTimeout)
+	defer cancel()
+	_, result, err := c.open(ctx, remote.Request{Complete: &remote.Completion{Entry: entry}})
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return complete.Result{}, errors.New("the server does not answer")
+	case err != nil:
+		return complete.Result{}, err
+	case result.Failure != nil:
+		return complete.Result{}, result.Failure
+	}
+	return result.Completion, nil
+}
+
+func (*connection) announced(err error) bool {
+	f, ok := errors.AsType[*remote.Failure](err)
+	return ok && f.Announced
+}

@@ -1,0 +1,111 @@
+package repl
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/weir/weir/repl/internal/complete"
+	"github.com/weir/weir/repl/internal/display"
+	"github.com/weir/weir/session"
+	"github.com/weir/weir/tables/host"
+)
+
+// An evaluator is a session as one console sees it, in this process or in a server.
+type evaluator interface {
+	// eval runs statements. Unless saved is set, script leaves them out.
+	eval(ctx context.Context, c code, saved bool) error
+	// vars prints the variables.
+	vars(ctx context.Context) error
+	// script gives this console's statements that have succeeded.
+	script(ctx context.Context) (string, error)
+	// finish ends a run that has no prompt.
+	finish(ctx context.Context) error
+	// complete is given an entry that ends in Go.
+	complete(entry string) (complete.Result, error)
+	// announced reports whether a notice has told of err.
+	announced(err error) bool
+}
+
+// A local is an evaluator whose session is in this process.
+type local struct {
+	session *session.Session
+	out     *output
+	display session.Display
+	serving bool
+	unsaved bool // the code being run stands for a command
+}
+
+// newLocal starts a session, which must be closed.
+func newLocal(cfg Config, out *output, console bool) *local {
+	s := cfg.Session
+	s.Stdout, s.Stderr = out.stdout, out.stderr
+	s.Engine.Stdout, s.Engine.StdoutFormat = out.dataOutput(cfg.Format)
+	p := newPresenter(out, cfg.Format)
+	if s.Display = p; out.record != nil {
+		s.Display = recordingPresenter{p}
+	}
+	s.Engine.Notice, s.Interactive = out.notice, console
+	if cfg.Trace || out.progress != nil {
+		s.Engine.Observer = observer{out, cfg.Trace}
+	}
+	l := &local{out: out, display: s.Display}
+	s.Keep = l.keep
+	l.session = session.New(s)
+	return l
+}
+
+func newPresenter(out *output, format string) presenter {
+	return presenter{display.NewPrinter(out.stdout, format, out.stdoutDevice), out, format}
+}
+
+func (l *local) eval(ctx context.Context, c code, saved bool) error {
+	l.out.watched.Store(false)
+	l.unsaved = !saved
+	defer func() { l.unsaved = false }()
+	return l.session.Eval(ctx, c.file, c.line, c.text)
+}
+
+// keep is told of each statement that succeeds, and says whether :save writes it.
+func (l *local) keep(source string) bool {
+	l.out.record.succeeded(source)
+	return !l.out.watched.Swap(false) && !l.unsaved
+}
+
+func (l *local) vars(ctx context.Context) error {
+	list, err := l.session.Variables(ctx)
+	if err != nil {
+		return err
+	}
+	return l.display.Show(ctx, listing{list}, -1)
+}
+
+// A listing is a table whose footer names no operation, since the user called none.
+type listing struct{ host.Table }
+
+func (t listing) Page(ctx context.Context, pick func(size int) []host.Span) (*host.Page, error) {
+	page, err := t.Table.Page(ctx, pick)
+	if err == nil {
+		page.Last = host.Operation{}
+	}
+	return page, err
+}
+
+func (l *local) script(ctx context.Context) (string, error) { return l.session.Script(ctx) }
+
+func (l *local) finish(ctx context.Context) error {
+	if l.serving {
+		return l.serveOn(ctx)
+	}
+	return l.session.Finish(ctx)
+}
+
+func (l *local) complete(entry string) (_ complete.Result, err error) {
+	defer func() { // go/types is given broken code here, and a key must not cost the user's variables
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%v", p)
+		}
+	}()
+	return complete.Completer{Script: session.Vocabulary(l.session), Commands: commandArguments()}.Complete(entry), nil
+}
+
+func (l *local) announced(err error) bool { return l.session.Announced(err) }

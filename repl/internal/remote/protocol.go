@@ -1,0 +1,122 @@
+// Package remote is what weir --connect and its server say to each other. The
+// server runs code and draws tables; the client has the terminal.
+package remote
+
+import (
+	"encoding/gob"
+	"io"
+
+	"github.com/weir/weir/repl/internal/complete"
+)
+
+// Version must change with the meaning of any message.
+const Version = "1"
+
+// A Request goes from the client to the server, with one field set. The first is
+// a Hello, or else a Complete, which is then the only one.
+type Request struct {
+	Hello     *Hello
+	Complete  *Completion
+	Call      *Call // one at a time
+	Interrupt bool  // stops the latest call, unless it is over
+	Input     *Input
+}
+
+// A Reply goes from the server to the client, with one field set.
+type Reply struct {
+	Stdout, Stderr []byte
+	Result         *Result // of a Hello, Complete or Call
+	View           *View
+}
+
+// A Hello says how output is to be drawn.
+type Hello struct {
+	Format         string
+	Stdout, Stderr Device
+	FullScreen     bool
+}
+
+// A Device is a terminal, unless its Width is 0.
+type Device struct {
+	Width  int
+	Colour bool
+}
+
+// A Completion asks what Tab does after Entry.
+type Completion struct{ Entry string }
+
+// A Method is what a Call asks for.
+type Method int
+
+// The methods are those of the console's evaluator.
+const (
+	Eval Method = iota
+	Vars
+	Script
+	Finish
+)
+
+// A Call is work for the session.
+type Call struct {
+	Method Method
+	Width  int // of standard output, by now
+
+	File, Source string
+	Line         int
+	Saved        bool // :save is to write it
+}
+
+// A Result ends a request. It follows all that the request printed.
+type Result struct {
+	Script     string
+	Completion complete.Result
+	Failure    *Failure
+}
+
+// A Failure is an error, as far as a console tells one from another.
+type Failure struct {
+	Message     string
+	Interrupted bool
+	Announced   bool // a notice has told of it
+	Exited      bool
+	Status      int // given to os.Exit
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+// A View is the state of a full screen. One with a new ID opens it.
+type View struct {
+	ID     int
+	Lines  []string
+	Closed bool
+}
+
+// An Input is a full screen's size, and any key that was pressed there.
+type Input struct {
+	View          int
+	Width, Height int
+	Key           string
+}
+
+// A Link is one end of a connection. Any goroutine may Send; one at a time may Receive.
+type Link[Out, In Request | Reply] struct {
+	decoder *gob.Decoder
+
+	encoder *gob.Encoder
+}
+
+// NewLink speaks over conn.
+func NewLink[Out, In Request | Reply](conn io.ReadWriter) *Link[Out, In] {
+	return &Link[Out, In]{decoder: gob.NewDecoder(conn), encoder: gob.NewEncoder(conn)}
+}
+
+// Send does not keep message.
+func (l *Link[Out, In]) Send(message Out) error {
+	return l.encoder.Encode(message)
+}
+
+// Receive waits for the next message.
+func (l *Link[Out, In]) Receive() (message In, err error) {
+	err = l.decoder.Decode(&message)
+	return message, err
+}

@@ -1,0 +1,122 @@
+package remote
+
+import (
+	"context"
+	"slices"
+	"sync"
+)
+
+// Screens is the server's end of a client's full screen.
+type Screens struct {
+	link *Link[Reply, Request]
+
+	mu     sync.Mutex
+	latest *Screen
+}
+
+// NewScreens sends views over link.
+func NewScreens(link *Link[Reply, Request]) *Screens { return &Screens{link: link} }
+
+// Open asks the client for its screen, and waits to be told the size.
+func (all *Screens) Open(ctx context.Context) (*Screen, error) {
+	s := &Screen{link: all.link, id: 1, news: make(chan struct{}, 1)}
+	all.mu.Lock()
+	if old := all.latest; old != nil {
+		s.id = old.id + 1
+		old.take(Input{Key: quitKey})
+	}
+	all.latest = s
+	all.mu.Unlock()
+	if err := s.link.Send(Reply{View: &View{ID: s.id}}); err != nil {
+		return nil, err
+	}
+	select {
+	case <-s.news:
+		return s, nil
+	case <-ctx.Done():
+		_ = s.Close() // the interrupt is the news
+		return nil, ctx.Err()
+	}
+}
+
+// Take is given each Input from the client, and does not wait.
+func (all *Screens) Take(in Input) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.latest != nil && all.latest.id == in.View {
+		all.latest.take(in)
+	}
+}
+
+// A Screen is a watch.Screen on the client.
+type Screen struct {
+	link  *Link[Reply, Request]
+	id    int
+	shown []string
+	news  chan struct{}
+
+	mu            sync.Mutex
+	width, height int
+	keys          []string
+}
+
+func (s *Screen) take(in Input) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if in.Width > 0 && in.Height > 0 {
+		s.width, s.height = in.Width, in.Height
+	}
+	if in.Key != "" {
+		s.keys = append(s.keys, in.Key)
+	}
+	signal(s.news)
+}
+
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// Size implements watch.Screen.
+func (s *Screen) Size() (width, height int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return max(s.width, 1), max(s.height, 1)
+}
+
+// Draw implements watch.Screen.
+func (s *Screen) Draw(lines []string) error {
+	if slices.Equal(lines, s.shown) {
+		return nil
+	}
+	s.shown = lines
+	return s.link.Send(Reply{View: &View{ID: s.id, Lines: lines}})
+}
+
+// Next implements watch.Screen.
+func (s *Screen) Next(ctx context.Context, wake <-chan struct{}) (string, error) {
+	if key := s.nextKey(); key != "" {
+		return key, nil
+	}
+	select {
+	case <-s.news:
+	case <-wake:
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	return s.nextKey(), nil
+}
+
+func (s *Screen) nextKey() (key string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.keys) > 0 {
+		key, s.keys = s.keys[0], s.keys[1:]
+	}
+	return key
+}
+
+// Close implements watch.Screen.
+func (s *Screen) Close() error { return s.link.Send(Reply{View: &View{ID: s.id, Closed: true}}) }
