@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -23,6 +24,11 @@ type serial struct {
 	stopped chan struct{}
 	engaged bool // the resident has a job; guarded by the baton
 
+	// open ends when the process is to exit, and visitors' jobs with it, since the
+	// console's job may need the baton back before it can end.
+	open context.Context
+	shut context.CancelFunc
+
 	mu    sync.Mutex
 	begun []*job // those not yet over; the last was the latest to take the baton
 }
@@ -35,6 +41,7 @@ type job struct {
 
 func startSerial() *serial {
 	s := &serial{baton: make(chan struct{}, 1), jobs: make(chan func()), stopped: make(chan struct{})}
+	s.open, s.shut = context.WithCancel(context.Background())
 	go exec.RunAs(serialName, func() {
 		defer close(s.stopped)
 		for job := range s.jobs {
@@ -75,7 +82,13 @@ func (s *serial) perform(asker context.Context, f func(context.Context) error) e
 	j := &job{caller: host.CallerIn(asker)}
 	ctx, cancel := rt.StatementContext(host.WithCaller(context.Background(), j.caller))
 	j.cancel = cancel
-	defer context.AfterFunc(asker, func() { cancel(asker.Err()) })()
+	defer context.AfterFunc(asker, func() {
+		cancel(asker.Err())
+		s.shutIfExit(j.caller, context.Cause(asker))
+	})()
+	if j.caller != nil {
+		defer context.AfterFunc(s.open, func() { cancel(context.Canceled) })()
+	}
 	s.note(j, false)
 	err := asker.Err()
 	if err == nil {
@@ -85,6 +98,12 @@ func (s *serial) perform(asker context.Context, f func(context.Context) error) e
 	s.begun = s.begun[:len(s.begun)-1]
 	s.mu.Unlock()
 	return outcome(err, context.Cause(ctx))
+}
+
+func (s *serial) shutIfExit(caller host.Caller, cause error) {
+	if caller == nil && errors.Is(cause, host.ErrExit) {
+		s.shut()
+	}
 }
 
 // note makes j the latest job.
@@ -118,6 +137,7 @@ func (s *serial) interrupt(caller host.Caller, cause error) bool {
 	i := slices.IndexFunc(s.begun, func(j *job) bool { return j.caller == caller })
 	if i >= 0 {
 		s.begun[i].cancel(cause)
+		s.shutIfExit(caller, cause)
 	}
 	return i >= 0
 }
