@@ -13,6 +13,7 @@ import polars as pl
 
 import data
 import live
+import served
 from engines import DuckDB, Polars, Weir, in_the_running
 from jobs import JOBS
 from report import Result, Table, agree, number
@@ -25,7 +26,7 @@ def options():
     parser.add_argument("--rows", type=int, default=10_000_000)
     parser.add_argument("--runs", type=int, default=5, help="of each job, of which the best counts")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--parts", default="plain,awkward,live", help="which tables to make")
+    parser.add_argument("--parts", default="plain,awkward,live,flight", help="which tables to make")
     parser.add_argument("--only", default="", help="a regular expression for the jobs to run")
     parser.add_argument("--no-scaling", dest="scaling", action="store_false", help="leave out the plain data's runs with one worker, and a tenth of the rows")
     return parser.parse_args()
@@ -98,6 +99,11 @@ def main():
                       (("Polars", "polars"), ("DuckDB", "duckdb"), ("Perspective", "perspective-python")))
     print(f"{args.rows:,} rows, {args.threads} threads of {cpu[1] if cpu else 'an unknown CPU'}; {peers}. Milliseconds, the best of {args.runs}.")
     for part in args.parts.split(","):
+        if part == "flight":
+            table = Table("Serving", ["weir", "pyarrow"], scaling=False)
+            if re.search(args.only, "DoGet", re.I):
+                table.add(served.do_get(args, folder_of(args, "plain", args.rows)))
+            continue
         if part != "live":
             static(args, part)
             continue
