@@ -48,6 +48,8 @@ func (l *local) attend(ctx context.Context, user string, conn io.ReadWriter) err
 		Stdout: g.out.stdout, Stderr: g.out.stderr, Display: g.display, Notice: g.out.notice, Keep: g.keep,
 	})
 	defer visitor.Leave()
+	l.guests.Store(user, g.out.progress)
+	defer l.guests.Delete(user)
 	return g.answer(visitor.Context(ctx))
 }
 
@@ -61,6 +63,12 @@ func newGuest(s *session.Session, link *serverLink, hello remote.Hello) *guest {
 	}
 	if hello.Stderr.Width > 0 {
 		out.stderrDevice = display.Device{Width: func() int { return hello.Stderr.Width }, Colour: hello.Stderr.Colour}
+	}
+	out.stdout.onScreen, out.stderr.onScreen = hello.Stdout.Width > 0, hello.Stderr.Width > 0
+	if hello.Progress && out.stderr.onScreen {
+		screen := replyWriter(func(b []byte) error { return link.Send(remote.Reply{Progress: b}) })
+		out.progress = &progressLine{screen: screen, device: out.stderrDevice}
+		out.progress.hide() // except during a call
 	}
 	if hello.FullScreen {
 		out.fullScreen = func(ctx context.Context) (watch.Screen, error) { return g.screens.Open(ctx) }
@@ -123,7 +131,13 @@ func (g *guest) start(ctx context.Context, calls *sync.WaitGroup, call remote.Ca
 	g.width.Store(int64(call.Width))
 	calls.Go(func() {
 		defer interrupt()
+		var typed []byte
+		if call.Prompted {
+			typed = []byte("\n")
+		}
+		g.out.progress.show(typed)
 		script, err := g.perform(ctx, call)
+		g.out.progress.hide()
 		// If this fails, the connection is ending.
 		_ = g.link.Send(remote.Reply{Result: &remote.Result{Script: script, Failure: g.failure(err)}})
 	})

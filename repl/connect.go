@@ -55,7 +55,10 @@ func connect(ctx context.Context, cfg Config, out *output, lost func(error)) (*c
 	c := &connection{url: cfg.Connect, server: server, out: out, run: ctx, results: make(chan remote.Result, 1)}
 	silence := time.AfterFunc(greetingTimeout, func() { lost(fmt.Errorf("weir: %s does not answer", c.url)) })
 	defer silence.Stop()
-	hello := remote.Hello{Format: cfg.Format, Stdout: describe(out.stdoutDevice), Stderr: describe(out.stderrDevice), FullScreen: out.fullScreen != nil}
+	hello := remote.Hello{
+		Format: cfg.Format, Stdout: describe(out.stdoutDevice), Stderr: describe(out.stderrDevice),
+		FullScreen: out.fullScreen != nil, Progress: out.progress != nil,
+	}
 	if c.link, _, err = c.open(ctx, remote.Request{Hello: &hello}); err != nil {
 		return nil, fmt.Errorf("weir: %w", err)
 	}
@@ -88,11 +91,17 @@ func (c *connection) open(ctx context.Context, first remote.Request) (*clientLin
 
 // receive shows what the server sends, until the link breaks.
 func (c *connection) receive() error {
-	for {
+	for progressShown := false; ; {
 		reply, err := c.link.Receive()
 		switch {
 		case err != nil:
+			if progressShown {
+				_, _ = io.WriteString(c.out.progress.screen, eraseLine)
+			}
 			return err
+		case reply.Progress != nil && c.out.progress != nil:
+			progressShown = string(reply.Progress) != eraseLine
+			_, _ = c.out.progress.screen.Write(reply.Progress)
 		case reply.Result != nil:
 			c.skipping.Store(false)
 			c.results <- *reply.Result
@@ -125,7 +134,7 @@ func (c *connection) explain(err error) error {
 // call waits for the result even after an interrupt, so that nothing is printed later.
 func (c *connection) call(ctx context.Context, call remote.Call) (result remote.Result, err error) {
 	defer c.viewer.Allow()()
-	call.Width = describe(c.out.stdoutDevice).Width
+	call.Width, call.Prompted = describe(c.out.stdoutDevice).Width, c.out.editor != nil
 	_ = c.link.Send(remote.Request{Call: &call})
 	select {
 	case result = <-c.results:

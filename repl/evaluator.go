@@ -3,6 +3,7 @@ package repl
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/weir/weir/repl/internal/complete"
 	"github.com/weir/weir/repl/internal/display"
@@ -32,7 +33,8 @@ type local struct {
 	out     *output
 	display session.Display
 	serving bool
-	unsaved bool // the code being run stands for a command
+	guests  sync.Map // from the user of each remote console to its *progressLine
+	unsaved bool     // the code being run stands for a command
 }
 
 // newLocal starts a session, which must be closed.
@@ -45,13 +47,20 @@ func newLocal(cfg Config, out *output, console bool) *local {
 		s.Display = recordingPresenter{p}
 	}
 	s.Engine.Notice, s.Interactive = out.notice, console
-	if cfg.Trace || out.progress != nil {
-		s.Engine.Observer = observer{out, cfg.Trace}
-	}
 	l := &local{out: out, display: s.Display}
+	if cfg.Trace || out.progress != nil || cfg.Serve.Address != "" {
+		s.Engine.Observer = observer{out, cfg.Trace, l.progressLine}
+	}
 	s.Keep = l.keep
 	l.session = session.New(s)
 	return l
+}
+
+func (l *local) progressLine() *progressLine {
+	if line, ok := l.guests.Load(l.session.Engine().CurrentContext().User()); ok {
+		return line.(*progressLine)
+	}
+	return l.out.progress
 }
 
 func newPresenter(out *output, format string) presenter {

@@ -114,11 +114,13 @@ func (p *progressLine) show(written []byte) {
 type observer struct {
 	out   *output
 	trace bool
+	// line gives the progress line of whoever the calling goroutine works for.
+	line func() *progressLine
 }
 
 // Begin implements host.Observer.
 func (o observer) Begin(name string, progress func() host.Progress) func(host.Outcome) {
-	end := o.out.progress.begin(name, progress)
+	end := o.line().begin(name, progress)
 	return func(outcome host.Outcome) {
 		if end(); o.trace {
 			_, _ = io.WriteString(unrecorded{o.out.stderr}, display.Outcome(outcome)+"\n")

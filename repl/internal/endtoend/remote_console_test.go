@@ -190,7 +190,6 @@ func TestRemoteCtrlCStopsOnlyItsOwnStatement(t *testing.T) {
 	busy, queued := s.console(""), s.console("")
 	busy.press("fmt.Println(111 * 7); for {}\r")
 	busy.await("777")
-	// The client may not yet be listening for the signal, so it is repeated.
 	queued.press("served = 0\r")
 	queued.await("\x1b[?2004l")
 	stop := remoteKeepInterrupting(queued)
@@ -213,6 +212,7 @@ func TestRemoteCtrlCStopsOnlyItsOwnStatement(t *testing.T) {
 	busy.expect("served", "42\n")
 }
 
+// remoteKeepInterrupting repeats the signal, since nothing shows when the client begins to listen for it.
 func remoteKeepInterrupting(c *console) (stop func()) {
 	ctx, cancel := context.WithCancel(c.t.Context())
 	ended := make(chan struct{})
@@ -253,6 +253,20 @@ func TestRemoteListenerPrintsAboveItsOwnPrompt(t *testing.T) {
 	}
 	c.await("\r\x1b[Jheard 1\r\nweir> 40 + ")
 	c.expect("2", "42\n")
+}
+
+func TestRemoteProgressIsErased(t *testing.T) {
+	c := remoteServe(t).console("")
+	c.enter("gate := make(chan bool)")
+	c.enter("func stall(i int) int { if i == 4096 { <-gate }; return i }")
+	c.press(`t := EmptyTable(8192).Update("X = stall(i)")` + "\r")
+	c.await("50% of pass 1")
+	c.press("\x03")
+	if shown := c.await("interrupted"); !strings.HasSuffix(shown, "\r\x1b[K\r\n") {
+		t.Errorf("before the message came %q", shown)
+	}
+	c.await(prompt)
+	c.expect("1", "1\n")
 }
 
 func TestRemoteWatch(t *testing.T) {

@@ -25,6 +25,7 @@ type Request struct {
 // A Reply goes from the server to the client, with one field set.
 type Reply struct {
 	Stdout, Stderr []byte
+	Progress       []byte  // draws or erases the progress line
 	Result         *Result // of a Hello, Complete or Call
 	View           *View
 }
@@ -34,6 +35,7 @@ type Hello struct {
 	Format         string
 	Stdout, Stderr Device
 	FullScreen     bool
+	Progress       bool // standard error can show a progress line
 }
 
 // A Device is a terminal, unless its Width is 0.
@@ -58,8 +60,9 @@ const (
 
 // A Call is work for the session.
 type Call struct {
-	Method Method
-	Width  int // of standard output, by now
+	Method   Method
+	Width    int  // of standard output, by now
+	Prompted bool // it was typed, so the cursor is at the start of a line
 
 	File, Source string
 	Line         int
