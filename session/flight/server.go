@@ -73,7 +73,7 @@ func Start(c Config) (*Server, error) {
 	}
 	scheme, options := "grpc", []grpc.ServerOption{
 		grpc.InTapHandle(requireToken(c.Token)), grpc.MaxRecvMsgSize(wire.MaxMessage), grpc.WaitForHandlers(true),
-		grpc.ConnectionTimeout(handshakeTimeout),
+		grpc.ConnectionTimeout(handshakeTimeout), grpc.WriteBufferSize(writeBuffer),
 		// Pings find the clients that went without closing their connection.
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 30 * time.Second, Timeout: 30 * time.Second}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: time.Second, PermitWithoutStream: true}),
@@ -97,6 +97,9 @@ func Start(c Config) (*Server, error) {
 	}()
 	return s, nil
 }
+
+// writeBuffer is large so that a snapshot takes few system calls.
+const writeBuffer = 256 << 10
 
 // handshakeTimeout also bounds how long a silent connection delays Stop.
 const handshakeTimeout = 5 * time.Second

@@ -1,12 +1,13 @@
 package arrowcols
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 	"reflect"
 	"time"
-	"unicode/utf8"
+	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -127,46 +128,16 @@ func scratchBytes(s *column.Scratch, n int) []byte { return arrow.GetBytes(s.Int
 // pack gives a bitmap of flags, with the bits of flip inverted in each byte.
 func pack(s *column.Scratch, flags []bool, flip byte) []byte {
 	bitmap := scratchBytes(s, (len(flags)+7)/8)
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags))
 	for i := range bitmap {
-		var bits byte
-		for k, set := range flags[8*i : min(8*i+8, len(flags))] {
-			var bit byte
-			if set {
-				bit = 1
-			}
-			bits |= bit << k
+		eight := bytes[8*i:]
+		if len(eight) < 8 {
+			eight = append(make([]byte, 0, 8), eight...)[:8]
 		}
-		bitmap[i] = bits ^ flip
+		// Each byte is 0 or 1, and the product gathers those bits in its top byte.
+		bitmap[i] = byte(binary.LittleEndian.Uint64(eight)*0x0102040810204080>>56) ^ flip
 	}
 	return bitmap
-}
-
-func encodeStrings(s *column.Scratch, t arrow.DataType, v *column.Vector) (arrow.ArrayData, error) {
-	texts, offsets, size := v.Strings(s)[:v.N], s.Slots(v.N+1), 0
-	offsets[0] = 0
-	for i, text := range texts {
-		if !v.IsNull(i) {
-			size += len(text)
-		}
-		offsets[i+1] = int32(size)
-	}
-	if size > math.MaxInt32 {
-		return nil, ErrTooLarge
-	}
-	values, split := scratchBytes(s, size), false
-	for i, text := range texts {
-		if copy(values[offsets[i]:offsets[i+1]], text) > 0 && !utf8.RuneStart(text[0]) {
-			split = true
-		}
-	}
-	if t.ID() == arrow.STRING && (split || !utf8.Valid(values)) {
-		for i, text := range texts {
-			if !v.IsNull(i) && !utf8.ValidString(text) {
-				return nil, fmt.Errorf("%.40q is not UTF-8, as Arrow's text must be", text)
-			}
-		}
-	}
-	return newData(s, t, v, nil, arrow.GetBytes(offsets), values), nil
 }
 
 func withNilAsNull(s *column.Scratch, v *column.Vector) *column.Vector {
