@@ -87,6 +87,9 @@ class Copy:
         self.by_key, self.resets = {}, 0
         self.update()
 
+    def __del__(self):
+        self.reader.cancel()  # or closing the writer would wait for the table to end
+
     def update(self):
         while True:
             chunk = self.reader.read_chunk()

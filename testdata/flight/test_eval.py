@@ -52,7 +52,7 @@ class Eval(Case):
             with self.subTest(code):
                 s.eval("reached := 1")
                 s.occupy(code + "; reached = 2").close()  # dropping the results cancels the call
-                self.assertEqual(s.eval("reached"), "1")
+                self.assertEqual("".join(s.begin("reached", timeout=20)), "1\n")  # before its deadline would have
         with self.assertRaises(flight.FlightTimedOutError):
             list(s.begin("for {}", timeout=0.1))
         self.assertEqual(s.eval("1 + 1"), "2")
