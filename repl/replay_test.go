@@ -11,6 +11,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/weir/weir/repl/internal/transcript"
+	"github.com/weir/weir/session"
+	"github.com/weir/weir/session/flight"
 )
 
 const root = ".."
@@ -77,7 +79,34 @@ func TestManual(t *testing.T) {
 	for name, page := range glob(t, "README.md", "docs/*.md") {
 		for _, at := range fenced.FindAllSubmatchIndex(page, -1) {
 			line := 1 + bytes.Count(page[:at[0]], []byte("\n"))
-			t.Run(fmt.Sprint(filepath.Base(name), ":", line), func(t *testing.T) { check(t, page[at[2]:at[3]], root) })
+			t.Run(fmt.Sprint(filepath.Base(name), ":", line), func(t *testing.T) {
+				check(t, withServer(t, page, page[at[2]:at[3]]), root)
+			})
 		}
 	}
+}
+
+// withServer serves the first Go block of the page to an example that connects,
+// and gives the example with that server's port in place of the manual's.
+func withServer(t *testing.T, page, example []byte) []byte {
+	const url, token = "grpc://127.0.0.1:10000", "manual"
+	if !bytes.Contains(example, []byte(`Connect("`+url+`")`)) {
+		return example
+	}
+	script := regexp.MustCompile("(?ms)^```go\r?\n(.*?)^```").FindSubmatch(page)
+	if script == nil {
+		t.Fatal("the page has no script for the server")
+	}
+	s := session.New(session.Config{})
+	t.Cleanup(s.Close)
+	if err := s.Eval(t.Context(), "server", 1, string(script[1])); err != nil {
+		t.Fatal(err)
+	}
+	server, err := flight.Start(flight.Config{Endpoint: flight.Endpoint{Address: "127.0.0.1:0"}, Token: token, Session: s})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(server.Stop)
+	t.Setenv("WEIR_TOKEN", token)
+	return bytes.ReplaceAll(example, []byte(url), []byte(server.URL))
 }

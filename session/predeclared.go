@@ -2,12 +2,14 @@ package session
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/weir/weir/exec"
 	"github.com/weir/weir/session/internal/check"
 	"github.com/weir/weir/session/internal/rt"
 	"github.com/weir/weir/session/internal/symbols"
 	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/remote"
 )
 
 // predeclared lists what every script can use, bare or as a member of package
@@ -46,6 +48,8 @@ func (s *Session) predeclared() symbols.Table {
 		"Strict":         tables.Strict,
 		"Types":          tables.Types,
 
+		"Connect": func(url string) *remote.Connection { return remote.Connect(s.engine, url) },
+
 		"GoroutineName": exec.GoroutineName,
 		"NewPool":       s.newPool,
 		"ParallelFor":   s.parallelFor,
@@ -76,5 +80,16 @@ func (s *Session) adapt(name string, fn reflect.Value) reflect.Value {
 	if replacement := s.poolMethod(name); replacement != nil {
 		return reflect.ValueOf(replacement)
 	}
+	if strings.HasSuffix(name, "/weir/tables/remote.Connection).Table") {
+		return reflect.ValueOf(s.remoteTable)
+	}
 	return s.process.Adapt(name, fn)
+}
+
+// remoteTable notes its result, as is done for the operations of package tables,
+// so that a copy which the statement drops is collected by the next Tick.
+func (s *Session) remoteTable(c *remote.Connection, name string) *tables.Table {
+	t := c.Table(name)
+	s.made(reflect.ValueOf(t))
+	return t
 }

@@ -33,8 +33,17 @@ func Token() (string, error) {
 
 // Dial prepares a connection whose calls carry the token. It connects at the first call.
 func Dial(address string) (*grpc.ClientConn, error) {
+	dial, err := Dialer(address)
+	if err != nil {
+		return nil, err
+	}
+	return dial()
+}
+
+// Dialer checks the address and reads the token now, and gives the rest of Dial.
+func Dialer(address string) (func() (*grpc.ClientConn, error), error) {
 	u, err := url.Parse(address)
-	if err != nil || u.Port() == "" || u.User != nil || u.RawQuery != "" || strings.Trim(u.Path, "/") != "" {
+	if err != nil || u.Port() == "" || u.User != nil || u.RawQuery+u.Fragment != "" || strings.Trim(u.Path, "/") != "" {
 		u = new(url.URL) // and the error does not repeat what may hold a token
 	}
 	security := insecure.NewCredentials()
@@ -57,12 +66,13 @@ func Dial(address string) (*grpc.ClientConn, error) {
 	}
 	retries := backoff.DefaultConfig
 	retries.BaseDelay, retries.MaxDelay = 100*time.Millisecond, 2*time.Second
-	return grpc.NewClient("passthrough:///"+u.Host,
+	options := []grpc.DialOption{
 		grpc.WithTransportCredentials(security), grpc.WithPerRPCCredentials(bearer(token)),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(MaxMessage)),
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: retries, MinConnectTimeout: 5 * time.Second}),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 15 * time.Second, Timeout: 15 * time.Second}),
-	)
+	}
+	return func() (*grpc.ClientConn, error) { return grpc.NewClient("passthrough:///"+u.Host, options...) }, nil
 }
 
 type bearer string

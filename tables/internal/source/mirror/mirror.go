@@ -1,0 +1,104 @@
+// Package mirror is the source that copies a table which another process holds.
+package mirror
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/graph"
+)
+
+// A Mirror queues whole updates from one goroutine, and applies them in the next cycle.
+type Mirror struct {
+	fields []column.Field
+	stores []*column.Store
+	taken  chan struct{} // signalled when a step has emptied the queue
+
+	mu      sync.Mutex
+	queued  []Update // only the first may be a reset
+	backlog int      // in rows
+	wake    func()
+	ended   bool
+	failure error
+}
+
+// New gives an empty mirror with the names and types of fields.
+func New(fields []column.Field) *Mirror {
+	m := &Mirror{fields: slices.Clone(fields), taken: make(chan struct{}, 1), wake: func() {}}
+	for i, f := range fields {
+		store := column.NewStore(f.Type, true)
+		m.stores, m.fields[i].Data = append(m.stores, store), store
+	}
+	return m
+}
+
+// Spec describes the mirror's node, which calls stop when it needs no more updates.
+func (m *Mirror) Spec(stop func()) graph.Spec {
+	spec := graph.Spec{Op: m, Fields: m.fields, Shape: graph.General, Source: &graph.Source{Stop: stop, Outside: true}}
+	for _, store := range m.stores {
+		spec.Recyclers = append(spec.Recyclers, store)
+	}
+	return spec
+}
+
+// Put queues an update, once the queue is not much larger than the table. A
+// reset takes the place of what is queued, and so never waits.
+func (m *Mirror) Put(ctx context.Context, u Update) error {
+	for !m.offer(u) {
+		select {
+		case <-m.taken:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func (m *Mirror) offer(u Update) bool {
+	const freeRows, rowsPerBatch = 1 << 16, 16 // the second is for a batch's own memory
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if u.Reset {
+		m.queued, m.backlog = nil, 0
+	} else if m.backlog > freeRows+2*u.Size {
+		return false
+	}
+	m.queued = append(m.queued, u)
+	for _, b := range u.batches {
+		m.backlog += len(b.Keys) + rowsPerBatch
+	}
+	m.wake()
+	return true
+}
+
+// End says that no more updates will come, and fails the table if err is set.
+func (m *Mirror) End(err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.ended, m.failure = true, err
+	m.wake()
+}
+
+// Step implements graph.Operator.
+func (m *Mirror) Step(s *graph.Step) error {
+	m.mu.Lock()
+	if s.First {
+		m.wake = s.Waker()
+	}
+	if m.ended {
+		s.End()
+	}
+	updates, failure := m.queued, m.failure
+	m.queued, m.backlog = nil, 0
+	m.mu.Unlock()
+	select {
+	case m.taken <- struct{}{}:
+	default:
+	}
+	if len(updates) == 0 || failure != nil {
+		return failure
+	}
+	return apply(s, m.stores, updates)
+}

@@ -1,0 +1,58 @@
+package mirror
+
+import (
+	"errors"
+
+	"github.com/weir/weir/tables/internal/column"
+)
+
+// An Update takes the copy from one state of the original to another.
+type Update struct {
+	// Reset is set if the rows are all that the original has.
+	Reset bool
+	// Size is the original's afterwards.
+	Size int
+
+	batches []Batch
+	// The latest row, so that their order can be checked.
+	lastKey string
+	adding  bool
+}
+
+// A Batch is some rows of an update, with a vector for each field.
+type Batch struct {
+	Cells   []column.Vector
+	Keys    []string // from Key
+	Removed []bool
+}
+
+// Add appends a batch. Removed rows must come before the rest, and each kind in order.
+func (u *Update) Add(b Batch) error {
+	for i, key := range b.Keys {
+		if !b.Removed[i] && !u.adding {
+			u.adding, u.lastKey = true, ""
+		}
+		if key <= u.lastKey || b.Removed[i] && u.adding {
+			return errors.New("the rows of an update are out of order")
+		}
+		u.lastKey = key
+	}
+	u.batches = append(u.batches, b)
+	return nil
+}
+
+// Key gives the order key for a row that has this one in the original.
+//
+// No key may be a prefix of another, and an original that was made afresh knows
+// nothing of its earlier keys. So each eight bytes are padded, and followed by
+// how many are in use, or by nine if there are more. That keeps their order.
+func Key(original []byte) string {
+	const group = 8
+	key := make([]byte, 0, 8*(group+1))
+	for ; len(original) > group; original = original[group:] {
+		key = append(append(key, original[:group]...), group+1)
+	}
+	var last [group + 1]byte
+	last[group] = byte(copy(last[:], original))
+	return string(append(key, last[:]...))
+}

@@ -1,0 +1,151 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow/flight"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/weir/weir/tables/host/wire"
+	"github.com/weir/weir/tables/internal/source/mirror"
+)
+
+const (
+	// patience is how long Table waits for a server to begin its answer.
+	patience                 = 30 * time.Second
+	firstPause, longestPause = 50 * time.Millisecond, 2 * time.Second
+)
+
+// A link fills a mirror from one subscription after another.
+type link struct {
+	conn      *grpc.ClientConn
+	url, name string
+	zone      *time.Location
+	notice    func(string)
+
+	layout layout // that of the first subscription
+	mirror *mirror.Mirror
+}
+
+// start returns once the mirror has the snapshot, or wait is cancelled. It sees
+// to it that the connection is closed.
+func (l *link) start(wait context.Context) (_ *mirror.Mirror, stop func(), err error) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	var running sync.WaitGroup
+	stop = func() {
+		cancel(nil)
+		running.Wait()
+	}
+	loaded := make(chan error, 1)
+	running.Go(func() {
+		defer l.conn.Close()
+		defer cancel(nil)
+		s, err := l.load(ctx, cancel)
+		if loaded <- err; err == nil {
+			l.follow(ctx, s)
+		}
+	})
+	select {
+	case err = <-loaded:
+	case <-wait.Done():
+		err = wait.Err()
+	}
+	if err != nil {
+		stop()
+		return nil, nil, err
+	}
+	return l.mirror, stop, nil
+}
+
+// load makes the mirror and queues the snapshot.
+func (l *link) load(ctx context.Context, giveUp context.CancelCauseFunc) (*subscription, error) {
+	timer := time.AfterFunc(patience, func() {
+		giveUp(fmt.Errorf("%s gave no answer in %v; its script may be busy", l.url, patience))
+	})
+	s, err := l.subscribe(ctx)
+	timer.Stop()
+	if err == nil {
+		l.layout, l.mirror = s.layout, mirror.New(s.layout)
+		err = l.pass(ctx, s)
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return s, wire.Explain(l.url, err)
+}
+
+func (l *link) subscribe(ctx context.Context, options ...grpc.CallOption) (*subscription, error) {
+	stream, err := flight.NewFlightServiceClient(l.conn).DoExchange(ctx, options...)
+	if err != nil {
+		return nil, err
+	}
+	path := &flight.FlightDescriptor{Type: flight.DescriptorPATH, Path: []string{l.name}}
+	// After io.EOF, it is receiving that gives the reason.
+	if err := stream.Send(&flight.FlightData{FlightDescriptor: path}); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return newSubscription(ctx, stream, l.zone)
+}
+
+// pass moves one update to the mirror.
+func (l *link) pass(ctx context.Context, s *subscription) error {
+	u, err := s.next()
+	if err != nil {
+		return err
+	}
+	return l.mirror.Put(ctx, u)
+}
+
+// follow goes on until the table ends or fails, or ctx is cancelled.
+func (l *link) follow(ctx context.Context, s *subscription) {
+	var err error
+	for err == nil {
+		if err = l.pass(ctx, s); mayPass(err) && ctx.Err() == nil {
+			l.notice(fmt.Sprintf("%s: lost %s; the copy of %q keeps its rows until the server is back", call, l.url, l.name))
+			if s, err = l.resume(ctx); err == nil {
+				l.notice(fmt.Sprintf("%s: %s is back, and the copy of %q follows it again", call, l.url, l.name))
+			}
+		}
+	}
+	switch {
+	case ctx.Err() != nil:
+	case errors.Is(err, io.EOF):
+		l.mirror.End(nil)
+	default:
+		l.mirror.End(wire.Explain(l.url, err))
+	}
+}
+
+// mayPass reports whether err could be that of a server which is stopping or starting.
+func mayPass(err error) bool {
+	code := status.Code(err)
+	return code == codes.Unavailable || code == codes.Canceled || code == codes.NotFound
+}
+
+// resume gives a new subscription, whose snapshot it has queued.
+func (l *link) resume(ctx context.Context) (*subscription, error) {
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+		s, err := l.subscribe(ctx, grpc.WaitForReady(true))
+		if err == nil && !s.layout.equal(l.layout) {
+			err = fmt.Errorf("the server came back with other columns: %v in place of %v", s.layout, l.layout)
+		}
+		if err == nil {
+			err = l.pass(ctx, s)
+		}
+		if !mayPass(err) {
+			return s, err
+		}
+	}
+}

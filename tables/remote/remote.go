@@ -1,0 +1,57 @@
+// Package remote gives live copies of the tables of a running "weir --serve".
+package remote
+
+import (
+	"context"
+	"fmt"
+
+	"google.golang.org/grpc"
+
+	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/host/wire"
+	"github.com/weir/weir/tables/internal/backstage"
+	"github.com/weir/weir/tables/internal/graph"
+	"github.com/weir/weir/tables/internal/plan"
+	"github.com/weir/weir/tables/internal/source/mirror"
+)
+
+// A Connection is the way to a server. It holds nothing open: each of its tables
+// has a network connection of its own, for as long as it is live.
+type Connection struct {
+	engine *tables.Engine
+	url    string
+	dial   func() (*grpc.ClientConn, error) // it hides the token from whoever prints c
+	err    error
+}
+
+// Connect prepares to reach the server at grpc://HOST:PORT or grpc+tls://HOST:PORT,
+// with the token that is now in WEIR_TOKEN. If either is unfit, Table gives the error.
+func Connect(engine *tables.Engine, url string) *Connection {
+	dial, err := wire.Dialer(url)
+	if err != nil {
+		backstage.Core(engine).Host.Fail(fmt.Errorf("%s: %w", call, err))
+		return &Connection{engine: engine, err: err}
+	}
+	return &Connection{engine: engine, url: url, dial: dial}
+}
+
+const call = "Connect"
+
+// Table gives a live copy of the table in one of the server's variables, once it
+// has all the rows. While the server is away, the copy keeps its rows and tries again.
+func (c *Connection) Table(name string) *tables.Table {
+	return backstage.Make(c.engine, call, func(op *plan.Op) (*graph.Table, error) {
+		if c.err != nil {
+			return nil, c.err
+		}
+		return op.Mirror(c.url, name, func(ctx context.Context) (*mirror.Mirror, func(), error) {
+			conn, err := c.dial()
+			if err != nil {
+				return nil, nil, err
+			}
+			core := backstage.Core(c.engine)
+			l := &link{conn: conn, url: c.url, name: name, zone: core.Zone, notice: core.Notice}
+			return l.start(ctx)
+		})
+	})
+}

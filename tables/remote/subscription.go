@@ -1,0 +1,173 @@
+package remote
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/flight"
+
+	"github.com/weir/weir/tables/host/wire"
+	"github.com/weir/weir/tables/internal/arrowcols"
+	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/source/mirror"
+	"github.com/weir/weir/tables/internal/work"
+)
+
+// A subscription turns the messages of one call into whole updates.
+type subscription struct {
+	reader *wire.Reader
+	run    *work.Run
+	zone   *time.Location
+	layout layout
+	// A Builder takes binary values for text where they could be, so it is given
+	// only the other columns: those at these positions, with this schema.
+	built  []int
+	schema *arrow.Schema
+	begun  bool // a reset has come
+}
+
+var errForeign = errors.New("the server's answer is not a weir subscription")
+
+func newSubscription(ctx context.Context, from flight.DataStreamReader, zone *time.Location) (*subscription, error) {
+	reader, err := wire.NewReader(from)
+	if err != nil {
+		return nil, err
+	}
+	all := reader.Schema().Fields()
+	n := len(all) - 2
+	if n < 0 || all[n].Name != wire.KeyColumn || all[n].Type.ID() != arrow.BINARY ||
+		all[n+1].Name != wire.RemovedColumn || all[n+1].Type.ID() != arrow.BOOL {
+		return nil, errForeign
+	}
+	// It decodes on its own goroutine, since every worker might be waiting for it.
+	run := &work.Run{Ctx: ctx, Workers: 1, OnPool: true, ChunkRows: work.DefaultChunkRows}
+	s := &subscription{reader: reader, run: run, zone: zone, layout: make(layout, n)}
+	var others []arrow.Field
+	for i, f := range all[:n] {
+		s.layout[i] = column.Field{Name: f.Name, Type: column.Any, GoType: reflect.TypeFor[[]byte]()}
+		if f.Type.ID() != arrow.BINARY {
+			s.built, others = append(s.built, i), append(others, f)
+		}
+	}
+	s.schema = arrow.NewSchema(others, nil)
+	fields, err := s.build()
+	for k, f := range fields {
+		i := s.built[k]
+		s.layout[i] = column.Field{Name: all[i].Name, Type: f.Type, GoType: f.GoType, Elem: f.Elem}
+	}
+	return s, err
+}
+
+// next gives io.EOF if the table will change no more.
+func (s *subscription) next() (u mirror.Update, err error) {
+	for whole := s.begun; ; whole = false {
+		batch, metadata, err := s.reader.Next()
+		if errors.Is(err, io.EOF) && !whole {
+			return u, errors.New("the server ended the subscription in the middle of an update")
+		} else if err != nil {
+			return u, err
+		}
+		var mark wire.Mark
+		if json.Unmarshal(metadata, &mark) != nil || !s.begun && !mark.Reset {
+			return u, errForeign
+		}
+		if mark.Reset {
+			u, s.begun = mirror.Update{Reset: true}, true
+		}
+		rows, err := s.decode(batch)
+		if err == nil {
+			err = u.Add(rows)
+		}
+		if u.Size = mark.Size; err != nil || mark.End {
+			return u, err
+		}
+	}
+}
+
+// decode gives rows that share no memory with batch.
+func (s *subscription) decode(batch arrow.RecordBatch) (rows mirror.Batch, err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // offsets are left to the bounds checks
+			err = fmt.Errorf("the server sent a damaged batch: %v", cause)
+		}
+	}()
+	n, width := int(batch.NumRows()), len(s.layout)
+	keys, removed := batch.Column(width).(*array.Binary), batch.Column(width+1).(*array.Boolean)
+	for i := range n {
+		rows.Keys, rows.Removed = append(rows.Keys, mirror.Key(keys.Value(i))), append(rows.Removed, removed.Value(i))
+	}
+	rows.Cells = make([]column.Vector, width)
+	var others []arrow.Array
+	for i, values := range batch.Columns()[:width] {
+		if values.DataType().ID() == arrow.BINARY {
+			rows.Cells[i] = byteSlices(values.(*array.Binary), n)
+		} else {
+			others = append(others, values)
+		}
+	}
+	fields, err := s.build(array.NewRecordBatch(s.schema, others, int64(n)))
+	for k, f := range fields {
+		if f.Type != s.layout[s.built[k]].Type {
+			return rows, errForeign
+		}
+		rows.Cells[s.built[k]] = *f.Data.(*column.Vector)
+	}
+	return rows, err
+}
+
+func (s *subscription) build(batches ...arrow.RecordBatch) ([]column.Field, error) {
+	builder, err := arrowcols.NewBuilder(s.run, s.schema, arrowcols.Options{Zone: s.zone})
+	if err == nil {
+		err = builder.Add(batches...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t, err := builder.Finish()
+	if err == nil && len(t.Fields) != len(s.built) {
+		return nil, errForeign
+	}
+	return t.Fields, err
+}
+
+func byteSlices(values *array.Binary, n int) column.Vector {
+	cells := column.Vector{Type: column.Any, N: n, Anys: make([]any, n)}
+	for i := range n {
+		if values.IsNull(i) {
+			cells.SetNull(i)
+		} else {
+			cells.Anys[i] = bytes.Clone(values.Value(i))
+		}
+	}
+	return cells
+}
+
+// A layout is the names and types of a table's columns, with no cells.
+type layout []column.Field
+
+func (l layout) equal(other layout) bool { return slices.Equal(l, other) }
+
+func (l layout) String() string {
+	columns := make([]string, len(l))
+	for i, f := range l {
+		switch {
+		case f.Elem != nil:
+			columns[i] = fmt.Sprintf("%s []%v", f.Name, column.TypeOf(f.Elem))
+		case f.GoType != nil:
+			columns[i] = fmt.Sprintf("%s %v", f.Name, f.GoType)
+		default:
+			columns[i] = fmt.Sprintf("%s %v", f.Name, f.Type)
+		}
+	}
+	return "(" + strings.Join(columns, ", ") + ")"
+}
