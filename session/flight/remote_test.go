@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"go.uber.org/goleak"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/weir/weir/session"
 	"github.com/weir/weir/session/flight"
@@ -204,6 +207,28 @@ fill(0)`)
 const copyPrices = `in := NewInput("K string key", "V int"); in.Add("a", 1); in.Add("b", 2); in.Add("c", 3); Tick()
 `
 
+// copyRefuseTwice stands in for a server whose script has yet to define the variable.
+func copyRefuseTwice(t *testing.T, url string) {
+	listener, err := net.Listen("tcp", strings.TrimPrefix(url, "grpc://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	asked := make(chan struct{}, 100)
+	server := grpc.NewServer(grpc.UnknownServiceHandler(func(any, grpc.ServerStream) error {
+		asked <- struct{}{}
+		return status.Error(codes.NotFound, "no table variable")
+	}))
+	defer server.Stop()
+	go func() { _ = server.Serve(listener) }()
+	for range 2 {
+		select {
+		case <-asked:
+		case <-time.After(copyPatience):
+			t.Fatal("the copy did not try again")
+		}
+	}
+}
+
 func TestCopyRecoversWithOnlyWhatDiffers(t *testing.T) {
 	server := copyServer(t, "", copyToken, copyPrices+"t := in.Table()")
 	url := server.server.URL
@@ -222,10 +247,8 @@ func TestCopyRecoversWithOnlyWhatDiffers(t *testing.T) {
 	if client.run("Tick()"); copied.Size() != 3 || !copied.IsLive() {
 		t.Fatalf("without the server, the copy is %v", copied)
 	}
-	server = copyServer(t, url, copyToken, copyPrices+`in.Add("b", 20); in.Delete("c"); in.Add("d", 4); Tick(); other := in.Table()`)
-	// This copy is made after the first has begun to try again.
-	client.run(`Connect(%q).Table("other").Close()`, url)
-	server.run("t := other")
+	copyRefuseTwice(t, url)
+	server = copyServer(t, url, copyToken, copyPrices+`in.Add("b", 20); in.Delete("c"); in.Add("d", 4); Tick(); t := in.Table()`)
 	client.expectNotice(url + " is back")
 	copyAwait(t, copied, server.table("t"))
 	if fmt.Sprint(changes) != "[1 1 1]" || len(client.notices) > 0 {
