@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/petermattis/goid"
+
 	"github.com/weir/weir/exec"
 	"github.com/weir/weir/session/internal/rt"
 	"github.com/weir/weir/tables/host"
@@ -34,9 +36,10 @@ type serial struct {
 }
 
 type job struct {
-	cancel context.CancelCauseFunc
-	caller host.Caller // may be nil
-	idle   bool
+	goroutine int64
+	cancel    context.CancelCauseFunc
+	caller    host.Caller // may be nil
+	idle      bool
 }
 
 func startSerial() *serial {
@@ -79,7 +82,7 @@ func (s *serial) run(asker context.Context, f func(context.Context) error) error
 }
 
 func (s *serial) perform(asker context.Context, f func(context.Context) error) error {
-	j := &job{caller: host.CallerIn(asker)}
+	j := &job{goroutine: goid.Get(), caller: host.CallerIn(asker)}
 	ctx, cancel := rt.StatementContext(host.WithCaller(context.Background(), j.caller))
 	j.cancel = cancel
 	defer context.AfterFunc(asker, func() {
@@ -114,12 +117,9 @@ func (s *serial) note(j *job, idle bool) {
 	s.begun = append(slices.DeleteFunc(s.begun, func(other *job) bool { return other == j }), j)
 }
 
-// idle calls wait, and lets other jobs run meanwhile if the caller is serial-1.
+// idle calls wait, and lets other jobs run meanwhile if the caller is the running one.
 func (s *serial) idle(wait func()) {
-	if exec.GoroutineName() == serialName {
-		s.mu.Lock()
-		j := s.begun[len(s.begun)-1]
-		s.mu.Unlock()
+	if j := s.own(); j != nil {
 		s.note(j, true)
 		<-s.baton
 		defer func() {
@@ -128,6 +128,17 @@ func (s *serial) idle(wait func()) {
 		}()
 	}
 	wait()
+}
+
+// own gives the calling goroutine's job, unless that is idle. Its name would not
+// tell, since a script may call a pool "serial".
+func (s *serial) own() *job {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.begun, func(j *job) bool { return j.goroutine == goid.Get() && !j.idle }); i >= 0 {
+		return s.begun[i]
+	}
+	return nil
 }
 
 // interrupt stops the job that a caller has under way, if there is one.

@@ -97,3 +97,9 @@ class Eval(Case):
         self.assertEqual("".join(outer), "1\n")
         s.eval("in.Add(2)")
         self.assertEqual("".join(inner), "2\n")
+
+    def test_a_worker_that_is_called_serial_1_lets_nobody_in(self):
+        s = self.serve(clock="real", script='t := NewInput("n int").Table(); order := ""')
+        busy = s.occupy("""NewPool("serial", 1).Execute(func() error { _ = t.Await(1, "300ms"); return nil }).Wait(); order += "a" """)
+        self.assertEqual(s.eval('order += "b"; fmt.Print(order)'), "ab")
+        list(busy)
