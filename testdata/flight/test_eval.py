@@ -26,6 +26,7 @@ class Eval(Case):
         self.assertEqual(s.eval('x := 6; fmt.Println("é"); fmt.Fprintln(os.Stderr, "e"); x * 7'), "é\ne\n42")
         self.assertEqual(s.eval("fmt.Print(GoroutineName())"), "serial-1")
         self.assertEqual(s.eval('fmt.Print(strings.Repeat("✓", 1<<20))'), "✓" * (1 << 20))
+        self.assertRegex(s.eval('EmptyTable(1).View("on = GoroutineName()")'), r"concurrent-\d")
         user = "fmt.Print(CurrentContext().User())"
         first = s.eval(user)
         s.client = flight.connect(s.url, generic_options=[("grpc.use_local_subchannel_pool", 1)])
