@@ -46,6 +46,7 @@ func (l *local) attend(ctx context.Context, user string, conn io.ReadWriter) err
 	}
 	visitor := l.session.Admit(user, session.Outlets{
 		Stdout: g.out.stdout, Stderr: g.out.stderr, Display: g.display, Notice: g.out.notice, Keep: g.keep,
+		Data: g.out.dataOutput(), DataFormat: dataFormat(first.Hello.Format),
 	})
 	defer visitor.Leave()
 	l.guests.Store(user, g.out.progress)

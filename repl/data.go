@@ -12,12 +12,15 @@ import (
 	"github.com/weir/weir/repl/internal/display"
 )
 
-// dataOutput gives what the path "-" writes to, and its format given that of -o.
-func (o *output) dataOutput(format string) (io.Writer, string) {
+// dataOutput gives what the path "-" writes to.
+func (o *output) dataOutput() io.Writer { return dataWriter{o.stdout, o.stdoutDevice.Width != nil} }
+
+// dataFormat gives the format of the path "-", given that of -o.
+func dataFormat(format string) string {
 	if format == "table" {
-		format = "csv"
+		return "csv"
 	}
-	return dataWriter{o.stdout, o.stdoutDevice.Width != nil}, format
+	return format
 }
 
 // A dataWriter is given whole lines, in which a terminal must obey nothing.

@@ -41,7 +41,7 @@ type local struct {
 func newLocal(cfg Config, out *output, console bool) *local {
 	s := cfg.Session
 	s.Stdout, s.Stderr = out.stdout, out.stderr
-	s.Engine.Stdout, s.Engine.StdoutFormat = out.dataOutput(cfg.Format)
+	s.Engine.Stdout, s.Engine.StdoutFormat = out.dataOutput(), dataFormat(cfg.Format)
 	p := newPresenter(out, cfg.Format)
 	if s.Display = p; out.record != nil {
 		s.Display = recordingPresenter{p}

@@ -131,7 +131,7 @@ func (l *loop) enter(ctx context.Context, entry code) error {
 // runScript runs the code of the command line.
 func (l *loop) runScript(ctx context.Context, script *Script) error {
 	c, err := script.load()
-	if err != nil || c.text == "" {
+	if err != nil || !script.hasCode() {
 		return err
 	}
 	typed := c.text

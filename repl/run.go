@@ -54,6 +54,8 @@ type Script struct {
 	Interactive bool
 }
 
+func (s *Script) hasCode() bool { return s != nil && s.File+s.Source != "" }
+
 func (s *Script) load() (code, error) {
 	if s.File == "" {
 		return code{argumentName, 1, withoutPreamble(s.Source)}, nil
@@ -119,7 +121,7 @@ func Run(cfg Config, script *Script) int {
 	}
 	greet("")
 
-	cfg.Session.Engine.Stdin, cfg.Session.Exited = stdin, end
+	cfg.Session.Engine.Stdin, cfg.Session.Exited, cfg.Session.ScriptFirst = stdin, end, script.hasCode()
 	if wantsConsole && keyboard != nil {
 		cfg.Session.Engine.Stdin = codeOnStdin{}
 	} else if script == nil {

@@ -15,7 +15,7 @@ import (
 )
 
 func (s *Session) eval(ctx context.Context, pieces []split.Piece) error {
-	if len(pieces) > 0 && pieces[0].Kind == split.Package || s.gathered != nil {
+	if len(pieces) > 0 && pieces[0].Kind == split.Package || s.authorOf(ctx).gathered != nil {
 		return s.gather(ctx, pieces)
 	}
 	for len(pieces) > 0 {
@@ -33,7 +33,7 @@ func (s *Session) eval(ctx context.Context, pieces []split.Piece) error {
 		if err != nil {
 			return s.explainOrder(err)
 		}
-		s.journalFor(ctx).note(pieces[:n]...)
+		s.authorOf(ctx).journal.note(pieces[:n]...)
 		pieces = pieces[n:]
 	}
 	return nil

@@ -71,7 +71,7 @@ func (j *journal) noteProgram(pieces []split.Piece) {
 // script that does the same. A visitor is given only their own.
 func (s *Session) Script(ctx context.Context) (script string, err error) {
 	err = s.serial.run(ctx, func(ctx context.Context) error {
-		if script = s.journalFor(ctx).script.String(); s.mainIsIdle {
+		if script = s.authorOf(ctx).journal.script.String(); s.mainIsIdle {
 			script += "_ = main // declared, but not called\n"
 		}
 		return nil

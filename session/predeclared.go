@@ -2,7 +2,6 @@ package session
 
 import (
 	"reflect"
-	"strings"
 
 	"github.com/weir/weir/exec"
 	"github.com/weir/weir/session/internal/check"
@@ -80,16 +79,5 @@ func (s *Session) adapt(name string, fn reflect.Value) reflect.Value {
 	if replacement := s.poolMethod(name); replacement != nil {
 		return reflect.ValueOf(replacement)
 	}
-	if strings.HasSuffix(name, "/weir/tables/remote.Connection).Table") {
-		return reflect.ValueOf(s.remoteTable)
-	}
 	return s.process.Adapt(name, fn)
-}
-
-// remoteTable notes its result, as is done for the operations of package tables,
-// so that a copy which the statement drops is collected by the next Tick.
-func (s *Session) remoteTable(c *remote.Connection, name string) *tables.Table {
-	t := c.Table(name)
-	s.made(reflect.ValueOf(t))
-	return t
 }

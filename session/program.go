@@ -13,12 +13,13 @@ import (
 // gather takes pieces of a package main. One that arrives whole runs at once.
 // One that arrives piece by piece runs at the first bare statement, or in Finish.
 func (s *Session) gather(ctx context.Context, pieces []split.Piece) error {
-	whole := s.gathered == nil && len(pieces) > 1
+	a := s.authorOf(ctx)
+	whole := a.gathered == nil && len(pieces) > 1
 	n := slices.IndexFunc(pieces, func(p split.Piece) bool { return p.Kind == split.Statement })
 	if n < 0 {
 		n = len(pieces)
 	}
-	s.gathered = append(s.gathered, pieces[:n]...)
+	a.gathered = append(a.gathered, pieces[:n]...)
 	if n == len(pieces) && !whole {
 		return nil
 	}
@@ -32,8 +33,9 @@ func (s *Session) gather(ctx context.Context, pieces []split.Piece) error {
 }
 
 func (s *Session) declareGathered(ctx context.Context) error {
-	clause, pieces := s.gathered[0], s.gathered[1:]
-	s.gathered = nil
+	a := s.authorOf(ctx)
+	clause, pieces := a.gathered[0], a.gathered[1:]
+	a.gathered = nil
 	if words := strings.Fields(clause.Text); len(words) < 2 || words[1] != "main" {
 		return &check.Error{File: clause.File, Line: clause.Line, Message: "only package main can be run"}
 	}
@@ -45,14 +47,14 @@ func (s *Session) declareGathered(ctx context.Context) error {
 	}
 	err := s.declare(ctx, pieces)
 	if err == nil {
-		s.journalFor(ctx).noteProgram(pieces)
+		a.journal.noteProgram(pieces)
 	}
 	return err
 }
 
 // runOutstanding runs a main that was declared and never called.
 func (s *Session) runOutstanding(ctx context.Context) error {
-	if s.gathered != nil {
+	if s.authorOf(ctx).gathered != nil {
 		if err := s.declareGathered(ctx); err != nil {
 			return err
 		}

@@ -26,10 +26,14 @@ type serial struct {
 	stopped chan struct{}
 	engaged bool // the resident has a job; guarded by the baton
 
-	// open ends when the process is to exit, and visitors' jobs with it, since the
+	// life ends when the process is to exit, and visitors' jobs with it, since the
 	// console's job may need the baton back before it can end.
-	open context.Context
+	life context.Context
 	shut context.CancelFunc
+
+	// opened is closed, by letIn, once visitors may queue.
+	opened <-chan struct{}
+	letIn  context.CancelFunc
 
 	mu    sync.Mutex
 	begun []*job // those not yet over; the last was the latest to take the baton
@@ -42,9 +46,13 @@ type job struct {
 	idle      bool
 }
 
-func startSerial() *serial {
+func startSerial(ownFirst bool) *serial {
 	s := &serial{baton: make(chan struct{}, 1), jobs: make(chan func()), stopped: make(chan struct{})}
-	s.open, s.shut = context.WithCancel(context.Background())
+	s.life, s.shut = context.WithCancel(context.Background())
+	closed, letIn := context.WithCancel(context.Background())
+	if s.opened, s.letIn = closed.Done(), letIn; !ownFirst {
+		letIn()
+	}
 	go exec.RunAs(serialName, func() {
 		defer close(s.stopped)
 		for job := range s.jobs {
@@ -62,8 +70,16 @@ func (s *serial) stop() {
 
 // run calls f on serial-1, with a context that outlives it unless it is cut short.
 func (s *serial) run(asker context.Context, f func(context.Context) error) error {
+	if host.CallerIn(asker) != nil {
+		select {
+		case <-s.opened:
+		case <-asker.Done():
+			return interruption{"", asker.Err()}
+		}
+	}
 	select {
 	case s.baton <- struct{}{}:
+		s.letIn()
 	case <-asker.Done():
 		return interruption{"", asker.Err()}
 	}
@@ -90,7 +106,7 @@ func (s *serial) perform(asker context.Context, f func(context.Context) error) e
 		s.shutIfExit(j.caller, context.Cause(asker))
 	})()
 	if j.caller != nil {
-		defer context.AfterFunc(s.open, func() { cancel(context.Canceled) })()
+		defer context.AfterFunc(s.life, func() { cancel(context.Canceled) })()
 	}
 	s.note(j, false)
 	err := asker.Err()

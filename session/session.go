@@ -38,6 +38,8 @@ type Config struct {
 	Exited func(error)
 	// Interactive is set if someone is at a prompt.
 	Interactive bool
+	// ScriptFirst keeps visitors waiting until the first input of the session's own has begun.
+	ScriptFirst bool
 	// Keep is given the source of each statement that succeeds, or of declarations
 	// that took effect together, and says whether Script is to have it. It may be nil.
 	Keep func(source string) bool
@@ -88,10 +90,9 @@ type Session struct {
 	program *lower.Program
 
 	// These belong to serial-1.
-	journal      journal
+	author       author
 	declarations []*declaration
 	refused      map[string]bool // names whose declarations mentioned something undefined
-	gathered     []split.Piece   // a package main that is arriving piece by piece
 	mainIsIdle   bool            // main is declared and nothing has mentioned it
 }
 
@@ -103,7 +104,7 @@ func New(config Config) *Session {
 	s := &Session{
 		display: config.Display, exited: config.Exited, interactive: config.Interactive, notice: config.Engine.Notice, types: bridge.New(),
 		concurrent: exec.NewPool("concurrent", config.ConcurrentWorkers),
-		serial:     startSerial(), refused: map[string]bool{}, journal: newJournal(config.Keep),
+		serial:     startSerial(config.ScriptFirst), refused: map[string]bool{}, author: author{journal: newJournal(config.Keep)},
 	}
 	s.runtime = rt.New(s.crash)
 	s.process = process.New(s.runtime, process.Config{

@@ -2,9 +2,11 @@ package session
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"sync/atomic"
 
+	"github.com/weir/weir/session/internal/split"
 	"github.com/weir/weir/tables/host"
 )
 
@@ -13,7 +15,10 @@ import (
 type Outlets struct {
 	Stdout, Stderr io.Writer
 	Display        Display
-	Notice         func(message string)
+	// Data and DataFormat are as Stdout and StdoutFormat in tables.Config.
+	Data       io.Writer
+	DataFormat string
+	Notice     func(message string)
 	// Keep is as in Config. If it is set, the visitor is at a prompt, and is also
 	// given the notices that concern nobody in particular.
 	Keep func(source string) bool
@@ -26,12 +31,13 @@ type Visitor struct {
 	session *Session
 	user    string
 	outlets atomic.Pointer[Outlets] // nil after Leave
-	journal journal
+	format  string
+	author  author
 }
 
 // Admit gives a visitor, who must Leave.
 func (s *Session) Admit(user string, outlets Outlets) *Visitor {
-	v := &Visitor{session: s, user: user, journal: newJournal(outlets.Keep)}
+	v := &Visitor{session: s, user: user, format: outlets.DataFormat, author: author{journal: newJournal(outlets.Keep)}}
 	v.outlets.Store(&outlets)
 	if outlets.Keep != nil {
 		s.prompts.Store(v, outlets.Notice)
@@ -41,6 +47,18 @@ func (s *Session) Admit(user string, outlets Outlets) *Visitor {
 
 // User gives the name that CurrentContext has for the visitor's code.
 func (v *Visitor) User() string { return v.user }
+
+// Data implements host.Receiver. Rows are not diverted once v has left: the write fails.
+func (v *Visitor) Data() (io.Writer, string) { return visitorData{v}, v.format }
+
+type visitorData struct{ *Visitor }
+
+func (d visitorData) Write(b []byte) (int, error) {
+	if o := d.outlets.Load(); o != nil {
+		return o.Data.Write(b)
+	}
+	return 0, fmt.Errorf("the client at %s has left", d.user)
+}
 
 // Context gives ctx as one with which the session's methods act for v.
 func (v *Visitor) Context(ctx context.Context) context.Context { return host.WithCaller(ctx, v) }
@@ -74,11 +92,17 @@ func (s *Session) displayFor(ctx context.Context) Display {
 	return s.display
 }
 
-func (s *Session) journalFor(ctx context.Context) *journal {
+// An author is what the session keeps for each who gives it code. It belongs to serial-1.
+type author struct {
+	journal  journal
+	gathered []split.Piece // a package main that is arriving piece by piece
+}
+
+func (s *Session) authorOf(ctx context.Context) *author {
 	if v, ok := host.CallerIn(ctx).(*Visitor); ok {
-		return &v.journal
+		return &v.author
 	}
-	return &s.journal
+	return &s.author
 }
 
 func (s *Session) notify(message string) { s.tell(host.CallerIn(s.runtime.Context()), message) }

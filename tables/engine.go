@@ -114,7 +114,7 @@ func New(config Config) *Engine {
 			return t == reflect.TypeFor[*Table]() || t == reflect.TypeFor[*Partitioned]()
 		},
 		Zone: c.Zone, Notice: c.Notice, Stdin: c.Stdin, ChunkRows: c.ChunkRows, Cycle: c.Cycle, Formats: formatSet(c.Formats),
-		Outputs: sink.NewOutputs(c.Stdout, c.StdoutFormat),
+		Outputs: sink.NewOutputs(), Stdout: c.Stdout, StdoutFormat: c.StdoutFormat,
 	}
 	return e
 }

@@ -1,6 +1,7 @@
 package flight
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"unicode/utf8"
@@ -28,7 +29,7 @@ func (s *service) DoAction(action *flight.Action, stream flight.FlightService_Do
 	defer interrupt(nil)
 	out := newOutbox(interrupt)
 	visitor := s.config.Session.Admit(clientOf(ctx).User(), session.Outlets{
-		Stdout: out, Stderr: out, Display: s.config.Display(out),
+		Stdout: out, Stderr: out, Display: s.config.Display(out), Data: out, DataFormat: cmp.Or(s.config.DataFormat, "csv"),
 		Notice: func(message string) { fmt.Fprintln(out, message) },
 	})
 	result := make(chan error, 1)

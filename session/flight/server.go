@@ -52,6 +52,8 @@ type Config struct {
 	Session *session.Session
 	// Display gives what prints the tables of an eval to w.
 	Display func(w io.Writer) session.Display
+	// DataFormat is that of the path "-" in an eval; csv if empty.
+	DataFormat string
 	// Consoles answers weir --connect.
 	Consoles Consoles
 }

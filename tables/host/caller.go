@@ -1,10 +1,19 @@
 package host
 
-import "context"
+import (
+	"context"
+	"io"
+)
 
 // A Caller is someone outside the process who asked for a statement. It stays
 // with the formulas and listeners that the statement makes.
 type Caller interface{ User() string }
+
+// A Receiver is a Caller with a standard output of their own.
+type Receiver interface {
+	// Data gives what the path "-" writes, and its format when a call names none.
+	Data() (w io.Writer, format string)
+}
 
 type callerKey struct{}
 

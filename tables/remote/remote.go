@@ -35,6 +35,9 @@ func Connect(engine *tables.Engine, url string) *Connection {
 	return &Connection{engine: engine, url: url, dial: dial}
 }
 
+// String gives the address.
+func (c *Connection) String() string { return "connection to " + c.url }
+
 const call = "Connect"
 
 // Table gives a live copy of the table in one of the server's variables, once it

@@ -32,8 +32,8 @@ class Eval(Case):
         s.client = flight.connect(s.url, generic_options=[("grpc.use_local_subchannel_pool", 1)])
         self.assertRegex(first, r"^127\.0\.0\.1:\d+$")
         self.assertNotIn(s.eval(user), (first, s.url.removeprefix("grpc://")))
-        self.assertEqual(s.eval('EmptyTable(1).Update("a = 5").Write("-", Format("csv"))'), "")
-        self.assertEqual(s.stop(), (0, "a\n5\n"))
+        self.assertEqual(s.eval('EmptyTable(1).Update("a = 5").Write("-", Format("csv"))'), "a\n5")
+        self.assertEqual(s.stop(), (0, ""))
 
     def test_errors_are_the_consoles(self):
         s = self.serve()

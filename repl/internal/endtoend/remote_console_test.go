@@ -90,6 +90,7 @@ func TestRemoteScriptsRunAsLocalOnesDo(t *testing.T) {
 		{[]string{"-e", `errors.New(strings.Repeat("long ", 5000))`}, "", 1},
 		{[]string{"-o", "jsonl", "-e", `EmptyTable(100_000).View("X = i")`}, "", 0},
 		{[]string{"-o", "csv", "-e", `EmptyTable(2).View("X = i").Watch()`}, "", 0},
+		{[]string{"-o", "jsonl", "-e", `t := EmptyTable(2).View("X = i"); t.Write("-"); t.AppendTo("-")`}, "", 0},
 		{[]string{file}, "", 1},
 		{[]string{"-i", file}, "n + 1\noops\nn + 2\n", 0},
 		{nil, "x := 1 +\n2\nx\n:help Where\nEmptyTable(1).Where(\"Y > 1\")\n4\n", 1},
@@ -112,6 +113,14 @@ func TestRemoteStreamsKeepTheirOrder(t *testing.T) {
 func TestRemoteScriptLeavesAnotherMainAlone(t *testing.T) {
 	s := remoteServe(t)
 	remoteRun(s.client("-i"), `func main() { fmt.Println("ran") }`)
+	if got := remoteRun(s.client("-e", "1"), ""); got != (remoteOutcome{"1\n", "", 0}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestRemotePackageClauseCapturesNoOtherConsole(t *testing.T) {
+	s := remoteServe(t)
+	remoteRun(s.client("-i"), "package main\nfunc f() { missing() }\n")
 	if got := remoteRun(s.client("-e", "1"), ""); got != (remoteOutcome{"1\n", "", 0}) {
 		t.Errorf("got %+v", got)
 	}

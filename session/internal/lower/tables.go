@@ -16,7 +16,7 @@ import (
 
 // isTableAPI reports whether fn is pre-declared or a method of the engine's types.
 func isTableAPI(fn *types.Func) bool {
-	return fn != nil && fn.Pkg() != nil && (fn.Pkg().Path() == check.Provided || strings.HasSuffix(fn.Pkg().Path(), "/weir/tables"))
+	return fn != nil && fn.Pkg() != nil && (fn.Pkg().Path() == check.Provided || strings.Contains(fn.Pkg().Path(), "/weir/tables"))
 }
 
 // afterTableCall stops a statement that was interrupted inside a call, which

@@ -31,7 +31,7 @@ func (o *Op) AppendTo(in *graph.Node, path string, options codec.Options) (*List
 	e := o.engine
 	l := &Listener{engine: e}
 	return l, o.withFiles(func(env file.Env) error {
-		to, err := sink.Open(sink.Env{Env: env, Outputs: e.Outputs}, path, in.Table().Fields, options)
+		to, err := sink.Open(e.sinkEnv(env), path, in.Table().Fields, options)
 		if err != nil {
 			return err
 		}

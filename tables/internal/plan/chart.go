@@ -149,7 +149,7 @@ func (o *Op) WriteChart(c Chart, path string) error {
 	}
 	o.describe(path)
 	return o.withFiles(func(env file.Env) error {
-		return sink.WriteImage(sink.Env{Env: env, Outputs: o.engine.Outputs}, path, func(format string) ([]byte, error) {
+		return sink.WriteImage(o.engine.sinkEnv(env), path, func(format string) ([]byte, error) {
 			if err := c.AwaitInput(env.IO.Ctx); err != nil {
 				return nil, err
 			}

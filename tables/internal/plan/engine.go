@@ -22,18 +22,20 @@ import (
 
 // An Engine is what all of one engine's operations share.
 type Engine struct {
-	Graph     *graph.Graph
-	Host      host.Host
-	Observer  host.Observer // may be nil
-	IO        *exec.Pool
-	Pools     []*exec.Pool // all that Pools lists
-	Zone      *time.Location
-	Notice    func(string)
-	Stdin     io.Reader
-	Outputs   *sink.Outputs
-	Formats   format.Set
-	ChunkRows int
-	Cycle     time.Duration
+	Graph        *graph.Graph
+	Host         host.Host
+	Observer     host.Observer // may be nil
+	IO           *exec.Pool
+	Pools        []*exec.Pool // all that Pools lists
+	Zone         *time.Location
+	Notice       func(string)
+	Stdin        io.Reader
+	Stdout       io.Writer
+	StdoutFormat string
+	Outputs      *sink.Outputs
+	Formats      format.Set
+	ChunkRows    int
+	Cycle        time.Duration
 	// HoldsTables reports whether a Go type is one of the public table types.
 	HoldsTables func(reflect.Type) bool
 

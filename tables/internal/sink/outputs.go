@@ -3,17 +3,13 @@ package sink
 import (
 	"context"
 	"errors"
-	"io"
 	"sync"
 )
 
 var errClosed = errors.New("the engine is closed")
 
-// Outputs are an engine's standard output, and the files that it has open.
+// Outputs are the files that an engine has open.
 type Outputs struct {
-	Stdout       io.Writer
-	StdoutFormat string
-
 	closed context.Context
 	close  context.CancelFunc
 
@@ -21,9 +17,9 @@ type Outputs struct {
 	open map[*func()]struct{}
 }
 
-// NewOutputs takes the format for a stream whose name gives none.
-func NewOutputs(stdout io.Writer, format string) *Outputs {
-	o := &Outputs{Stdout: stdout, StdoutFormat: format, open: map[*func()]struct{}{}}
+// NewOutputs starts with none open.
+func NewOutputs() *Outputs {
+	o := &Outputs{open: map[*func()]struct{}{}}
 	o.closed, o.close = context.WithCancel(context.Background())
 	return o
 }

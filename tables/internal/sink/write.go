@@ -21,6 +21,9 @@ import (
 type Env struct {
 	file.Env
 	*Outputs
+	Stdout io.Writer
+	// StdoutFormat is for a stream whose name gives none.
+	StdoutFormat string
 }
 
 // A File is a checked request to write one.
