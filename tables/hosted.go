@@ -21,8 +21,10 @@ type control struct {
 	core   *plan.Engine
 }
 
-// Core and Make are for package backstage.
+// Core, Args and Make are for package backstage.
 func (c control) Core() *plan.Engine { return c.core }
+
+func (c control) Args(formulas []any) (plan.Args, error) { return c.engine.args(formulas) }
 
 func (c control) Make(call string, build func(*plan.Op) (*graph.Table, error)) *Table {
 	return c.engine.make(call, build)

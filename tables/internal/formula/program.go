@@ -49,15 +49,7 @@ type Program struct {
 
 // Compile checks e and compiles it. A fault in e is an *Error.
 func Compile(e *Expr, env Env) (*Program, error) {
-	call := env.Call
-	if call == nil {
-		call = func(_ context.Context, _, _ bool, f func()) error { f(); return nil }
-	}
-	scope := &check.Scope{
-		Formula: e.text, Spellings: e.spellings, Fields: env.Fields, Positions: env.Positions,
-		Names: env.Names, Site: newSite(e.text, env), Unknown: env.Unknown,
-		Turn: func(f func()) error { return call(context.Background(), true, true, f) },
-	}
+	scope, call := newScope(e, env)
 	root, err := scope.Check(e.root)
 	if err != nil {
 		return nil, err
@@ -83,6 +75,25 @@ func Compile(e *Expr, env Env) (*Program, error) {
 		}
 	}
 	return p, nil
+}
+
+// Check gives e with its names and types resolved, for a translator.
+func Check(e *Expr, env Env) (*check.Node, error) {
+	scope, _ := newScope(e, env)
+	return scope.Check(e.root)
+}
+
+func newScope(e *Expr, env Env) (*check.Scope, eval.Caller) {
+	call := env.Call
+	if call == nil {
+		call = func(_ context.Context, _, _ bool, f func()) error { f(); return nil }
+	}
+	scope := &check.Scope{
+		Formula: e.text, Spellings: e.spellings, Fields: env.Fields, Positions: env.Positions,
+		Names: env.Names, Site: newSite(e.text, env), Unknown: env.Unknown,
+		Turn: func(f func()) error { return call(context.Background(), true, true, f) },
+	}
+	return scope, call
 }
 
 func newSite(text string, env Env) *builtin.Site {

@@ -26,9 +26,9 @@ func (a Args) texts() []string {
 	return texts
 }
 
-// parseDef reads "Name = expression". A column's exact name means that column,
+// ParseDef reads "Name = expression". A column's exact name means that column,
 // whatever characters it holds.
-func parseDef(text string, fields []column.Field) (formula.Def, error) {
+func ParseDef(text string, fields []column.Field) (formula.Def, error) {
 	if column.IndexOf(fields, text) >= 0 {
 		return formula.Def{Name: text, Bare: true}, nil
 	}

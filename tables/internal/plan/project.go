@@ -77,7 +77,7 @@ func (o *Op) place(p *project.Projection, field column.Field, f Formula) (column
 
 // define compiles "Name = expression" or a column's name.
 func define(text string, env formula.Env) (column.Field, error) {
-	def, err := parseDef(text, env.Fields)
+	def, err := ParseDef(text, env.Fields)
 	if err != nil {
 		return column.Field{}, err
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/weir/weir/tables/internal/column"
 	"github.com/weir/weir/tables/internal/formula"
@@ -80,13 +79,11 @@ func (o *Op) Sort(in *graph.Table, names []string) (*graph.Table, error) {
 	stage := o.stage(in)
 	by := make([]sort.Key, len(names))
 	for i, name := range names {
-		if column.IndexOf(in.Fields, name) < 0 {
-			name, by[i].Descending = strings.CutPrefix(name, "-")
-		}
-		var err error
-		if by[i].Field, err = stage.named(name); err != nil {
+		field, descending, err := SortKey(in.Fields, name)
+		if err != nil {
 			return nil, err
 		}
+		by[i] = sort.Key{Field: stage.column(field), Descending: descending}
 		if err := keys.Check(by[i].Field); err != nil {
 			return nil, err
 		}

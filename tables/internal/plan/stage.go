@@ -65,7 +65,7 @@ func (s *stage) expression(name string, expr *formula.Expr, serial bool, extra [
 func (s *stage) keys(args Args) ([]column.Field, error) {
 	var by []column.Field
 	for _, f := range args.Formulas {
-		def, err := parseDef(f.Text, s.fields)
+		def, err := ParseDef(f.Text, s.fields)
 		if err != nil {
 			return nil, err
 		}

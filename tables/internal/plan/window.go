@@ -60,7 +60,7 @@ type windowing struct {
 }
 
 func (w *windowing) define(f Formula) error {
-	def, err := parseDef(f.Text, w.visible)
+	def, err := ParseDef(f.Text, w.visible)
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (w *windowing) lower(e *formula.Expr, serial bool) (_ *formula.Expr, _ colu
 	var fn string
 	e, calls := e.Extract(func(name string, args int) bool {
 		fn = name
-		return (window.Is(name) || agg.Takes(name, args)) && !declaresFunc(w.names, name)
+		return (window.Is(name) || agg.Takes(name, args)) && !DeclaresFunc(w.names, name)
 	}, func() string { return w.hide(fn) })
 	for _, c := range calls {
 		if err := w.call(c, serial); err != nil {
@@ -172,8 +172,8 @@ func (w *windowing) call(c formula.Call, serial bool) (err error) {
 	return nil
 }
 
-// declaresFunc reports whether the user has a function of this name, which then hides ours.
-func declaresFunc(names host.Names, name string) bool {
+// DeclaresFunc reports whether the user has a function of this name, which then hides ours.
+func DeclaresFunc(names host.Names, name string) bool {
 	binding, ok := names.Lookup(name)
 	value := binding.Value
 	if value.Kind() == reflect.Interface {

@@ -100,6 +100,16 @@ func Check(c Call) error {
 	return err
 }
 
+// Result gives the field that a call makes, without its Data.
+func Result(c Call) (column.Field, error) {
+	a, err := bind(c)
+	return a.field(), err
+}
+
+func (a aggregate) field() column.Field {
+	return column.Field{Name: a.Result, Type: a.typ, GoType: a.goType, Elem: a.elem}
+}
+
 func bind(c Call) (aggregate, error) {
 	f, ok := functions()[c.Func]
 	if !ok {
@@ -151,7 +161,7 @@ func describe(in *graph.Table, by []column.Field, calls []Call) (graph.Spec, *qu
 			return graph.Spec{}, nil, err
 		}
 		q.aggregates = append(q.aggregates, a)
-		spec.Fields = append(spec.Fields, column.Field{Name: c.Result, Type: a.typ, GoType: a.goType, Elem: a.elem})
+		spec.Fields = append(spec.Fields, a.field())
 	}
 	return spec, q, nil
 }

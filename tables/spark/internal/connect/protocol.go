@@ -1,0 +1,45 @@
+package connect
+
+import (
+	"encoding/json"
+
+	_ "github.com/apache/spark-connect-go/spark/sql/types" // registers the protocol's messages
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
+)
+
+const service = "/spark.connect.SparkConnectService/"
+
+// An object is a message of the protocol, as its JSON mapping has it.
+type object = map[string]any
+
+// newMessage gives one of the protocol's messages, whose Go types spark-connect-go does not export.
+func newMessage(name string) proto.Message {
+	t, err := protoregistry.GlobalTypes.FindMessageByName(protoreflect.FullName("spark.connect." + name))
+	if err != nil {
+		panic(err)
+	}
+	return t.New().Interface()
+}
+
+// request gives the request of a method, with the session's identity added to fields.
+func (s *Session) request(method string, fields object) (proto.Message, error) {
+	fields["sessionId"], fields["userContext"], fields["clientType"] = s.id, object{"userId": s.user}, "weir"
+	text, err := json.Marshal(fields)
+	if err != nil {
+		return nil, err
+	}
+	m := newMessage(method + "Request")
+	return m, protojson.Unmarshal(text, m)
+}
+
+// get follows a path of fields.
+func get(m proto.Message, path ...protoreflect.Name) protoreflect.Value {
+	v := protoreflect.ValueOfMessage(m.ProtoReflect())
+	for _, name := range path {
+		v = v.Message().Get(v.Message().Descriptor().Fields().ByName(name))
+	}
+	return v
+}

@@ -1,0 +1,127 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/graph"
+	"github.com/weir/weir/tables/internal/op/join"
+	"github.com/weir/weir/tables/internal/plan"
+	"github.com/weir/weir/tables/spark/internal/scalar"
+)
+
+// A joining is a builder over the left table, and what it needs of the right.
+type joining struct {
+	*builder
+	right               *builder
+	pairs               []plan.Pair
+	leftKeys, rightKeys []string
+	added               []string // the right's identifiers
+}
+
+func (o Op) beginJoin(left, right Query, on string, try func(l, r *graph.Table) (*graph.Table, error)) (*joining, error) {
+	j := &joining{right: &builder{Query: right, op: o}}
+	var err error
+	j.builder, err = o.begin(left, func(l *graph.Table) (*graph.Table, error) {
+		r, err := o.Plan.Blank(right.Fields())
+		if err != nil {
+			return nil, err
+		}
+		return try(l, r)
+	})
+	if err == nil {
+		j.pairs, err = plan.Pairs(on, left.Fields(), right.Fields())
+	}
+	return j, err
+}
+
+// match prepares the keys, and the right columns that add names.
+func (j *joining) match(equal []plan.Pair, stamp *plan.Pair, add []string) error {
+	for _, pair := range equal {
+		l, r := j.Columns[pair.Left], j.right.Columns[pair.Right]
+		j.leftKeys, j.rightKeys = append(j.leftKeys, j.key(l, r.Type)), append(j.rightKeys, j.right.key(r, l.Type))
+	}
+	if len(j.result) == len(j.Columns) {
+		return nil
+	}
+	added, err := plan.Added(j.Fields(), j.right.Fields(), equal, stamp, add)
+	for _, i := range added {
+		j.added = append(j.added, j.right.Columns[i].ID)
+	}
+	return err
+}
+
+// key gives c as it is matched with another type: a float equals an int only if it is whole.
+func (b *builder) key(c Column, other column.Type) string {
+	if c.Type == column.Float && other == column.Int {
+		return b.add(c.Name, fmt.Sprintf("IF(%s < 9223372036854775808D AND %[1]s = CAST(CAST(%[1]s AS BIGINT) AS DOUBLE), CAST(%[1]s AS BIGINT), NULL)", c.ID))
+	}
+	return b.canonical(c).ID
+}
+
+// Join matches left with right by equal keys.
+func (o Op) Join(kind join.Kind, left, right Query, on string, add []string) (Query, error) {
+	j, err := o.beginJoin(left, right, on, func(l, r *graph.Table) (*graph.Table, error) { return o.Plan.Join(kind, l, r, on, add) })
+	if err == nil {
+		err = j.match(j.pairs, nil, add)
+	}
+	if err != nil {
+		return left, err
+	}
+	ids, items := idsOf(left.Columns), []string{"l.*"}
+	take := func(name, rightID string) string {
+		id := j.id(name)
+		items = append(items, "r."+rightID+" AS "+id)
+		return id
+	}
+	for k, id := range j.added {
+		ids = append(ids, take(j.result[len(left.Columns)+k].Name, id))
+	}
+	matches := ""
+	switch kind {
+	case join.Lookup, join.Exact:
+		matches = take("matches", j.right.add("matches", "count(*)"+over(j.rightKeys)))
+	case join.Inner, join.Outer:
+		j.Ordered, j.order = left.Ordered && right.Ordered, slices.Clone(left.order)
+		for _, t := range choose(left.Ordered, right.order, nil) {
+			t.id = take("order", t.id)
+			j.order = append(j.order, t)
+		}
+	case join.In, join.NotIn:
+	}
+	j.combine(kind, items)
+	if matches != "" {
+		j.requireOne(matches, kind == join.Exact)
+	}
+	return j.finish(ids)
+}
+
+func (j *joining) combine(kind join.Kind, items []string) {
+	tests := []string{"true"}
+	for k := range j.leftKeys {
+		tests = append(tests, fmt.Sprintf("l.%s = r.%s", j.leftKeys[k], j.rightKeys[k]))
+	}
+	how := map[join.Kind]string{
+		join.Inner: "INNER", join.Outer: "LEFT", join.Lookup: "LEFT", join.Exact: "LEFT", join.In: "LEFT SEMI", join.NotIn: "LEFT ANTI",
+	}[kind]
+	j.flush()
+	j.right.flush()
+	j.sql = fmt.Sprintf("SELECT %s%s l\n%s JOIN (%s) r\nON %s", list(items), from(j.sql), how, j.right.sql, strings.Join(tests[min(len(tests)-1, 1):], " AND "))
+}
+
+func (j *joining) requireOne(matches string, exact bool) {
+	key := []string{"''"}
+	for k, pair := range j.pairs {
+		c := j.Columns[pair.Left]
+		key = append(key, scalar.Text(choose(k == 0, " for ", ", ")+c.Name+" = "), fmt.Sprintf("coalesce(CAST(%s AS STRING), 'null')", c.ID))
+	}
+	message := func(before, after string) string {
+		return fmt.Sprintf("concat('the right table has ', %s, %s, '; %s')", before, strings.Join(key, ", "), after)
+	}
+	j.require(matches+" > 1", message(matches+", ' rows'", "keep one with LastBy, or use LeftJoin to get them all"))
+	if exact {
+		j.require(matches+" IS NULL", message("'no row'", "use LookupJoin to get nulls, or Join to drop the row"))
+	}
+}

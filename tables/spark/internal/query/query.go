@@ -1,0 +1,178 @@
+// Package query turns a chain of table operations into one Spark SQL query.
+//
+// The engine first runs each operation on a table with the same columns and no
+// rows. That gives the errors, names and types, so the translation need check
+// none of them. Columns go by identifiers of our own, never by users' names.
+package query
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/weir/weir/tables/internal/column"
+)
+
+// A Query is a table that Spark can work out. It never changes.
+type Query struct {
+	Columns []Column
+	// Ordered is set if each row has its place. Otherwise order, if any, leaves ties.
+	Ordered bool
+
+	sql   string // has every identifier in Columns and order, and maybe others
+	order order
+	ids   int // identifiers made so far
+}
+
+// A Column is a field, without Data, and its identifier.
+type Column struct {
+	column.Field
+	ID string
+}
+
+// Source gives the table whose columns are these expressions over a relation,
+// each in the type that package scalar has for its field. If position is not
+// empty, it is an expression by which the rows are ordered.
+func Source(relation string, fields []column.Field, expressions []string, position string) Query {
+	var b builder
+	var items []string
+	for i, f := range fields {
+		c := Column{f, b.id(f.Name)}
+		b.Columns, items = append(b.Columns, c), append(items, expressions[i]+" AS "+c.ID)
+	}
+	if b.Ordered = position != ""; b.Ordered {
+		b.order = order{{id: b.id("position")}}
+		items = append(items, position+" AS "+b.order[0].id)
+	}
+	b.sql = "SELECT " + list(items) + "\nFROM " + relation
+	return b.Query
+}
+
+// Fields gives the columns' names and types.
+func (q Query) Fields() []column.Field { return fieldsOf(q.Columns) }
+
+func fieldsOf(columns []Column) []column.Field {
+	fields := make([]column.Field, len(columns))
+	for i, c := range columns {
+		fields[i] = c.Field
+	}
+	return fields
+}
+
+func idsOf(columns []Column) []string {
+	ids := make([]string, len(columns))
+	for i, c := range columns {
+		ids[i] = c.ID
+	}
+	return ids
+}
+
+// Rows gives the SQL for the first n rows, or all if n < 0, in such order as
+// they have. Its columns are those of Columns, each passed through as.
+func (q Query) Rows(n int, as func(Column) string) string {
+	items := make([]string, len(q.Columns))
+	for i, c := range q.Columns {
+		items[i] = fmt.Sprintf("%s AS result%d", as(c), i+1)
+	}
+	sql := "SELECT " + list(items) + from(q.sql)
+	if len(q.order) > 0 {
+		sql += "\n" + q.order.clause()
+	}
+	if n >= 0 {
+		sql += fmt.Sprint("\nLIMIT ", min(n, column.MaxRows))
+	}
+	return sql
+}
+
+// Count gives the SQL for the number of rows.
+func (q Query) Count() string { return "SELECT count(*)" + from(q.sql) }
+
+func from(sql string) string { return "\nFROM (" + sql + ")" }
+
+// list gives a select list, which SQL does not allow to be empty.
+func list(items []string) string {
+	if len(items) == 0 {
+		return "0 AS nothing"
+	}
+	return strings.Join(items, ", ")
+}
+
+// An order is the columns that rows sort by.
+type order []term
+
+type term struct {
+	id                     string
+	descending, nullsFirst bool
+}
+
+func ascending(ids ...string) order {
+	o := make(order, len(ids))
+	for i, id := range ids {
+		o[i].id = id
+	}
+	return o
+}
+
+func (o order) reversed() order {
+	o = slices.Clone(o)
+	for i, t := range o {
+		o[i] = term{t.id, !t.descending, !t.nullsFirst}
+	}
+	return o
+}
+
+// then gives o with its ties broken by other.
+func (o order) then(other order) order {
+	o = slices.Clone(o)
+	for _, t := range other {
+		if !slices.Contains(o.ids(), t.id) {
+			o = append(o, t)
+		}
+	}
+	return o
+}
+
+func (o order) ids() []string {
+	ids := make([]string, len(o))
+	for i, t := range o {
+		ids[i] = t.id
+	}
+	return ids
+}
+
+func (o order) clause() string {
+	if len(o) == 0 {
+		return "ORDER BY 'the one row'"
+	}
+	terms := make([]string, len(o))
+	for i, t := range o {
+		terms[i] = t.id + choose(t.descending, " DESC", "") + choose(t.nullsFirst, " NULLS FIRST", " NULLS LAST")
+	}
+	return "ORDER BY " + strings.Join(terms, ", ")
+}
+
+func choose[T any](c bool, a, b T) T {
+	if c {
+		return a
+	}
+	return b
+}
+
+// over gives a window clause from those of its parts that are not empty.
+func over(keys []string, parts ...string) string {
+	if len(keys) > 0 {
+		parts = append([]string{"PARTITION BY " + strings.Join(keys, ", ")}, parts...)
+	}
+	return " OVER (" + strings.Join(parts, " ") + ")"
+}
+
+var notInID = regexp.MustCompile("^[^A-Za-z]+|[^A-Za-z0-9]+")
+
+func (q Query) needOrder(what string) error {
+	if q.Ordered {
+		return nil
+	}
+	return errors.New(what + " needs the rows in order, and a table on Spark has none until it is sorted; use Sort first")
+}

@@ -1,0 +1,128 @@
+package query
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/formula"
+	"github.com/weir/weir/tables/internal/graph"
+	"github.com/weir/weir/tables/internal/op/agg"
+	"github.com/weir/weir/tables/internal/op/window"
+	"github.com/weir/weir/tables/internal/plan"
+	"github.com/weir/weir/tables/internal/when"
+	"github.com/weir/weir/tables/spark/internal/scalar"
+)
+
+// Window is Update with window functions and aggregates over each group.
+func (o Op) Window(q Query, by, args plan.Args) (Query, error) {
+	b, err := o.begin(q, func(t *graph.Table) (*graph.Table, error) { return o.Plan.Window(t, by, args) }, by, args)
+	if err != nil {
+		return q, err
+	}
+	w := windowing{builder: b, args: args, name: hiddenNames()}
+	if w.keys, w.visible, err = b.keys(by); err != nil {
+		return q, err
+	}
+	for _, f := range args.Formulas {
+		c, err := b.define(f.Text, w.visible, args.Names, w.lower)
+		if err != nil {
+			return q, err
+		}
+		w.visible = put(w.visible, c)
+	}
+	return b.finishNamed(w.visible)
+}
+
+type windowing struct {
+	*builder
+	args          plan.Args
+	keys, visible []Column
+	name          func() string
+}
+
+// lower replaces the calls in e by columns.
+func (w *windowing) lower(e *formula.Expr) (_ *formula.Expr, results []Column, _ error) {
+	e, calls := e.Extract(func(fn string, args int) bool {
+		return (window.Is(fn) || agg.Takes(fn, args)) && !plan.DeclaresFunc(w.args.Names, fn)
+	}, w.name)
+	for _, found := range calls {
+		c, err := w.prepare(found, w.keys, w.visible, w.args.Names, w.lower)
+		if err != nil {
+			return nil, nil, err
+		}
+		field, err := c.field()
+		if err != nil {
+			return nil, nil, err
+		}
+		sql, err := c.windowed()
+		if err != nil {
+			return nil, nil, err
+		}
+		results = append(results, Column{field, w.add(c.Func, sql)})
+	}
+	return e, results, nil
+}
+
+func (c call) windowed() (string, error) {
+	switch {
+	case !window.Is(c.Func):
+		return c.aggregate(c.Func, over(c.keys))
+	case c.Func == "cumProd" || c.Func == "ema":
+		return "", c.refuse("")
+	}
+	if err := c.needOrder(c.Func); err != nil {
+		return "", c.Errorf("%v", err)
+	}
+	soFar := over(c.keys, c.order.clause(), "ROWS UNBOUNDED PRECEDING")
+	switch c.Func {
+	case "rowNumber":
+		return rowNumber(c.keys, c.order), nil
+	case "lag", "lead":
+		return c.shifted(c.Func), nil
+	case "delta":
+		return c.args[0].ID + " - " + c.shifted("lag"), nil
+	case "fill":
+		return "last(" + c.args[0].ID + ", true)" + soFar, nil
+	}
+	if fn, ok := strings.CutPrefix(c.Func, "cum"); ok {
+		return c.aggregate(strings.ToLower(fn), soFar)
+	}
+	fn := strings.ToLower(strings.TrimPrefix(c.Func, "rolling"))
+	if len(c.args) == 3 {
+		return c.rollingInTime(fn)
+	}
+	return c.aggregate(fn, over(c.keys, c.order.clause(), fmt.Sprint("ROWS ", c.rows()-1, " PRECEDING")))
+}
+
+// rows gives the second argument, which is 1 by default.
+func (c call) rows() int {
+	if len(c.args) < 2 {
+		return 1
+	}
+	return int(min(number(c.args[1].constant), column.MaxRows-1))
+}
+
+func (c call) shifted(fn string) string {
+	return fmt.Sprintf("%s(%s, %d)%s", fn, c.args[0].ID, c.rows(), over(c.keys, c.order.clause()))
+}
+
+// rollingInTime orders by a decimal whose last digits are the row's number. A
+// range of the times alone would take in later rows of the same time.
+func (c call) rollingInTime(fn string) (string, error) {
+	at, span := c.args[1].ID, c.args[2].constant
+	var nanos int64
+	if span.Type == column.Duration {
+		nanos = span.Ints[0]
+	} else if d, err := when.ParseDuration(span.Str(0)); err == nil {
+		nanos = int64(d)
+	} else {
+		return "", err
+	}
+	latest := c.add("latest", "max("+at+")"+over(c.keys, c.order.clause(), "ROWS UNBOUNDED PRECEDING"))
+	c.require(at+" < "+latest, scalar.Text(c.Func+"(...): time runs backwards in a group; use Sort on the time first"))
+	const shift, halfShift = "10000000000000", "5000000000000"
+	key := c.add("moment", fmt.Sprintf("CAST(%s AS DECIMAL(19, 0)) * %s + (%s)", at, shift+"BD", rowNumber(c.keys, c.order)))
+	sql, err := c.aggregate(fn, over(c.keys, "ORDER BY "+key, fmt.Sprint("RANGE ", nanos-1, halfShift, "BD PRECEDING")))
+	return fmt.Sprintf("IF(%s IS NULL, NULL, %s)", at, sql), err
+}

@@ -1,0 +1,39 @@
+// Package spark runs weir's static table operations on a Spark cluster, through
+// Spark Connect. The same chain gives the same rows there as locally; what cannot
+// be sent is refused by name.
+package spark
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/internal/backstage"
+	"github.com/weir/weir/tables/internal/plan"
+	"github.com/weir/weir/tables/spark/internal/connect"
+)
+
+// A Cluster is a session on a Spark Connect server.
+type Cluster struct {
+	engine  *tables.Engine
+	core    *plan.Engine
+	session *connect.Session
+	err     error
+}
+
+// Connect opens a session at a URL such as "sc://host:15002". Results are tables of e.
+func Connect(e *tables.Engine, url string) *Cluster {
+	c := &Cluster{engine: e, core: backstage.Core(e)}
+	c.err = c.core.Wait(func(ctx context.Context) (err error) {
+		c.session, err = connect.Open(ctx, url)
+		return err
+	})
+	if c.err != nil {
+		c.err = fmt.Errorf("Spark: %w", c.err)
+		c.core.Host.Fail(c.err)
+	}
+	return c
+}
+
+// Err gives the error of Connect, which every table of c then has.
+func (c *Cluster) Err() error { return c.err }
