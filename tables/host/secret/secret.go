@@ -1,0 +1,27 @@
+// Package secret masks passwords and tokens in text that is to be shown or stored.
+// Like package host, it may change in any release.
+package secret
+
+import "regexp"
+
+// Mask stands for a secret.
+const Mask = "xxxxx"
+
+// The text may be Go source, and a URL in it may be malformed, so these do not
+// parse: a password runs to the last "@" before a quote or the line's end.
+var (
+	password = regexp.MustCompile("([A-Za-z][A-Za-z0-9+.-]*://[^\\s:/@\"`]*:)(?:[^\"`\\\\\n]|\\\\.)*@")
+	// NATS takes a user's name with no password as a token.
+	natsToken = regexp.MustCompile("(nats(?:\\+tls)?://)[^\\s:@\"`]+@")
+	parameter = regexp.MustCompile("(?i)([?&;](?:ssl)?(?:password|token)=)[^\\s&;\"`]+")
+	variable  = regexp.MustCompile("(Setenv\\(\\s*\"\\w*(?:TOKEN|PASSWORD)\"\\s*,\\s*)(?:\"(?:[^\"\\\\\n]|\\\\.)*\"|`[^`]*`)")
+)
+
+// Redact masks the passwords and tokens of the URLs in text, and those that it
+// puts in the environment.
+func Redact(text string) string {
+	text = password.ReplaceAllString(text, "${1}"+Mask+"@")
+	text = natsToken.ReplaceAllString(text, "${1}"+Mask+"@")
+	text = parameter.ReplaceAllString(text, "${1}"+Mask)
+	return variable.ReplaceAllString(text, `${1}"`+Mask+`"`)
+}
