@@ -15,6 +15,7 @@ import (
 	"github.com/weir/weir/repl/internal/display"
 	"github.com/weir/weir/repl/internal/terminal"
 	"github.com/weir/weir/repl/internal/watch"
+	"github.com/weir/weir/tables/host/secret"
 )
 
 // An output is standard output and standard error. Neither is buffered, so what
@@ -102,7 +103,7 @@ func (o *output) interrupted() {
 }
 
 func harmless(message string) string {
-	return display.Escape(strings.TrimSuffix(message, "\n"), "\n")
+	return display.Escape(strings.TrimSuffix(secret.Redact(message), "\n"), "\n")
 }
 
 // A stream is a writer that several goroutines may share.

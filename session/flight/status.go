@@ -8,6 +8,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/weir/weir/tables/host/secret"
 	"github.com/weir/weir/tables/host/wire"
 )
 
@@ -29,7 +30,7 @@ func asStatus(ctx context.Context, err error) error {
 // byte may take three, and clients drop headers of over 8 KiB.
 func failure(code codes.Code, message string) error {
 	const half = 1250
-	if len(message) > 2*half {
+	if message = secret.Redact(message); len(message) > 2*half {
 		message = message[:half] + " … " + message[len(message)-half:]
 	}
 	return status.Error(code, strings.ToValidUTF8(message, "\uFFFD"))

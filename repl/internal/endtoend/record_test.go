@@ -79,3 +79,28 @@ func TestProgressIsErased(t *testing.T) {
 	c.expect("1", "1\n")
 	c.quit("\x04")
 }
+
+func TestPasswordsAreNeitherStoredNorRepeated(t *testing.T) {
+	dir := t.TempDir()
+	c := startRecording(t, dir)
+	c.enter(`url := "postgres://ann:hunter2@127.0.0.1/db"; url`)
+	c.enter(`os.Setenv("WEIR_TOKEN", "hunter2")`)
+	for _, entry := range []string{`errors.New(url)`, `t := TimeTable("1s").Where("'" + url + "' != ''"); LiveTables().Get(1, "Arguments")`} {
+		if shown := c.enter(entry); !strings.Contains(shown, "ann:xxxxx@") {
+			t.Errorf("%s shows %q", entry, shown)
+		}
+	}
+	c.press("\x04")
+	must(t, c.Wait())
+	state := strings.TrimPrefix(c.Env[len(c.Env)-3], "XDG_STATE_HOME=")
+	for _, path := range []string{filepath.Join(dir, "r.txtar"), filepath.Join(state, "weir", "history")} {
+		text, err := os.ReadFile(path)
+		must(t, err)
+		if strings.Contains(string(text), "hunter2") || !strings.Contains(string(text), "ann:xxxxx@") {
+			t.Errorf("%s holds\n%s", path, text)
+		}
+	}
+	if out, err := weir(t, "test", filepath.Join(dir, "r.txtar")).CombinedOutput(); err != nil {
+		t.Errorf("the transcript does not replay: %v\n%s", err, out)
+	}
+}

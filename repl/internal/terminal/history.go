@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/adrg/xdg"
+
+	"github.com/weir/weir/tables/host/secret"
 )
 
 const historyLimit = 5000
@@ -27,10 +29,10 @@ func HistoryFile() (string, error) {
 	return filepath.Join(dir, "history"), nil
 }
 
-// Remember adds an entry, of any number of lines, to the history.
+// Remember adds an entry, of any number of lines, to the history, without its passwords.
 func (t *Terminal) Remember(entry string) {
 	// Saving nothing leaves any recalled entry, which readline would otherwise
 	// save in place of this one. A full disk is no reason to stop the console.
 	_ = t.rl.SaveHistory("")
-	_ = t.rl.SaveHistory(strings.ReplaceAll(entry, "\n", string(newlineMark)))
+	_ = t.rl.SaveHistory(strings.ReplaceAll(secret.Redact(entry), "\n", string(newlineMark)))
 }

@@ -3,15 +3,17 @@ package transcript
 import (
 	"regexp"
 	"strings"
+
+	"github.com/weir/weir/tables/host/secret"
 )
 
 // unprintable matches colours, and each character that a replay may spell out
 // instead of printing. An invalid byte matches as U+FFFD.
 var unprintable = regexp.MustCompile(`(?:\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x{9f}\x{61c}\x{200e}\x{200f}\x{2028}-\x{202e}\x{2066}-\x{2069}\x{fffd}])+`)
 
-// Entry gives the lines of a transcript that type input.
+// Entry gives the lines of a transcript that type input, without its passwords.
 func Entry(input string) string {
-	return Prompt + strings.ReplaceAll(input, "\n", "\n"+Continuation) + "\n"
+	return Prompt + strings.ReplaceAll(secret.Redact(input), "\n", "\n"+Continuation) + "\n"
 }
 
 // Expecting gives the lines of a transcript that match output on another run.
@@ -20,6 +22,7 @@ func Expecting(output string, varies *regexp.Regexp) string {
 	if varies != nil {
 		output = varies.ReplaceAllLiteralString(output, wildcard)
 	}
+	output = secret.Replace(output, wildcard)
 	var text strings.Builder
 	for _, line := range generalise(splitLines(unprintable.ReplaceAllLiteralString(output, wildcard))) {
 		text.WriteString(line + "\n")

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/weir/weir/tables/host"
+	"github.com/weir/weir/tables/host/secret"
 	"github.com/weir/weir/tables/internal/column"
 	"github.com/weir/weir/tables/internal/formula"
 	"github.com/weir/weir/tables/internal/graph"
@@ -31,7 +32,7 @@ func (e *Engine) NewOp(name string) *Op {
 func (o *Op) describe(arguments ...string) {
 	quoted := make([]string, len(arguments))
 	for i, argument := range arguments {
-		quoted[i] = strconv.Quote(argument)
+		quoted[i] = strconv.Quote(secret.Redact(argument))
 	}
 	o.log.Arguments = strings.Join(quoted, ", ")
 }
