@@ -80,7 +80,7 @@ func TestManual(t *testing.T) {
 		for _, at := range fenced.FindAllSubmatchIndex(page, -1) {
 			line := 1 + bytes.Count(page[:at[0]], []byte("\n"))
 			t.Run(fmt.Sprint(filepath.Base(name), ":", line), func(t *testing.T) {
-				check(t, withServer(t, page, page[at[2]:at[3]]), root)
+				check(t, withSpark(t, withServer(t, page, page[at[2]:at[3]])), root)
 			})
 		}
 	}
@@ -109,4 +109,13 @@ func withServer(t *testing.T, page, example []byte) []byte {
 	t.Cleanup(server.Stop)
 	t.Setenv("WEIR_TOKEN", token)
 	return bytes.ReplaceAll(example, []byte(url), []byte(server.URL))
+}
+
+// withSpark gives an example with the test cluster's address in place of the manual's.
+func withSpark(t *testing.T, example []byte) []byte {
+	url, cluster := []byte("sc://127.0.0.1:15002"), os.Getenv("WEIR_TEST_SPARK")
+	if bytes.Contains(example, url) && cluster == "" && os.Getenv("WEIR_REQUIRE_SERVERS") == "" {
+		t.Skip("WEIR_TEST_SPARK is not set")
+	}
+	return bytes.ReplaceAll(example, url, []byte(cluster))
 }
