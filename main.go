@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -16,6 +17,8 @@ import (
 	"strings"
 	"time"
 	_ "time/tzdata" // --tz works where the system has no zone files
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/weir/weir/exec"
 	"github.com/weir/weir/repl"
@@ -45,6 +48,8 @@ Flags:
   --trace                 report each table operation on standard error
   --record FILE           write input and output as a transcript for weir test;
                           the clock is then manual unless --clock says otherwise
+  --max-memory SIZE       fail an operation that would take the process past SIZE,
+                          such as 512MiB or 4GB (default 80% of the machine or cgroup)
   --serve HOST:PORT       serve beside the console, or until a signal; the token
                           is $WEIR_TOKEN, or a random one that is printed
   --tls-cert FILE         PEM certificate and key for --serve, which an address
@@ -227,6 +232,14 @@ func (o *options) flags() *flag.FlagSet {
 	flags.Func("tz", "", func(zone string) (err error) {
 		engine.Zone, err = time.LoadLocation(zone)
 		return err
+	})
+	flags.Func("max-memory", "", func(size string) error {
+		const least = 16_000_000
+		bytes, err := humanize.ParseBytes(size)
+		if engine.MaxMemory = int64(min(bytes, math.MaxInt64)); err != nil || bytes < least {
+			return errors.New("want a size of at least 16MB, such as 512MiB or 4GB")
+		}
+		return nil
 	})
 	flags.Func("compute-workers", "", workers(&engine.ComputeWorkers))
 	flags.Func("io-workers", "", workers(&engine.IOWorkers))

@@ -132,6 +132,7 @@ func Run(cfg Config, script *Script) int {
 
 // runHere is Run with a session of its own.
 func runHere(ctx context.Context, cfg Config, script *Script, in input, out *output, console bool) int {
+	cfg.Session.Engine.MaxMemory = limitMemory(cfg.Session.Engine.MaxMemory)
 	var err error
 	if out.record, err = newRecorder(cfg.Record, script); err != nil {
 		out.fail(err)

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"fmt"
 	"go/types"
 	"reflect"
 
@@ -40,7 +39,7 @@ func (s *Session) Variables(ctx context.Context) (list host.Table, err error) {
 			if err != nil {
 				return err
 			}
-			rows[i].Rows, rows[i].Memory = new(t.Size()), new(byteSize(bytes))
+			rows[i].Rows, rows[i].Memory = new(t.Size()), new(host.ByteSize(bytes))
 		}
 		list = tables.Inspect(s.engine.FromStructs(rows))
 		return nil
@@ -94,15 +93,4 @@ func tableIn(value reflect.Value) *tables.Table {
 		}
 	}
 	return nil
-}
-
-func byteSize(bytes int64) string {
-	if bytes < 1024 {
-		return fmt.Sprint(bytes, " B")
-	}
-	size, units := float64(bytes)/1024, "KMGT"
-	for size >= 1024 && len(units) > 1 {
-		size, units = size/1024, units[1:]
-	}
-	return fmt.Sprintf("%.1f %ciB", size, units[0])
 }

@@ -38,6 +38,10 @@ type Config struct {
 	ComputeWorkers, IOWorkers, UpdateWorkers int
 	// ChunkRows is the number of rows that a worker takes at a time; 4096 by default.
 	ChunkRows int
+	// MaxMemory is a limit in bytes on the whole process's heap. An operation that
+	// would pass it fails, and so does a live table that grows past it. By default
+	// there is none, since the heap is the program's.
+	MaxMemory int64
 	// Zone is for times shown, binned or read without one; UTC by default.
 	Zone *time.Location
 	// Notice is given warnings and the failures of live tables, on any
@@ -103,6 +107,7 @@ func New(config Config) *Engine {
 	e.core = &plan.Engine{
 		Graph: graph.New(graph.Config{
 			Compute: e.compute, Update: e.update, ChunkRows: c.ChunkRows, ManualClock: c.ManualClock, Cycle: c.Cycle,
+			MaxMemory: c.MaxMemory,
 			Failed: func(err error) {
 				if !errors.Is(err, host.ErrExit) {
 					c.Notice("a live table failed: " + err.Error())

@@ -118,7 +118,8 @@ func (r *reader) countRows() error {
 	if len(r.leaves) == 0 {
 		r.rows = 0
 	}
-	return nil
+	const cellBytes = 4 // at the least, but for bools
+	return r.Run.Afford(int64(r.rows) * int64(len(r.leaves)) * cellBytes)
 }
 
 // listPages checks every size that the file claims, before any is allocated.

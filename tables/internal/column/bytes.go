@@ -9,20 +9,34 @@ import (
 // Bytes estimates the memory that fields hold: their cells, null marks and
 // dictionaries, and the indexes and columns that they are read through. What is
 // reached twice counts once. It evaluates nothing, and no cycle may be running.
-func Bytes(fields []Field) int64 {
-	m := meter{seen: map[visit]bool{}, own: reflect.TypeFor[Vector]().PkgPath()}
+func Bytes(fields []Field) int64 { return new(Ledger).Add(fields) }
+
+// A Ledger is Bytes for several tables in turn. The zero value is empty.
+type Ledger struct {
+	meter meter
+	total int64
+}
+
+// Add gives what fields hold besides what earlier calls have counted.
+func (l *Ledger) Add(fields []Field) int64 {
+	m := &l.meter
+	if m.seen == nil {
+		m.seen, m.own = map[visit]bool{}, reflect.TypeFor[Vector]().PkgPath()
+	}
 	for _, f := range fields {
 		m.walk(reflect.ValueOf(f.Data), m.own)
 	}
 	slices.SortFunc(m.arrays, func(a, b extent) int { return cmp.Compare(a.from, b.from) })
+	before := l.total
+	l.total = m.bytes
 	var counted uintptr
 	for _, a := range m.arrays {
 		if a.to > counted {
-			m.bytes += int64(a.to - max(a.from, counted))
+			l.total += int64(a.to - max(a.from, counted))
 			counted = a.to
 		}
 	}
-	return m.bytes
+	return l.total - before
 }
 
 // A meter finds a column's arrays by reflection, so that a new kind of column

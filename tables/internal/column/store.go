@@ -32,6 +32,19 @@ func NewStore(t Type, reused bool) *Store {
 	return &Store{cells: Vector{Type: t}, reused: reused}
 }
 
+// CellBytes gives the least memory that a cell takes.
+func (c *Store) CellBytes() int64 {
+	switch t := c.cells.Type; {
+	case t == Bool:
+		return 1
+	case t == Any || t == String && c.reused:
+		return 16
+	case t == String:
+		return 4
+	}
+	return 8
+}
+
 // Grow makes room for the slots below n.
 func (c *Store) Grow(n int) {
 	if n > c.cells.N {

@@ -20,6 +20,7 @@ type cycle struct {
 	now      int64
 	queue    map[int][]*Node // by height
 	changed  []*Node
+	grown    []*Node // those that may hold more than they did
 	failures []error
 
 	adoptedChanges map[*Node][]*Node // by adopter
@@ -55,6 +56,7 @@ func (g *Graph) runCycle(ctx context.Context) error {
 		c := g.beginCycle()
 		err := g.propagate(c)
 		g.publish(c)
+		g.relieve(c)
 		g.gate.unlock()
 		g.afterCycle(c)
 		return err
@@ -189,6 +191,9 @@ func (g *Graph) step(c *cycle, n *Node) {
 				c.adoptedChanges[child] = append(c.adoptedChanges[child], n)
 			}
 		}
+	}
+	if err == nil && g.budget != nil && n.noteGrowth(inputs, change.made) {
+		c.grown = append(c.grown, n)
 	}
 	close(n.running)
 	n.running, n.doneIn = nil, c.number

@@ -13,6 +13,7 @@ import (
 	"weak"
 
 	"github.com/weir/weir/exec"
+	"github.com/weir/weir/tables/internal/budget"
 	"github.com/weir/weir/tables/internal/work"
 )
 
@@ -24,12 +25,13 @@ var (
 	errClosedMidway = errors.New("the table was closed while the operation was being made")
 )
 
-// Config is what a graph needs. Every field must be set.
+// Config is what a graph needs. Every field but MaxMemory must be set.
 type Config struct {
 	Compute, Update *exec.Pool
 	ChunkRows       int
 	ManualClock     bool
 	Cycle           time.Duration
+	MaxMemory       int64
 	// Failed is told, after the cycle, of each node whose own step failed.
 	Failed func(error)
 }
@@ -41,6 +43,7 @@ type Config struct {
 type Graph struct {
 	config                        Config
 	computeWorkers, updateWorkers int
+	budget                        *budget.Budget // nil if there is no limit
 
 	ctx    context.Context // of every cycle
 	cancel context.CancelFunc
@@ -58,6 +61,7 @@ type Graph struct {
 
 	mu      sync.Mutex
 	live    nodeList
+	large   []weak.Pointer[Node] // static
 	sources nodeList
 	sinks   map[*Node]struct{}
 	woken   map[weak.Pointer[Node]]struct{}
@@ -82,6 +86,9 @@ func New(config Config) *Graph {
 		woken:          map[weak.Pointer[Node]]struct{}{},
 		alarms:         map[weak.Pointer[Node]]int64{},
 		news:           make(chan struct{}),
+	}
+	if config.MaxMemory > 0 {
+		g.budget = &budget.Budget{Limit: config.MaxMemory, Largest: g.largest}
 	}
 	g.ctx, g.cancel = context.WithCancel(context.Background())
 	g.manualNow.Store(time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC).UnixNano())
@@ -114,7 +121,8 @@ func (g *Graph) NewLog(name, arguments string) *work.Log {
 // is on the update pool, as compute workers may be waiting for the cycle.
 func (g *Graph) Run(ctx context.Context, log *work.Log) *work.Run {
 	run := &work.Run{Ctx: ctx, Pool: g.config.Compute, Workers: g.computeWorkers, ChunkRows: g.config.ChunkRows, Log: log}
-	if g.frame(ctx).stepping != nil {
+	inCycle := g.frame(ctx).stepping != nil
+	if run.Meter = g.budget.Meter(inCycle); inCycle {
 		run.Pool, run.Workers, run.OnPool = g.config.Update, g.updateWorkers, true
 	}
 	return run
@@ -142,6 +150,8 @@ func (g *Graph) start(ctx context.Context, n *Node, spec Spec, now int64) (*Node
 	n.size = n.Table().Len()
 	if err == nil && spec.Shape != Static {
 		err = g.join(n, spec)
+	} else if err == nil {
+		g.noteStatic(n)
 	}
 	if err != nil {
 		g.abandon(n, err)

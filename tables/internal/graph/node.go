@@ -39,6 +39,7 @@ type Node struct {
 	ended       bool
 	err         error
 	size        int   // as last published
+	taken       int64 // rows that it has accumulated
 	version     int64 // counts published changes
 
 	queuedIn, doneIn int64 // cycle numbers

@@ -187,6 +187,18 @@ func CheckSize(n int) error {
 	return nil
 }
 
+// CheckRoom is CheckSize for a step that is to leave its table with n rows, and
+// also refuses new rows of this width that the memory limit has no room for.
+func (s *Step) CheckRoom(n int, rowBytes int64) error {
+	if err := CheckSize(n); err != nil {
+		return err
+	}
+	if s.out.Shape == General {
+		rowBytes += keyBytes
+	}
+	return s.Afford(int64(n-s.out.Len()) * rowBytes)
+}
+
 // WakeAt asks for a step in the first cycle at or after a time on the engine's
 // clock, in place of any earlier request.
 func (s *Step) WakeAt(nanos int64) {

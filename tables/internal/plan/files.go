@@ -94,7 +94,8 @@ func (o *Op) withFiles(f func(file.Env) error) error {
 	e := o.engine
 	return e.Wait(func(ctx context.Context) error {
 		defer func(start time.Time) { o.log.Elapse(time.Since(start)) }(time.Now())
-		io := &work.Run{Ctx: ctx, Pool: e.IO, Workers: e.IO.Stats().Workers, ChunkRows: e.ChunkRows, Log: o.log}
-		return f(file.Env{IO: io, Compute: e.Graph.Run(ctx, o.log), Formats: e.Formats, Zone: e.Zone, Notice: e.Notice, Stdin: e.Stdin})
+		compute := e.Graph.Run(ctx, o.log)
+		io := &work.Run{Ctx: ctx, Pool: e.IO, Workers: e.IO.Stats().Workers, ChunkRows: e.ChunkRows, Log: o.log, Meter: compute.Meter}
+		return f(file.Env{IO: io, Compute: compute, Formats: e.Formats, Zone: e.Zone, Notice: e.Notice, Stdin: e.Stdin})
 	})
 }

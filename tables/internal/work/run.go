@@ -3,6 +3,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime/debug"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/weir/weir/exec"
+	"github.com/weir/weir/tables/internal/budget"
 	"github.com/weir/weir/tables/internal/column"
 )
 
@@ -30,6 +32,8 @@ type Run struct {
 	OnPool bool
 	Log    *Log // may be nil
 	Phase  Phase
+	// Meter, which may be nil, fails the work once memory runs short.
+	*budget.Meter
 }
 
 // A Worker is one goroutine's share of a call. Its Scratch is reset before
@@ -93,7 +97,7 @@ func (r *Run) PartChunks(n int, f func(w *Worker, part, lo, hi int) error) error
 			hi := min(lo+r.ChunkRows, end)
 			w.Reset()
 			w.Rows += hi - lo
-			if err := f(w, part, lo, hi); err != nil {
+			if err := cmp.Or(f(w, part, lo, hi), r.Poll()); err != nil {
 				return err
 			}
 			w.tally.count()
@@ -180,7 +184,11 @@ func (j *job) work(id int) {
 		}
 		worked = true
 		w.Reset()
-		if err := j.do(w, piece); err != nil {
+		err := j.run.Poll()
+		if err == nil {
+			err = j.do(w, piece)
+		}
+		if err != nil {
 			j.fail(piece, err)
 		}
 		j.tally.count()

@@ -25,14 +25,14 @@ func (op *expansion) Step(s *graph.Step) error {
 		return err
 	}
 	change := s.Change(0)
-	gone, err := op.match(s.Run, change.Removed.Slots, 0)
+	gone, err := op.match(s, change.Removed.Slots, 0)
 	if err != nil {
 		return err
 	}
 	for _, key := range op.batch(change.Removed, gone).Keys {
 		s.Remove(key)
 	}
-	come, err := op.match(s.Run, change.Added.Slots, s.Out().Len())
+	come, err := op.match(s, change.Added.Slots, s.Out().Len())
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,8 @@ func (op *expansion) batch(left graph.Batch, m matches) graph.Batch {
 
 // match counts the result rows first, so that it can refuse too many for a table
 // that already holds some, and then fill lists of the right size in parallel.
-func (op *expansion) match(run *work.Run, slots column.Rows, held int) (m matches, err error) {
+func (op *expansion) match(s *graph.Step, slots column.Rows, held int) (m matches, err error) {
+	run := s.Run
 	chunks := run.ChunkCount(slots.N)
 	groups, starts := pages.Dirty[int32](slots.N), make([]int, chunks+1)
 	err = op.hashed.find(run, op.LeftKeys, slots, groups, func(lo, hi int) error {
@@ -94,7 +95,7 @@ func (op *expansion) match(run *work.Run, slots column.Rows, held int) (m matche
 	for chunk := range chunks {
 		starts[chunk+1] += starts[chunk]
 	}
-	if err := checkSize(held + starts[chunks]); err != nil {
+	if err := checkSize(s, held + starts[chunks]); err != nil {
 		return m, err
 	}
 	if m.positions = pages.Dirty[int32](starts[chunks]); op.pairs() {

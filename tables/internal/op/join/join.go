@@ -103,12 +103,16 @@ func (j *Join) checkProduct(s *graph.Step) error {
 	if !j.pairs() || len(j.LeftKeys) > 0 {
 		return nil
 	}
-	return checkSize(s.In(0).Len() * s.In(1).Len())
+	return checkSize(s, s.In(0).Len() * s.In(1).Len())
 }
 
-func checkSize(rows int) error {
+func checkSize(s *graph.Step, rows int) error {
+	const pairBytes = 8
 	if err := graph.CheckSize(rows); err != nil {
 		return fmt.Errorf("%w; join on more keys, or filter either table first", err)
+	}
+	if err := s.CheckRoom(rows, pairBytes); err != nil {
+		return fmt.Errorf("with %d rows, %w", rows, err)
 	}
 	return nil
 }

@@ -52,6 +52,13 @@ func (p *Projection) Step(s *graph.Step) error {
 		return nil
 	}
 	slots := s.Change(0).Added.Slots
+	var width int64
+	for _, c := range p.stored {
+		width += c.store.CellBytes()
+	}
+	if err := s.Afford(width * int64(slots.N)); err != nil {
+		return err
+	}
 	for _, c := range p.stored {
 		each := s.Chunks
 		if c.serial {

@@ -32,6 +32,10 @@ type sorter struct {
 }
 
 func (op *sorter) Step(s *graph.Step) error {
+	const rowBytes = 16 // while it sorts
+	if err := s.CheckRoom(s.In(0).Len(), rowBytes); err != nil {
+		return err
+	}
 	change := s.KeyedChange(0)
 	if s.Out().Shape == graph.Static {
 		return op.sortOnce(s, change.Added.Slots)

@@ -87,7 +87,8 @@ func (op *ungrouper) Step(s *graph.Step) error {
 		return err
 	}
 	total := b.starts[b.Len()]
-	if err := graph.CheckSize(s.Out().Len() + total); err != nil {
+	const rowBytes = 4 + 8 // its parent, and an element
+	if err := s.CheckRoom(s.Out().Len()+total, rowBytes); err != nil {
 		return err
 	}
 	var slots column.Rows

@@ -3,6 +3,7 @@ package file
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,6 +57,9 @@ func loadLarge(run *work.Run, path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := run.Afford(info.Size()); err != nil {
+		return nil, err
+	}
 	data := pages.Dirty[byte](int(info.Size()))
 	err = run.Tasks((len(data)+blockBytes-1)/blockBytes, func(_ *work.Worker, i int) error {
 		start := i * blockBytes
@@ -97,7 +101,7 @@ func loadStream(env Env, path string, open func() (io.ReadCloser, error)) (data 
 
 // readAll holds text to the limit for a record as it goes.
 func readAll(env Env, r io.Reader) ([]byte, error) {
-	buffered := bufio.NewReader(r)
+	buffered := bufio.NewReader(&metered{r: r, run: env.IO})
 	head, err := buffered.Peek(format.HeadBytes)
 	switch {
 	case errors.Is(err, io.EOF):
@@ -108,6 +112,22 @@ func readAll(env Env, r io.Reader) ([]byte, error) {
 		return io.ReadAll(buffered)
 	}
 	return io.ReadAll(&lineLimit{r: buffered})
+}
+
+// metered stops a stream while there is room for io.ReadAll's last copy of it.
+type metered struct {
+	r    io.Reader
+	run  *work.Run
+	read int64
+}
+
+func (m *metered) Read(p []byte) (int, error) {
+	n, err := m.r.Read(p)
+	before := m.read
+	if m.read += int64(n); m.read/blockBytes > before/blockBytes {
+		err = cmp.Or(m.run.Afford(m.read), err)
+	}
+	return n, err
 }
 
 // A lineLimit stops a stream that runs on with no line end, before it fills the memory.

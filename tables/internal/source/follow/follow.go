@@ -57,7 +57,7 @@ func (s *Source) blockBytes() int {
 func (s *Source) start() {
 	for _, run := range []**work.Run{&s.env.IO, &s.env.Compute} {
 		later := **run
-		later.Ctx, later.Phase, later.OnPool = s.ctx, work.Tick, false
+		later.Ctx, later.Phase, later.OnPool, later.Meter = s.ctx, work.Tick, false, nil
 		*run = &later
 	}
 	s.decoder.job.Run = s.env.Compute

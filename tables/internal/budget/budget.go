@@ -1,0 +1,118 @@
+// Package budget holds operations to a limit on the process's heap.
+//
+// Nothing is counted as it is allocated. An operation says ahead what it knows
+// that it will need, and for the rest the heap is read now and then as it runs.
+package budget
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/weir/weir/tables/host"
+)
+
+// ErrExceeded matches the error of work that would pass the limit.
+var ErrExceeded = errors.New("the memory limit")
+
+// A Budget is one engine's limit.
+type Budget struct {
+	Limit int64
+	// Largest describes what holds the most, or gives "".
+	Largest func() string
+
+	collecting sync.Mutex
+	surgedAt   atomic.Int64 // when a first evaluation was last seen to have taken much
+}
+
+func heap() int64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
+
+// fits reports whether there is room for more, once garbage is collected.
+func (b *Budget) fits(more int64) bool {
+	if more > b.Limit || heap()+more <= b.Limit {
+		return more <= b.Limit
+	}
+	b.collecting.Lock()
+	defer b.collecting.Unlock()
+	if heap()+more > b.Limit { // or else another worker has just collected
+		runtime.GC()
+	}
+	return heap()+more <= b.Limit
+}
+
+// Refusal gives the error for work that needs more bytes, or an unknown number if 0.
+func (b *Budget) Refusal(more int64) error {
+	what := "it"
+	if more > 0 {
+		what = "it needs another " + host.ByteSize(more) + ", which"
+	}
+	return fmt.Errorf("%s would pass %w of %s (--max-memory)%s", what, ErrExceeded, host.ByteSize(b.Limit), b.Largest())
+}
+
+// Overdrawn reports whether the heap is past the limit, unless that may be due
+// to a first evaluation, which will fail by itself.
+func (b *Budget) Overdrawn() bool {
+	const surge = 250 * time.Millisecond
+	return b != nil && heap() > b.Limit && time.Since(time.Unix(0, b.surgedAt.Load())) > surge && !b.fits(0)
+}
+
+// A Meter watches one first evaluation or one step. A nil one allows anything.
+type Meter struct {
+	budget *Budget
+	// brief is set for a step in a cycle. It is not polled, and a modest need is
+	// met, so that a live table does not fail for what another took.
+	brief    bool
+	polledAt atomic.Int64
+	least    atomic.Int64 // the smallest heap seen
+}
+
+// Meter gives nil if b is nil.
+func (b *Budget) Meter(brief bool) *Meter {
+	if b == nil {
+		return nil
+	}
+	m := &Meter{budget: b, brief: brief}
+	m.least.Store(math.MaxInt64)
+	return m
+}
+
+// slack is what any operation may take, so that a full process still answers.
+const slack = 4 << 20
+
+// Afford refuses to take so many bytes more if that would pass the limit.
+func (m *Meter) Afford(bytes int64) error {
+	if m == nil || bytes <= slack || m.brief && bytes <= m.budget.Limit/16 || m.budget.fits(bytes) {
+		return nil
+	}
+	return m.budget.Refusal(bytes)
+}
+
+// Poll fails if the heap has grown past the limit. Most calls only read the clock.
+func (m *Meter) Poll() error {
+	if m == nil || m.brief {
+		return nil
+	}
+	now, last := time.Now().UnixNano(), m.polledAt.Load()
+	if since := now - last; 0 <= since && since < int64(time.Millisecond) || !m.polledAt.CompareAndSwap(last, now) {
+		return nil
+	}
+	used := heap()
+	m.least.Store(min(m.least.Load(), used))
+	grown := used - m.least.Load()
+	if grown > m.budget.Limit/16 {
+		m.budget.surgedAt.Store(now)
+	}
+	if grown <= slack || m.budget.fits(0) || heap()-m.least.Load() <= slack {
+		return nil
+	}
+	return m.budget.Refusal(0)
+}
