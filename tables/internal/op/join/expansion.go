@@ -95,7 +95,7 @@ func (op *expansion) match(s *graph.Step, slots column.Rows, held int) (m matche
 	for chunk := range chunks {
 		starts[chunk+1] += starts[chunk]
 	}
-	if err := checkSize(s, held + starts[chunks]); err != nil {
+	if err := checkSize(s, held+starts[chunks]); err != nil {
 		return m, err
 	}
 	if m.positions = pages.Dirty[int32](starts[chunks]); op.pairs() {

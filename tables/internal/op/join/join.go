@@ -103,7 +103,7 @@ func (j *Join) checkProduct(s *graph.Step) error {
 	if !j.pairs() || len(j.LeftKeys) > 0 {
 		return nil
 	}
-	return checkSize(s, s.In(0).Len() * s.In(1).Len())
+	return checkSize(s, s.In(0).Len()*s.In(1).Len())
 }
 
 func checkSize(s *graph.Step, rows int) error {

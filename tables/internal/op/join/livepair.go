@@ -129,7 +129,7 @@ func (r *round) reserve() error {
 	for _, group := range r.leftCome.groups {
 		n += int(r.width(r.groups[group].right.count))
 	}
-	if err := checkSize(r.step, r.step.Out().Len() + len(r.keys) + n); err != nil {
+	if err := checkSize(r.step, r.step.Out().Len()+len(r.keys)+n); err != nil {
 		return err
 	}
 	r.keys, r.leftSlots, r.aliased = slices.Grow(r.keys, n), slices.Grow(r.leftSlots, n), slices.Grow(r.aliased, n)
