@@ -39,6 +39,7 @@ type Node struct {
 	Name  string // of the operator or function
 	Op    *builtin.Op
 	Args  []*Node
+	Set   *builtin.Set // the candidates of an in(x, ...) whose only argument is x
 
 	// Script is set if Op runs script code or reads script memory, and
 	// Exclusive if that needs a turn.

@@ -27,7 +27,7 @@ func (s *Scope) in(pos int, f builtin.Func, args []*Node) (*Node, error) {
 				return nil, err
 			}
 		}
-		return s.fold(applied(pos, "in", set.Op(), x)), nil
+		return s.inSet(pos, x, set), nil
 	}
 	types := []column.Type{x.Type}
 	for k, candidate := range candidates {
@@ -74,7 +74,13 @@ func (s *Scope) inSlice(pos int, x, list *Node) (*Node, error) {
 	if err = cmp.Or(failed, err); err != nil {
 		return nil, err
 	}
-	return s.fold(applied(pos, "in", set.Op(), x)), nil
+	return s.inSet(pos, x, set), nil
+}
+
+func (s *Scope) inSet(pos int, x *Node, set *builtin.Set) *Node {
+	n := applied(pos, "in", set.Op(), x)
+	n.Set = set
+	return s.fold(n)
 }
 
 func (s *Scope) add(set *builtin.Set, x, constant *Node) error {

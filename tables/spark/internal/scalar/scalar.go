@@ -6,13 +6,14 @@
 package scalar
 
 import (
-	"encoding/hex"
+	"cmp"
 	"fmt"
-	"regexp"
-	"strconv"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/formula/builtin"
 	"github.com/weir/weir/tables/internal/formula/check"
 	"github.com/weir/weir/tables/internal/formula/syntax"
 )
@@ -35,50 +36,140 @@ type Expr struct {
 
 // Translate gives n as SQL, or refuses by name what Spark cannot do alike.
 func Translate(n *check.Node, s Scope) (Expr, error) {
-	switch n.Kind {
-	case check.Constant:
-		return Expr{SQL: literal(&n.Value)}, nil
-	case check.Column:
-		return Expr{SQL: s.Column(n.Field)}, nil
-	case check.Position:
-		id, err := s.Position()
-		return Expr{SQL: id}, err
+	if isNull(n) && n.Type == column.Any { // a column needs a type
+		return Expr{SQL: "CAST(NULL AS ARRAY<STRING>)"}, nil
 	}
-	var args []any
-	for _, arg := range n.Args {
-		x, err := Translate(arg, s)
-		if err != nil {
-			return x, err
-		}
-		args = append(args, x.SQL)
-	}
-	if symbol, ok := map[string]string{"+": "+", "-": "-", "*": "*", "/": "/", ">": ">", "==": "="}[n.Name]; ok && len(args) == 2 {
-		return Expr{SQL: fmt.Sprintf("(%s "+symbol+" %s)", args...)}, nil
-	}
-	return Expr{}, syntax.Errorf(s.Formula, n.Pos, "%s cannot be sent to Spark; Collect first", n.Name)
+	t := translator{Scope: s}
+	return t.translate(n)
 }
 
-func literal(v *column.Vector) string {
+type translator struct {
+	Scope
+	variables int // of lambdas, so far
+	failures  int // places that may raise an error, so far
+}
+
+// A call is an operator or function whose arguments have been translated.
+type call struct {
+	*translator
+	*check.Node
+	args      []string
+	lastFails bool // the last argument may raise an error
+}
+
+func (t *translator) translate(n *check.Node) (Expr, error) {
+	before := t.failures
+	sql, err := t.sql(n)
+	return Expr{SQL: sql, Fails: t.failures > before}, err
+}
+
+func (t *translator) sql(n *check.Node) (string, error) {
+	c := call{translator: t, Node: n}
 	switch {
-	case v.IsNull(0):
-		return "NULL"
-	case v.Type == column.String:
-		return Text(v.Str(0))
-	case v.Type == column.Bool:
-		return strconv.FormatBool(v.Bools[0])
-	case v.Type == column.Float:
-		return fmt.Sprintf("CAST('%v' AS DOUBLE)", v.Floats[0])
+	case n.Kind == check.Constant && n.Type == column.Any:
+		return c.constantList()
+	case n.Kind == check.Constant:
+		return literal(&n.Value), nil
+	case n.Kind == check.Column:
+		return t.Column(n.Field), nil
+	case n.Kind == check.Position:
+		return t.Position()
+	case n.Op.Effect >= builtin.Volatile, n.Op.Params == nil && !strings.HasPrefix(n.Name, "[]"):
+		return c.refuse("") // a call out of the engine or a field, whatever its name
 	}
-	return fmt.Sprintf("(%dL)", v.Ints[0])
+	for _, arg := range n.Args {
+		if n.Name == "in" {
+			arg = unboxed(arg)
+		}
+		x, err := t.translate(arg)
+		if err != nil {
+			return "", err
+		}
+		c.args, c.lastFails = append(c.args, x.SQL), x.Fails
+	}
+	if !n.Op.SeesNulls && slices.ContainsFunc(n.Args, isNull) {
+		return null(n.Type), nil
+	}
+	for _, k := range n.Op.Settings {
+		if n.Args[k].Kind != check.Constant {
+			return c.refuseVarying(k)
+		}
+	}
+	return c.dispatch()
 }
 
-var plain = regexp.MustCompile(`^[-A-Za-z0-9 _.,;:=()/]*$`)
-
-// Text gives a string literal. One with any doubtful character goes as its bytes,
-// which no escape rule or variable substitution can touch.
-func Text(s string) string {
-	if plain.MatchString(s) {
-		return "'" + s + "'"
+func (c call) dispatch() (string, error) {
+	switch c.Name {
+	case "+", "-", "*", "/", "%", "div":
+		return c.arithmetic(), nil
+	case "&", "|", "^", "&^", "<<", ">>":
+		return c.bitwise(), nil
+	case "==", "!=", "<", "<=", ">", ">=":
+		return c.comparison()
+	case "&&", "||", "!", "ifelse", "coalesce":
+		return c.logic()
+	case "in":
+		return c.in()
+	case "isNaN", "abs", "sqrt", "log", "exp", "pow", "floor", "ceil", "min", "max":
+		return c.number(), nil
+	case "round":
+		return c.round()
+	case "bin":
+		return c.bin()
+	case "len", "lower", "upper", "trim", "contains", "hasPrefix", "hasSuffix", "replace", "split", "substr":
+		return c.text()
+	case "matches", "extract", "replaceRegexp":
+		return c.search()
+	case "fromUnix":
+		return c.fromUnix(), nil
+	case "unix", "seconds":
+		return c.seconds(), nil
+	case "year", "month", "day", "hour", "minute", "second", "weekday":
+		return c.part(c.Name, c.wall(c.Zone, c.args[0])), nil
+	case "formatTime":
+		return c.formatTime(c.Args[1].Value.Str(0))
+	case "int", "int64", "float", "float64", "string", "duration", "time", "time.Duration":
+		return c.convert()
+	case "any":
+		return "", syntax.Errorf(c.Formula, c.Pos, "a value of type any cannot be sent to Spark; Collect first")
+	case "[]":
+		return c.index()
 	}
-	return "CAST(X'" + hex.EncodeToString([]byte(s)) + "' AS STRING)"
+	if strings.HasPrefix(c.Name, "[]") {
+		return c.list()
+	}
+	return c.refuse("")
 }
+
+// refuse names the call, and then the kind of use that is refused.
+func (c call) refuse(use string) (string, error) {
+	name := cmp.Or(c.Name, "this function")
+	if c.Kind == check.Constant {
+		name = "a value"
+	}
+	return "", syntax.Errorf(c.Formula, c.Pos, "%s cannot be sent to Spark; Collect first", strings.TrimSpace(name+" "+use))
+}
+
+func (c call) refuseVarying(k int) (string, error) {
+	c.Pos = c.Args[k].Pos
+	return c.refuse(fmt.Sprintf("whose argument %d is not a constant", k+1))
+}
+
+// apply fills a template with the call's arguments.
+func (c call) apply(template string) string { return c.fill(template, c.args...) }
+
+// strict is apply for a template that would not give null for every null argument.
+func (c call) strict(template string) string {
+	var nulls []string
+	for k, arg := range c.Args {
+		if arg.Kind != check.Constant || isNull(arg) {
+			nulls = append(nulls, fmt.Sprintf("$%d IS NULL", k))
+		}
+	}
+	if nulls == nil {
+		return c.apply(template)
+	}
+	return c.apply("IF(" + strings.Join(nulls, " OR ") + ", NULL, " + template + ")")
+}
+
+func isNull(n *check.Node) bool { return n.Kind == check.Constant && n.Value.IsNull(0) }
