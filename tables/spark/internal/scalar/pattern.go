@@ -36,6 +36,9 @@ func java(re *syntax.Regexp) string {
 		return "(?:" + strings.Join(subs, "|") + ")"
 	case syntax.OpStar, syntax.OpPlus, syntax.OpQuest, syntax.OpRepeat:
 		least, most := counts(re)
+		if least == 1 && most == 1 {
+			return subs[0]
+		}
 		if sub := re.Sub[0].Op; sub != syntax.OpCharClass && sub != syntax.OpAnyCharNotNL {
 			subs[0] = "(?:" + subs[0] + ")"
 		}

@@ -36,8 +36,8 @@ type Expr struct {
 
 // Translate gives n as SQL, or refuses by name what Spark cannot do alike.
 func Translate(n *check.Node, s Scope) (Expr, error) {
-	if isNull(n) && n.Type == column.Any { // a column needs a type
-		return Expr{SQL: "CAST(NULL AS ARRAY<STRING>)"}, nil
+	if isNull(n) {
+		return Expr{SQL: nullOf(n)}, nil
 	}
 	t := translator{Scope: s}
 	return t.translate(n)
@@ -88,7 +88,7 @@ func (t *translator) sql(n *check.Node) (string, error) {
 		c.args, c.lastFails = append(c.args, x.SQL), x.Fails
 	}
 	if !n.Op.SeesNulls && slices.ContainsFunc(n.Args, isNull) {
-		return null(n.Type), nil
+		return nullOf(n), nil
 	}
 	for _, k := range n.Op.Settings {
 		if n.Args[k].Kind != check.Constant {
@@ -170,6 +170,14 @@ func (c call) strict(template string) string {
 		return c.apply(template)
 	}
 	return c.apply("IF(" + strings.Join(nulls, " OR ") + ", NULL, " + template + ")")
+}
+
+// nullOf gives a null of n's type. A bare nil, which has none, goes as a list.
+func nullOf(n *check.Node) string {
+	if n.Type == column.Any {
+		return "CAST(NULL AS ARRAY<" + sqlType(elementOf(n)) + ">)"
+	}
+	return null(n.Type)
 }
 
 func isNull(n *check.Node) bool { return n.Kind == check.Constant && n.Value.IsNull(0) }

@@ -33,12 +33,7 @@ func sqlType(t column.Type) string {
 
 func cast(x string, t column.Type) string { return "CAST(" + x + " AS " + sqlType(t) + ")" }
 
-func null(t column.Type) string {
-	if t == column.Any {
-		return "CAST(NULL AS ARRAY<STRING>)"
-	}
-	return cast("NULL", t)
-}
+func null(t column.Type) string { return cast("NULL", t) }
 
 func literal(v *column.Vector) string {
 	switch {

@@ -108,13 +108,13 @@ func (t *translator) wall(location *time.Location, nanos string) string {
 // wall. A second that was skipped gives the end of the gap. Of one that was
 // repeated, a date takes the first. The SQL of now may be repeated.
 func (t *translator) instant(z zone, now, period, wall string, date bool) string {
-	within := ">="
+	before := "<"
 	if date {
-		within = ">"
+		before = "<="
 	}
 	found, p := t.variable(), t.variable()
 	step := t.fill("CASE WHEN $0 > $1 THEN $2 WHEN $3 > $0 THEN $3 ELSE least($2, $0) END", startOf(p), now, found, "($1 - "+offsetOf(p)+")")
 	earlier := fmt.Sprintf("aggregate(%s, CAST(NULL AS BIGINT), (%s, %s) -> %s)", z.near("$1"), found, p, step)
 	second := "$1 - " + offsetOf("$0")
-	return t.fill("IF("+second+" "+within+" "+startOf("$0")+", "+second+", "+earlier+")", period, wall)
+	return t.fill("IF("+second+" "+before+" "+startOf("$0")+", "+earlier+", "+second+")", period, wall)
 }
