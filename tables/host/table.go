@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"io"
+	"math"
 	"time"
 )
 
@@ -19,6 +20,10 @@ type Table interface {
 	// jsonl or markdown.
 	Encode(ctx context.Context, w io.Writer, format string, n int) error
 }
+
+// Glance, as the number of rows to Show, asks for a screenful from the top. A
+// format that programs read gives every row, as for any negative number.
+const Glance = math.MinInt
 
 // Changing is something whose changes can be waited for.
 type Changing interface {
@@ -57,6 +62,10 @@ type Page struct {
 	Live     bool
 	Rejected int // lines that the table's sources could not read
 	Last     Operation
+	// Place names where the table is, if its rows had to be fetched. They are then
+	// not counted: Size goes no further than the spans, and More is set if the table does.
+	Place string
+	More  bool
 }
 
 // A Column is a column's name and the name of its type.

@@ -6,6 +6,7 @@ package spark
 import (
 	"context"
 	"fmt"
+	"runtime"
 
 	"github.com/weir/weir/tables"
 	"github.com/weir/weir/tables/internal/backstage"
@@ -22,6 +23,7 @@ type Cluster struct {
 }
 
 // Connect opens a session at a URL such as "sc://host:15002". Results are tables of e.
+// The session ends when e closes, or when the Cluster and its tables are unreachable.
 func Connect(e *tables.Engine, url string) *Cluster {
 	c := &Cluster{engine: e, core: backstage.Core(e)}
 	c.err = c.core.Wait(func(ctx context.Context) (err error) {
@@ -31,8 +33,24 @@ func Connect(e *tables.Engine, url string) *Cluster {
 	if c.err != nil {
 		c.err = fmt.Errorf("Spark: %w", c.err)
 		c.core.Host.Fail(c.err)
+		return c
 	}
+	runtime.AddCleanup(c, func(release func()) { go release() }, c.core.Outputs.AtClose(c.session.Close))
 	return c
+}
+
+// wait runs f, which uses the session.
+func (c *Cluster) wait(f func(context.Context) error) error {
+	defer runtime.KeepAlive(c)
+	return c.core.Wait(f)
+}
+
+// String gives the server's address, without its parameters.
+func (c *Cluster) String() string {
+	if c.session == nil {
+		return fmt.Sprintf("failed connection (%v)", c.err)
+	}
+	return "Spark at sc://" + c.session.Address()
 }
 
 // Err gives the error of Connect, which every table of c then has.

@@ -84,6 +84,9 @@ func (p *Printer) Show(ctx context.Context, t host.Table, n int) error {
 	if p.format != "table" {
 		return p.encode(ctx, t, n)
 	}
+	if n == host.Glance {
+		n = 2 * edgeRows
+	}
 	page, err := t.Page(ctx, func(size int) []host.Span {
 		if n >= 0 {
 			size = min(size, n)

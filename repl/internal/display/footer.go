@@ -17,6 +17,13 @@ func footer(page *host.Page, rows, columns int) string {
 	if page.Live {
 		parts[1] = "live"
 	}
+	if page.Place != "" {
+		parts[1] = "on " + page.Place
+	}
+	if page.More {
+		parts[0] = "first " + parts[0]
+		parts = append(parts, "more rows not fetched")
+	}
 	if page.Rejected > 0 {
 		parts = append(parts, count(page.Rejected, "rejected line"))
 	}

@@ -26,7 +26,10 @@ func newMessage(name string) proto.Message {
 
 // request gives the request of a method, with the session's identity added to fields.
 func (s *Session) request(method string, fields object) (proto.Message, error) {
-	fields["sessionId"], fields["userContext"], fields["clientType"] = s.id, object{"userId": s.user}, "weir"
+	fields["sessionId"], fields["userContext"], fields["clientType"] = s.id, object{"userId": s.address.user}, s.address.agent
+	if s.serverID != "" && method != "ReleaseSession" {
+		fields["clientObservedServerSideSessionId"] = s.serverID // by which the server refuses to start afresh
+	}
 	text, err := json.Marshal(fields)
 	if err != nil {
 		return nil, err
@@ -42,4 +45,22 @@ func get(m proto.Message, path ...protoreflect.Name) protoreflect.Value {
 		v = v.Message().Get(v.Message().Descriptor().Fields().ByName(name))
 	}
 	return v
+}
+
+// chosen gives the name and the value of the field that is set in m's oneof.
+func chosen(m protoreflect.Message, oneof protoreflect.Name) (string, proto.Message) {
+	field := m.WhichOneof(m.Descriptor().Oneofs().ByName(oneof))
+	if field == nil {
+		return "", nil
+	}
+	return string(field.Name()), m.Get(field).Message().Interface()
+}
+
+// messages gives the elements of a repeated field.
+func messages(v protoreflect.Value) []proto.Message {
+	all := make([]proto.Message, v.List().Len())
+	for i := range all {
+		all[i] = v.List().Get(i).Message().Interface()
+	}
+	return all
 }

@@ -5,111 +5,157 @@
 package connect
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"net/url"
+	"maps"
+	"math"
+	"os"
+	"slices"
 	"sync/atomic"
+	"time"
 
-	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/google/uuid"
+	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
-	"google.golang.org/grpc/status"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/protobuf/proto"
 )
 
-// A Session is one user's settings and views on a server.
+const (
+	connectTimeout = 5 * time.Second
+	answerTimeout  = 20 * time.Second       // for a call that starts no job
+	partingTimeout = 800 * time.Millisecond // for one that nobody wants to wait for
+)
+
+// A Session is one user's settings and views on a server. It is safe for concurrent use.
 type Session struct {
-	conn     *grpc.ClientConn
-	id, user string
-	views    atomic.Int64
+	conn         *grpc.ClientConn
+	address      address
+	id, serverID string
+	views        atomic.Int64
+	closed       atomic.Bool
+
+	// Settings belong to the session, not to a call. So calls that need ours share
+	// turns, and one that needs the cluster's takes them all.
+	turns        *semaphore.Weighted
+	ours, theirs map[string]string
 }
 
-// Open starts a session, with the settings that the translation counts on.
-func Open(ctx context.Context, address string) (*Session, error) {
-	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "sc" {
-		return nil, errors.New("the address must be sc://HOST:PORT")
+// settings gives what the translation counts on.
+func settings() map[string]string {
+	return map[string]string{
+		"spark.sql.ansi.enabled":                                 "false",
+		"spark.sql.session.timeZone":                             "UTC",
+		"spark.sql.analyzer.maxIterations":                       "10000",  // each nested query takes some
+		"spark.sql.execution.topKSortFallbackThreshold":          "100000", // a larger LIMIT would be held in memory
+		"spark.sql.sources.partitionColumnTypeInference.enabled": "false",  // or id=007 would be 7
+		"spark.sql.parquet.outputTimestampType":                  "TIMESTAMP_MICROS",
+		substitution:                                             "false",
 	}
-	conn, err := grpc.NewClient("passthrough:///"+u.Host, grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(128<<20)))
+}
+
+const substitution = "spark.sql.variable.substitute"
+
+// Open starts a session, which must be closed.
+func Open(ctx context.Context, url string) (*Session, error) {
+	a, err := parseAddress(url, os.Getenv("SPARK_CONNECT_AUTHENTICATE_TOKEN"))
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{conn: conn, id: uuid.NewString(), user: "weir"}
+	security := insecure.NewCredentials()
+	if a.tls {
+		security = credentials.NewTLS(nil)
+	}
+	retry := backoff.DefaultConfig
+	retry.MaxDelay = time.Second
+	s := &Session{address: a, id: uuid.NewString(), turns: semaphore.NewWeighted(math.MaxInt64), ours: settings(), theirs: map[string]string{}}
+	s.conn, err = grpc.NewClient("passthrough:///"+a.hostPort, grpc.WithTransportCredentials(security),
+		grpc.WithConnectParams(grpc.ConnectParams{Backoff: retry, MinConnectTimeout: connectTimeout}),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
+	if err != nil {
+		return nil, err
+	}
+	response, err := s.configure(ctx, object{"get": object{"keys": slices.Collect(maps.Keys(s.ours))}})
+	if err != nil {
+		return nil, errors.Join(err, s.conn.Close())
+	}
+	s.serverID = get(response, "server_side_session_id").String()
+	for _, pair := range messages(get(response, "pairs")) {
+		s.theirs[get(pair, "key").String()] = get(pair, "value").String()
+	}
+	s.theirs[substitution] = "false"
+	return s, nil
+}
+
+// Close ends the session's jobs and frees its views. If the server cannot be told, it does so when the session expires.
+func (s *Session) Close() {
+	if !s.closed.Swap(true) {
+		s.tell("ReleaseSession", object{})
+		_ = s.conn.Close()
+	}
+}
+
+// Address gives the server's host and port.
+func (s *Session) Address() string { return s.address.hostPort }
+
+// with runs f while the session has our settings, or else the cluster's own. They
+// are sent each time, so that neither a call that was cut short nor a user's SET can leave others.
+func (s *Session) with(ctx context.Context, ours bool, f func() error) error {
+	values, turns := s.theirs, int64(math.MaxInt64)
+	if ours {
+		values, turns = s.ours, 1
+	}
+	if s.turns.Acquire(ctx, turns) != nil {
+		return context.Cause(ctx)
+	}
+	defer s.turns.Release(turns)
 	var pairs []object
-	for key, value := range map[string]string{
-		"spark.sql.ansi.enabled": "false", "spark.sql.variable.substitute": "false", "spark.sql.session.timeZone": "UTC",
-		"spark.sql.analyzer.maxIterations":              "10000",  // each nested query takes some
-		"spark.sql.execution.topKSortFallbackThreshold": "100000", // a larger LIMIT would be held in memory
-	} {
+	for key, value := range values {
 		pairs = append(pairs, object{"key": key, "value": value})
 	}
-	return s, s.call(ctx, "Config", object{"operation": object{"set": object{"pairs": pairs}}})
+	if _, err := s.configure(ctx, object{"set": object{"pairs": pairs}}); err != nil {
+		return err
+	}
+	return f()
 }
 
-func (s *Session) call(ctx context.Context, method string, fields object) error {
+func (s *Session) configure(ctx context.Context, operation object) (proto.Message, error) {
+	limited, cancel := context.WithTimeout(ctx, answerTimeout)
+	defer cancel()
+	response, err := s.call(limited, "Config", object{"operation": operation})
+	return response, s.explain(ctx, err)
+}
+
+// call gives gRPC's errors as they are.
+func (s *Session) call(ctx context.Context, method string, fields object) (proto.Message, error) {
 	request, err := s.request(method, fields)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return explain(s.conn.Invoke(ctx, service+method, request, newMessage(method+"Response")))
-}
-
-func explain(err error) error {
-	if s, ok := status.FromError(err); ok && err != nil {
-		return errors.New(s.Message())
+	response := newMessage(method + "Response")
+	if err := s.conn.Invoke(s.withHeaders(ctx), service+method, request, response); err != nil {
+		return nil, err
 	}
-	return err
+	return response, s.checkSession(response)
 }
 
-// Query gives each batch of a query's result, which is valid during the call.
-func (s *Session) Query(ctx context.Context, sql string, each func(arrow.RecordBatch) error) error {
-	return s.execute(ctx, object{"root": object{"sql": object{"query": sql}}}, each)
-}
-
-// Upload gives the name of a new view of an Arrow IPC stream.
-func (s *Session) Upload(ctx context.Context, stream []byte) (string, error) {
-	name := fmt.Sprint("weir_", s.views.Add(1))
-	view := object{"name": name, "input": object{"localRelation": object{"data": stream}}}
-	return name, s.execute(ctx, object{"command": object{"createDataframeView": view}}, func(arrow.RecordBatch) error { return nil })
-}
-
-func (s *Session) execute(ctx context.Context, plan object, each func(arrow.RecordBatch) error) error {
-	request, err := s.request("ExecutePlan", object{"plan": plan, "operationId": uuid.NewString()})
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithCancel(ctx)
+// tell makes a call whose failure leaves nothing more to try.
+func (s *Session) tell(method string, fields object) {
+	ctx, cancel := context.WithTimeout(context.Background(), partingTimeout)
 	defer cancel()
-	stream, err := s.conn.NewStream(ctx, &grpc.StreamDesc{ServerStreams: true}, service+"ExecutePlan")
-	if err == nil {
-		err = errors.Join(stream.SendMsg(request), stream.CloseSend())
-	}
-	for err == nil {
-		response := newMessage("ExecutePlanResponse")
-		if err = stream.RecvMsg(response); errors.Is(err, io.EOF) {
-			return nil
-		}
-		if data := get(response, "arrow_batch", "data").Bytes(); len(data) > 0 {
-			err = eachBatch(data, each)
-		}
-	}
-	return explain(err)
+	_, _ = s.call(ctx, method, fields)
 }
 
-func eachBatch(stream []byte, each func(arrow.RecordBatch) error) error {
-	r, err := ipc.NewReader(bytes.NewReader(stream))
-	if err != nil {
-		return err
+func (s *Session) withHeaders(ctx context.Context) context.Context {
+	return metadata.NewOutgoingContext(ctx, metadata.Pairs(s.address.headers...))
+}
+
+func (s *Session) checkSession(response proto.Message) error {
+	if id := get(response, "server_side_session_id").String(); s.serverID != "" && id != "" && id != s.serverID {
+		return errSessionLost
 	}
-	for r.Next() {
-		if err := each(r.RecordBatch()); err != nil {
-			return err
-		}
-	}
-	return r.Err()
+	return nil
 }

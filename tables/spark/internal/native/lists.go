@@ -1,0 +1,64 @@
+package native
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/weir/weir/tables/internal/column"
+)
+
+// ElementType gives the type of the elements of f, or Any unless it holds lists that Spark can give back as they were.
+func ElementType(f column.Field) column.Type {
+	switch t := f.GoType; {
+	case f.Type != column.Any:
+	case f.Elem != nil:
+		return column.TypeOf(f.Elem)
+	case t != nil && t.Kind() == reflect.Slice && t.Name() == "" && t.Elem().Kind() != reflect.Uint8:
+		if element := column.TypeOf(t.Elem()); element != column.Any && element.GoType().ConvertibleTo(t.Elem()) {
+			return element
+		}
+	}
+	return column.Any
+}
+
+// Restore gives cells that came from Spark the type of f.
+func Restore(f column.Field, cells *column.Vector, zone *time.Location) error {
+	switch {
+	case cells.Type == column.Int && (f.Type == column.Time || f.Type == column.Duration):
+		cells.Type = f.Type
+	case cells.Type != f.Type:
+		return fmt.Errorf("column %q came as %s, not %s", f.Name, cells.Type, f.Type)
+	case f.Type == column.Any:
+		element := ElementType(f)
+		for i, cell := range cells.Anys {
+			if list, ok := cell.([]any); ok {
+				restoreTimes(list, element, zone)
+				if f.Elem == nil && element != column.Any {
+					cells.Anys[i] = typed(list, f.GoType)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func restoreTimes(list []any, element column.Type, zone *time.Location) {
+	for i, x := range list {
+		if nanos, ok := x.(int64); ok && element == column.Time {
+			list[i] = time.Unix(0, nanos).In(zone)
+		} else if ok && element == column.Duration {
+			list[i] = time.Duration(nanos)
+		}
+	}
+}
+
+func typed(list []any, slice reflect.Type) any {
+	out := reflect.MakeSlice(slice, len(list), len(list))
+	for i, x := range list {
+		if x != nil {
+			out.Index(i).Set(reflect.ValueOf(x).Convert(slice.Elem()))
+		}
+	}
+	return out.Interface()
+}

@@ -1,0 +1,166 @@
+// Package native converts, in SQL, between Spark's own types and those in which
+// package scalar computes. A value that would change fails the job.
+package native
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/format/header"
+	"github.com/weir/weir/tables/spark/internal/connect"
+	"github.com/weir/weir/tables/spark/internal/scalar"
+)
+
+// Read gives weir's columns for a view's, and the SQL of each. Dates, and
+// timestamps that have no zone, are taken in zone. A column that weir cannot hold
+// fails the job only if it is read.
+func Read(columns []connect.Field, zone *time.Location) (fields []column.Field, expressions []string) {
+	var all []leaf
+	for i, c := range columns {
+		all = append(all, flatten(leaf{c, connect.ColumnID(i)})...)
+	}
+	names := make([]string, len(all))
+	for i, l := range all {
+		names[i] = l.Name
+	}
+	if slices.Contains(names, "") || len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
+		names = header.Names(names)
+	}
+	for i, l := range all {
+		r := reader{names[i], zone}
+		f, sql, ok := r.convert(l.Type, l.sql)
+		if !ok {
+			f = column.Field{Type: column.Any, GoType: reflect.TypeFor[[]any]()}
+			sql = "CAST(" + r.fail("has Spark's type "+describe(l.Type)+", which weir cannot hold; Drop it first, or convert it with SQL") + " AS ARRAY<STRING>)"
+		}
+		f.Name = names[i]
+		fields, expressions = append(fields, f), append(expressions, sql)
+	}
+	return fields, expressions
+}
+
+type leaf struct {
+	connect.Field
+	sql string
+}
+
+// flatten leaves a struct whole if Spark could not tell its members' names apart.
+func flatten(l leaf) (leaves []leaf) {
+	distinct := map[string]bool{}
+	for _, m := range l.Members {
+		distinct[strings.ToLower(m.Name)] = true
+	}
+	if l.Kind != "struct" || len(distinct) < len(l.Members) {
+		return []leaf{l}
+	}
+	for _, m := range l.Members {
+		sql := l.sql + ".`" + strings.ReplaceAll(m.Name, "`", "``") + "`"
+		leaves = append(leaves, flatten(leaf{connect.Field{Name: l.Name + "." + m.Name, Type: m.Type}, sql})...)
+	}
+	return leaves
+}
+
+func describe(t connect.Type) string {
+	switch t.Kind {
+	case "array":
+		return "array of " + describe(t.Members[0].Type)
+	case "":
+		return "of a newer kind"
+	}
+	return strings.ReplaceAll(t.Kind, "_", " ")
+}
+
+// A reader converts one column.
+type reader struct {
+	name string
+	zone *time.Location
+}
+
+func (r reader) fail(why string) string { return failure(r.name, why) }
+
+func failure(name, why string) string {
+	return "raise_error(" + scalar.Text(fmt.Sprintf("column %q %s", name, why)) + ")"
+}
+
+func (r reader) unless(wrong, why, value string) string {
+	return "IF(" + wrong + ", " + r.fail(why) + ", " + value + ")"
+}
+
+func (r reader) convert(t connect.Type, x string) (f column.Field, sql string, ok bool) {
+	cast := func(to string) string { return "CAST(" + x + " AS " + to + ")" }
+	switch t.Kind {
+	case "boolean":
+		f.Type, sql = column.Bool, x
+	case "byte", "short", "integer", "long":
+		f.Type, sql = column.Int, cast("BIGINT")
+	case "float", "double":
+		f.Type, sql = column.Float, cast("DOUBLE")
+	case "decimal":
+		f.Type, sql = r.decimal(t, x)
+	case "string", "char", "var_char", "null":
+		f.Type, sql = column.String, cast("STRING") // which drops any collation
+	case "binary":
+		f.Type, sql = column.String, r.unless("NOT is_valid_utf8("+cast("STRING")+")", "has bytes that are not UTF-8; convert it with SQL's hex or base64", cast("STRING"))
+	case "timestamp":
+		f.Type, sql = column.Time, r.nanos("unix_micros("+x+")", notATime)
+	case "timestamp_ntz", "date":
+		f.Type, sql = column.Time, r.wallClock(t.Kind, x)
+	case "day_time_interval":
+		f.Type, sql = column.Duration, r.nanos("("+x+" div "+microsecond+")", "has a duration over the limit of 292 years")
+	case "array":
+		return r.list(t.Members[0].Type, x)
+	}
+	return f, sql, sql != ""
+}
+
+func (r reader) list(of connect.Type, x string) (f column.Field, sql string, ok bool) {
+	if of.Kind == "array" {
+		return f, "", false
+	}
+	element, sql, ok := r.convert(of, "element")
+	f = column.Field{Type: column.Any, GoType: reflect.TypeFor[[]any](), Elem: element.Type.GoType()}
+	return f, "transform(" + x + ", element -> " + sql + ")", ok
+}
+
+// decimal must settle on a type before it has seen a value.
+func (r reader) decimal(t connect.Type, x string) (column.Type, string) {
+	const intDigits, floatDigits, advice = 18, 15, "; cast it to STRING or DOUBLE with SQL"
+	whole, float := "CAST("+x+" AS BIGINT)", "CAST("+x+" AS DOUBLE)"
+	switch {
+	case t.Scale == 0 && t.Precision <= intDigits:
+		return column.Int, whole
+	case t.Scale == 0:
+		return column.Int, r.unless(whole+" != "+x, "has a decimal that does not fit in an int"+advice, whole)
+	case t.Precision <= floatDigits:
+		return column.Float, float
+	}
+	changed := fmt.Sprintf("NOT (CAST(%s AS DECIMAL(%d, %d)) <=> %s)", float, t.Precision, t.Scale, x)
+	return column.Float, r.unless(changed, "has a decimal that a float would change"+advice, float)
+}
+
+const (
+	microsecond = "INTERVAL '0.000001' SECOND"
+	mostMicros  = math.MaxInt64 / 1000
+	notATime    = "has a time outside the years 1678 to 2261; leave it out or cast it to STRING with SQL"
+)
+
+func (r reader) nanos(micros, why string) string {
+	return r.unless(fmt.Sprintf("%s NOT BETWEEN -%d AND %[2]d", micros, mostMicros), why, micros+" * 1000L")
+}
+
+// wallClock counts on the session's zone being UTC.
+func (r reader) wallClock(kind, x string) string {
+	micros := "unix_micros(CAST(" + x + " AS TIMESTAMP))"
+	if kind == "date" { // of which the cast could overflow
+		micros = fmt.Sprintf("(IF(abs(CAST(unix_date(%s) AS BIGINT)) > 1000000, 1000000, unix_date(%[1]s)) * 86400000000L)", x)
+	}
+	if offset := offsetAt(r.zone, micros); offset != "0" {
+		micros = "(" + micros + " - " + offset + " * 1000000L)"
+	}
+	return r.nanos(micros, notATime)
+}
