@@ -25,7 +25,7 @@ import (
 
 // Config describes a session.
 type Config struct {
-	Engine            tables.Config // New fills in Host, Pools and Formats
+	Engine            tables.Config // New fills in Host, Pools, Formats and Brokers
 	ConcurrentWorkers int           // 4 if zero
 
 	// The script's standard streams. A nil one is empty, or discards.
@@ -121,7 +121,7 @@ func New(config Config) *Session {
 		config.Engine.Stdout = s.process.Stdout
 	}
 	config.Engine.Host, config.Engine.Pools = engineHost{s}, []*exec.Pool{s.concurrent}
-	config.Engine.Formats, config.Engine.Notice = formats(), s.notify
+	config.Engine.Formats, config.Engine.Brokers, config.Engine.Notice = formats(), brokers(), s.notify
 	s.engine = tables.New(config.Engine)
 	s.checker = check.New(s.types, s.loadPackage)
 	s.program = lower.NewProgram(s.types, s.checker, s.runtime, lower.Hooks{

@@ -56,6 +56,8 @@ type Config struct {
 	StdoutFormat string
 	// Formats are file formats besides the text ones, such as parquet.Format().
 	Formats []FileFormat
+	// Brokers are the clients for Follow and AppendTo of a URL, such as kafka.Broker().
+	Brokers []Broker
 
 	// Host is set by the console, to run scripts.
 	Host host.Host
@@ -119,7 +121,7 @@ func New(config Config) *Engine {
 			return t == reflect.TypeFor[*Table]() || t == reflect.TypeFor[*Partitioned]()
 		},
 		Zone: c.Zone, Notice: c.Notice, Stdin: c.Stdin, ChunkRows: c.ChunkRows, Cycle: c.Cycle, Formats: formatSet(c.Formats),
-		Outputs: sink.NewOutputs(), Stdout: c.Stdout, StdoutFormat: c.StdoutFormat,
+		Outputs: sink.NewOutputs(), Stdout: c.Stdout, StdoutFormat: c.StdoutFormat, Brokers: brokerSet(c.Brokers),
 	}
 	return e
 }

@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"github.com/weir/weir/tables/internal/broker"
 	"github.com/weir/weir/tables/internal/format"
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/graph"
@@ -15,7 +16,8 @@ func (e *Engine) Read(path string, options ...Option) *Table {
 
 // Follow gives a live table of what a file of lines has, and then of what is
 // added to it, through renames and truncations. If the file has no record to
-// show its columns, Follow waits for one.
+// show its columns, Follow waits for one. The path may also be the URL of a Kafka
+// topic or NATS subject, given its client in Config.Brokers.
 func (e *Engine) Follow(path string, options ...Option) *Table {
 	return load(e, "Follow", following, path, options, (*plan.Op).Follow)
 }
@@ -43,6 +45,17 @@ func (t *Table) Rejects() *Table { return t.derive("Rejects", (*plan.Op).Rejects
 // A FileFormat is a kind of file for Config.Formats. The packages parquet, arrow
 // and xlsx each give one, so that a program links only those that it wants.
 type FileFormat codec.Plugin
+
+// A Broker is a client for Config.Brokers. The packages kafka and nats each give
+// one, so that a program links only those that it wants.
+type Broker broker.Plugin
+
+func brokerSet(brokers []Broker) (set broker.Set) {
+	for _, b := range brokers {
+		set = append(set, broker.Plugin(b))
+	}
+	return set
+}
 
 func formatSet(extra []FileFormat) format.Set {
 	formats := make([]codec.Format, len(extra))

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/weir/weir/tables/internal/broker"
 	"github.com/weir/weir/tables/internal/column"
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/graph"
@@ -27,28 +28,31 @@ func (o *Op) AppendTo(in *graph.Node, path string, options codec.Options) (*List
 		return nil, errNotAppending
 	} else if t.Shape != graph.Static && follows(in, path) {
 		return nil, fmt.Errorf("%s: the table follows this file, which would grow without end", path)
+	} else if t.Shape != graph.Static && followsTopic(in, path) {
+		return nil, errors.New("the table follows these messages, which would grow without end")
 	}
 	e := o.engine
 	l := &Listener{engine: e}
 	return l, o.withFiles(func(env file.Env) error {
-		to, err := sink.Open(e.sinkEnv(env), path, in.Table().Fields, options)
+		a, err := e.openAppender(env, path, in.Table().Fields, options)
 		if err != nil {
 			return err
 		}
-		a := &appender{to: to}
 		err = in.Read(env.IO.Ctx, func(ctx context.Context, t *graph.Table) (err error) {
 			if t.Shape == graph.Static {
-				return to.Append(e.Graph.Run(ctx, o.log), codec.Rows{Fields: t.Fields, N: t.Len()})
+				return a.to.Append(e.Graph.Run(ctx, o.log), codec.Rows{Fields: t.Fields, N: t.Len()})
 			}
-			l.end = func() {
-				if err := a.close(); err != nil {
-					e.Notice("AppendTo: " + err.Error())
+			l.end = func() { e.endAppender(context.Background(), a) }
+			stop := l.end
+			if a.queued { // waiting for a broker must be open to interruption, and hold up no cycle
+				l.end = func() {
+					_ = e.Wait(func(ctx context.Context) error { e.endAppender(ctx, a); return nil })
 				}
-				e.appenders.Delete(a)
+				stop = func() { go e.endAppender(context.Background(), a) }
 			}
 			// The node poses as a source that has ended, so as to hear when it stops.
 			a.node, err = o.addIn(ctx, graph.Spec{
-				Op: a, Inputs: []*graph.Table{t}, Shape: graph.AppendOnly, Sink: true, Source: &graph.Source{Stop: l.end},
+				Op: a, Inputs: []*graph.Table{t}, Shape: graph.AppendOnly, Sink: true, Source: &graph.Source{Stop: stop},
 			})
 			if err == nil {
 				e.appenders.Store(a, nil)
@@ -59,9 +63,44 @@ func (o *Op) AppendTo(in *graph.Node, path string, options codec.Options) (*List
 			return err
 		})
 		if l.node = a.node; l.node == nil {
-			return cmp.Or(err, a.close())
+			closeErr := a.close(env.IO.Ctx)
+			if a.queued && err != nil && closeErr != nil {
+				return fmt.Errorf("%w; %w", err, closeErr)
+			}
+			return cmp.Or(err, closeErr)
 		}
 		return nil
+	})
+}
+
+func (e *Engine) openAppender(env file.Env, path string, fields []column.Field, options codec.Options) (a *appender, err error) {
+	a = &appender{queued: broker.IsURL(path)}
+	a.patient, a.giveUp = context.WithCancel(context.Background())
+	if a.queued {
+		a.to, err = sink.OpenBroker(e.sinkEnv(env), e.Brokers, path, options)
+	} else {
+		a.to, err = sink.Open(e.sinkEnv(env), path, fields, options)
+	}
+	return a, err
+}
+
+// endAppender tells of a failure, unless Flush is about to. Rows that a broker
+// never got fail the Flush at exit in any case.
+func (e *Engine) endAppender(ctx context.Context, a *appender) {
+	err := a.close(ctx)
+	if err != nil && !a.told.Swap(true) {
+		e.Notice("AppendTo: " + err.Error())
+	}
+	if err == nil || !a.queued {
+		e.appenders.Delete(a)
+	}
+}
+
+// followsTopic reports whether the broker's URL is a source of n.
+func followsTopic(n *graph.Node, url string) bool {
+	return slices.ContainsFunc(n.Needs(), func(in *graph.Node) bool {
+		followed, err := strconv.Unquote(in.Log.Arguments)
+		return in.Log.Name == "Follow" && err == nil && broker.Same(followed, url)
 	})
 }
 
@@ -86,6 +125,11 @@ type appender struct {
 	node    *graph.Node
 	closing sync.Once
 	closed  atomic.Bool
+	queued  bool            // the destination holds rows until a broker has them
+	patient context.Context // of closing
+	giveUp  context.CancelFunc
+	err     error       // of closing
+	told    atomic.Bool // err has been reported, or is about to be
 }
 
 // Step implements graph.Operator.
@@ -119,13 +163,14 @@ func arrivals(change graph.Change) column.Rows {
 	return column.List(slots)
 }
 
-// close gives an error only to its first caller.
-func (a *appender) close() (err error) {
+// close gives up on queued rows once the context of any caller ends.
+func (a *appender) close(ctx context.Context) error {
+	defer context.AfterFunc(ctx, a.giveUp)()
 	a.closing.Do(func() {
 		a.closed.Store(true)
-		err = a.to.Close()
+		a.err = a.to.Close(a.patient)
 	})
-	return err
+	return a.err
 }
 
 // openAppenders also gives the nodes of those that are still running.
@@ -142,6 +187,9 @@ func (e *Engine) openAppenders() (open []*appender, running []*graph.Node) {
 // Flush ends every AppendTo, once it has the rows that are queued in any source.
 func (e *Engine) Flush(ctx context.Context) (err error) {
 	open, running := e.openAppenders()
+	for _, a := range open {
+		a.told.Store(a.queued)
+	}
 	if len(running) > 0 {
 		if err = e.Graph.Drain(ctx); err == nil {
 			err = e.Graph.Stop(ctx, running...)
@@ -153,8 +201,8 @@ func (e *Engine) Flush(ctx context.Context) (err error) {
 		}
 	}
 	for _, a := range open {
-		if closeErr := a.close(); closeErr != nil && err == nil {
-			err = fmt.Errorf("AppendTo: %w", closeErr)
+		if closeErr := a.close(ctx); closeErr != nil && (a.queued || !a.told.Swap(true)) {
+			err = errors.Join(err, fmt.Errorf("AppendTo: %w", closeErr))
 		}
 		e.appenders.Delete(a)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/weir/weir/exec"
 	"github.com/weir/weir/tables/host"
+	"github.com/weir/weir/tables/internal/broker"
 	"github.com/weir/weir/tables/internal/format"
 	"github.com/weir/weir/tables/internal/graph"
 	"github.com/weir/weir/tables/internal/sink"
@@ -34,6 +35,7 @@ type Engine struct {
 	StdoutFormat string
 	Outputs      *sink.Outputs
 	Formats      format.Set
+	Brokers      broker.Set
 	ChunkRows    int
 	Cycle        time.Duration
 	// HoldsTables reports whether a Go type is one of the public table types.

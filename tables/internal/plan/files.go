@@ -2,8 +2,10 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"github.com/weir/weir/tables/internal/broker"
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/graph"
 	"github.com/weir/weir/tables/internal/reject"
@@ -16,6 +18,9 @@ import (
 // Read loads a file.
 func (o *Op) Read(path string, options codec.Options) (*graph.Table, error) {
 	o.describe(path)
+	if broker.IsURL(path) {
+		return nil, errors.New("a broker's messages have no end: use Follow, and Snapshot for a static table")
+	}
 	var loaded file.Result
 	err := o.withFiles(func(env file.Env) (err error) {
 		loaded, err = file.Read(env, path, options)
@@ -50,7 +55,11 @@ func (o *Op) Follow(path string, options codec.Options) (*graph.Table, error) {
 	o.describe(path)
 	const longestPeriod = time.Second
 	return o.follow(func(env file.Env) (*follow.Source, error) {
-		return follow.File(env, path, min(o.engine.Cycle, longestPeriod), options)
+		period := min(o.engine.Cycle, longestPeriod)
+		if broker.IsURL(path) {
+			return follow.Broker(env, o.engine.Brokers, path, period, options)
+		}
+		return follow.File(env, path, period, options)
 	})
 }
 

@@ -18,11 +18,12 @@ import (
 
 // A Destination takes a table's rows as they arrive. Its errors name it.
 type Destination interface {
-	// Append returns once the rows have left the process. It formats them on
-	// run. Calls do not overlap.
+	// Append returns once the rows have left the process, or are queued to. It
+	// formats them on run. Calls do not overlap.
 	Append(run *work.Run, rows codec.Rows) error
-	// Close is called once. It ends an Append that is waiting.
-	Close() error
+	// Close is called once. It ends an Append that is waiting, and waits for
+	// queued rows no longer than ctx lasts.
+	Close(ctx context.Context) error
 }
 
 // Open gives the destination that a path names, for rows with these fields.
@@ -110,7 +111,7 @@ func (l *lines) Append(run *work.Run, rows codec.Rows) error {
 }
 
 // Close implements Destination.
-func (l *lines) Close() error { return l.file.named(l.out.commit()) }
+func (l *lines) Close(context.Context) error { return l.file.named(l.out.commit()) }
 
 // growing is a regular file, open at its end.
 type growing struct{ inPlace }

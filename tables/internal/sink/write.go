@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/weir/weir/tables/internal/broker"
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/source/file"
 )
@@ -39,6 +40,9 @@ type File struct {
 // NewFile chooses a format, and changes nothing on disk. Its errors, and those
 // of the File's methods, name the file.
 func NewFile(env Env, path string, options codec.Options) (*File, error) {
+	if broker.IsURL(path) {
+		return nil, errors.New("a broker takes a stream of rows, not a file: use AppendTo")
+	}
 	f := &File{env: env, path: path}
 	var err error
 	if f.job, err = codec.NewJob(env.Compute, env.Zone, options); err == nil {

@@ -1,4 +1,4 @@
-// Package follow feeds a table from a growing file, a pipe or a command.
+// Package follow feeds a table from a growing file, a pipe, a command or a broker.
 //
 // An origin gives bytes, a decoder turns them into rows, and a queue holds those
 // for the table's next step. When the queue is full nothing more is read, so a
@@ -23,7 +23,7 @@ import (
 // settleTime is how long a pipe must be silent to count as having no more now.
 const settleTime = 3 * time.Millisecond
 
-// A Source is a followed file, pipe or command.
+// A Source is a followed file, pipe, command or broker.
 type Source struct {
 	Rejects *reject.Ledger
 
@@ -109,7 +109,11 @@ func (s *Source) drain(ctx context.Context) error {
 	} else if s.queue.showsEveryRow() {
 		left = fileBacklog
 	}
-	for more := s.look(); more && left > 0 && ctx.Err() == nil; {
+	f, fed := s.origin.(*feed)
+	if fed {
+		s.drainFeed(ctx, f, left)
+	}
+	for more := !fed && s.look(); more && left > 0 && ctx.Err() == nil; {
 		n := s.readBlock()
 		left -= n
 		more = n > 0 || piped && s.origin.wait(ctx, settleTime) && s.look()
@@ -132,7 +136,10 @@ func (s *Source) readBlock() int {
 		return 0
 	}
 	b, ok, err := s.next(s.blockBytes())
-	if ok {
+	if ok && b.messages != nil {
+		s.end(s.takeMessages(b))
+		return max(b.messages.size, 1)
+	} else if ok {
 		err = s.decoder.take(b)
 	}
 	if s.end(err); !ok {

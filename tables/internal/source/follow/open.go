@@ -114,6 +114,9 @@ func (s *Source) prepare(path string) (format *codec.Format, err error) {
 
 // load waits for the columns, and queues what is there.
 func (s *Source) load(format *codec.Format) error {
+	if f, ok := s.origin.(*feed); ok {
+		return s.loadFeed(f, format)
+	}
 	ctx, began, d := s.env.IO.Ctx, time.Now(), &s.decoder
 	var texts []*text
 	tried := 0

@@ -21,6 +21,8 @@ type block struct {
 	last   bool // the part has no more
 	gap    bool // bytes before these were passed over
 	notice string
+	// messages are what a broker gives in place of a part and its data.
+	messages *messages
 }
 
 // An origin is where bytes come from. Only wait may overlap its other methods.

@@ -1,0 +1,139 @@
+package broker
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/weir/weir/tables/host/secret"
+)
+
+// An Address is a parsed URL. It prints without its user and parameters.
+type Address struct {
+	Hosts          []string // each with a port
+	Topic          string   // or subject
+	User, Password string
+	SASL           string      // for Kafka
+	TLS            *tls.Config // nil for none
+
+	scheme, label string
+}
+
+func (a Address) String() string { return a.label }
+
+// Explain puts a client's error in the user's terms.
+func (a Address) Explain(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded) {
+		return fmt.Errorf("the broker gave no answer within %v", Timeout)
+	} else if text := secret.Redact(err.Error()); text != err.Error() {
+		return errors.New(text)
+	}
+	return err
+}
+
+// Named is Explain, with the address in front.
+func (a Address) Named(err error) error { return fmt.Errorf("%s: %w", a, a.Explain(err)) }
+
+func schemeOf(path string) (scheme string, secure bool) {
+	scheme, _, found := strings.Cut(path, "://")
+	if scheme, secure = strings.CutSuffix(strings.ToLower(scheme), "+tls"); !found || scheme != "kafka" && scheme != "nats" {
+		return "", false
+	}
+	return scheme, secure
+}
+
+// IsURL reports whether a path names a broker.
+func IsURL(path string) bool {
+	scheme, _ := schemeOf(path)
+	return scheme != ""
+}
+
+// Same reports whether two URLs are written with the same hosts and topic.
+func Same(one, other string) bool {
+	if !IsURL(one) || !IsURL(other) {
+		return false
+	}
+	a, _ := parse(one)
+	b, _ := parse(other)
+	return a.label != "" && a.label == b.label
+}
+
+// parse takes all before the last "@" as the user and password. Its errors
+// repeat no part of a malformed URL, as any part may be a misplaced password.
+func parse(text string) (a Address, err error) {
+	scheme, secure := schemeOf(text)
+	port, noun := "9092", "topic"
+	if a.scheme = scheme; scheme == "nats" {
+		port, noun = "4222", "subject"
+	}
+	malformed := func(fault string) (Address, error) {
+		return Address{}, fmt.Errorf("the URL %s; its form is %s://[user:password@]host:%s/%s", fault, scheme, port, noun)
+	}
+	prefix, rest, _ := strings.Cut(text, "://")
+	if at := strings.LastIndexByte(rest, '@'); at >= 0 {
+		user, password, _ := strings.Cut(rest[:at], ":")
+		var userErr error
+		a.User, userErr = url.PathUnescape(user)
+		if a.Password, err = url.PathUnescape(password); err != nil || userErr != nil {
+			return malformed("has a % in its user or password that is not written %25")
+		}
+		rest = rest[at+1:]
+	}
+	if a.User != "" && a.Password == "" {
+		a.Password = os.Getenv("WEIR_" + strings.ToUpper(scheme) + "_PASSWORD")
+	}
+	rest, query, _ := strings.Cut(rest, "?")
+	hosts, topic, _ := strings.Cut(rest, "/")
+	for host := range strings.SplitSeq(hosts, ",") {
+		if !strings.Contains(host, ":") || strings.HasSuffix(host, "]") {
+			host += ":" + port
+		}
+		name, number, _ := net.SplitHostPort(host)
+		if _, err := strconv.ParseUint(number, 10, 16); err != nil || name == "" {
+			return malformed("has no valid host and port")
+		}
+		a.Hosts = append(a.Hosts, host)
+	}
+	if a.Topic, err = url.PathUnescape(topic); err != nil || a.Topic == "" {
+		return malformed("has no valid " + noun)
+	}
+	a.label = strings.ToLower(prefix) + "://" + rest
+	if err := a.setParameters(query, secure); err != nil {
+		return a, a.Named(err)
+	}
+	return a, nil
+}
+
+func (a *Address) setParameters(query string, secure bool) error {
+	if secure {
+		a.TLS = &tls.Config{MinVersion: tls.VersionTLS12}
+	}
+	parameters, err := url.ParseQuery(query)
+	if err != nil {
+		return errors.New("the URL's parameters are malformed")
+	}
+	for name := range parameters {
+		switch value := parameters.Get(name); {
+		case name == "sasl" && a.scheme == "kafka":
+			a.SASL = strings.ToLower(value)
+		case name == "ca" && secure:
+			pem, err := os.ReadFile(value)
+			if err != nil {
+				return err
+			}
+			if a.TLS.RootCAs = x509.NewCertPool(); !a.TLS.RootCAs.AppendCertsFromPEM(pem) {
+				return fmt.Errorf("%s holds no certificate in PEM form", value)
+			}
+		default:
+			return errors.New("the only parameters are sasl, for Kafka, and ca, with +tls")
+		}
+	}
+	return nil
+}

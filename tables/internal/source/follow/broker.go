@@ -1,0 +1,90 @@
+package follow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/weir/weir/tables/internal/broker"
+	"github.com/weir/weir/tables/internal/format/codec"
+	"github.com/weir/weir/tables/internal/source/file"
+)
+
+// Broker is File for the JSON messages at a URL.
+func Broker(env file.Env, brokers broker.Set, url string, period time.Duration, o codec.Options) (*Source, error) {
+	client, address, err := brokers.Find(url, o)
+	if err != nil {
+		return nil, err
+	}
+	o.Format = "jsonl"
+	return open(env, address.String(), o, func(*Source) (origin, error) {
+		return openFeed(env.IO.Ctx, client, address, o.FromEnd, period)
+	})
+}
+
+// loadFeed is load for a broker.
+func (s *Source) loadFeed(f *feed, format *codec.Format) error {
+	const sampleBytes = 4 << 20
+	ctx, o := s.env.IO.Ctx, s.options
+	f.update(func() { f.awaited = 1 })
+	sample, skip, told := &messages{}, o.FromEnd, false
+	for limit := sampleBytes; ; limit += sample.size {
+		if skip || !o.Blink && o.KeepRows == 0 {
+			limit = math.MaxInt / 2
+		}
+		for sample.size < limit && f.owes(ctx) {
+			b, _, _ := f.next(0)
+			if sample.add(b.messages); b.notice != "" {
+				s.env.Notice(b.notice)
+			}
+		}
+		if err := cmp.Or(ctx.Err(), f.look(), s.trySample(format, sample, skip)); err != nil {
+			return err
+		}
+		if s.decoder.stream != nil {
+			break
+		}
+		if skip {
+			sample, skip = &messages{}, false
+		}
+		for !f.wait(ctx, time.Second) && ctx.Err() == nil {
+			if !told {
+				s.env.Notice(s.label + ": waiting for a first record, from which to take the columns")
+			}
+			told = true
+		}
+		f.ask()
+	}
+	for !o.Blink && f.owes(ctx) && s.readBlock() > 0 {
+	}
+	return cmp.Or(ctx.Err(), f.look(), errors.Unwrap(s.queue.failure))
+}
+
+// trySample sets the decoder's stream if the sample shows the columns, and
+// unless skip is set takes in what can be read of it.
+func (s *Source) trySample(format *codec.Format, sample *messages, skip bool) error {
+	stream, table, err := format.Follow(s.decoder.job, sample.lines)
+	if errors.Is(err, codec.ErrNoRecord) {
+		bad := &messages{rejects: sample.rejects}
+		if sample.rejects = nil; skip {
+			return nil
+		}
+		return s.emitMessages(bad, codec.Table{})
+	} else if err != nil {
+		return err
+	}
+	if s.decoder.stream, s.queue.fields = stream, table.Fields; skip {
+		return s.emitMessages(&messages{}, codec.Table{Notices: table.Notices})
+	}
+	return s.emitMessages(sample, table)
+}
+
+// drainFeed queues up to about so many bytes of what the broker has now.
+func (s *Source) drainFeed(ctx context.Context, f *feed, left int) {
+	f.ask()
+	for left > 0 && !s.ended && f.owes(ctx) {
+		left -= s.readBlock()
+	}
+}

@@ -1,0 +1,121 @@
+// Package kafka lets Follow and AppendTo take kafka:// URLs.
+package kafka
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"syscall"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
+	"github.com/twmb/franz-go/pkg/sasl"
+	"github.com/twmb/franz-go/pkg/sasl/plain"
+	"github.com/twmb/franz-go/pkg/sasl/scram"
+
+	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/internal/broker"
+)
+
+// Broker gives the Kafka client, for tables.Config.Brokers.
+func Broker() tables.Broker {
+	return tables.Broker(broker.Wrap(broker.Client{Scheme: "kafka", Read: newReader, Write: newWriter}))
+}
+
+// A topic is a client that has found one.
+type topic struct {
+	*kgo.Client
+	name string
+}
+
+func connect(ctx context.Context, a broker.Address, options ...kgo.Opt) (topic, error) {
+	options = append(options, kgo.SeedBrokers(a.Hosts...), kgo.ClientID("weir"), kgo.DisableClientMetrics(),
+		kgo.DialTimeout(broker.Timeout/2), kgo.MetadataMinAge(broker.RetryPause),
+		// Enough to try each seed, and to replace a connection that has gone stale.
+		kgo.RequestRetries(len(a.Hosts)+1),
+		kgo.RetryBackoffFn(func(tries int) time.Duration { return min(time.Duration(tries)*20*time.Millisecond, broker.RetryPause) }))
+	if a.TLS != nil {
+		options = append(options, kgo.DialTLSConfig(a.TLS))
+	}
+	if a.User != "" || a.SASL != "" {
+		mechanism, err := mechanismOf(a)
+		if err != nil {
+			return topic{}, err
+		}
+		options = append(options, kgo.SASL(mechanism))
+	}
+	client, err := kgo.NewClient(options...)
+	if err != nil {
+		return topic{}, err
+	}
+	t := topic{client, a.Topic}
+	if _, err = t.describe(ctx); err == nil {
+		return t, nil
+	}
+	t.Close()
+	if errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) {
+		err = errors.New("the broker closed the connection: check the user, the password, sasl=, and whether it takes kafka:// or kafka+tls://")
+	}
+	return topic{}, err
+}
+
+func mechanismOf(a broker.Address) (sasl.Mechanism, error) {
+	if a.User == "" || a.Password == "" {
+		return nil, errors.New("to sign in, put user:password@ in the URL, or user@ with the password in WEIR_KAFKA_PASSWORD")
+	}
+	switch auth := (scram.Auth{User: a.User, Pass: a.Password}); a.SASL {
+	case "", "plain":
+		return plain.Auth{User: a.User, Pass: a.Password}.AsMechanism(), nil
+	case "scram-sha-256":
+		return auth.AsSha256Mechanism(), nil
+	case "scram-sha-512":
+		return auth.AsSha512Mechanism(), nil
+	}
+	return nil, errors.New("sasl must be plain, scram-sha-256 or scram-sha-512")
+}
+
+// ask makes a request within the time limit. The client heeds no context while
+// it opens a connection, so the request is left to end with the client.
+func ask[R kmsg.Response](ctx context.Context, of kmsg.Requestor, request func(context.Context, kmsg.Requestor) (R, error)) (none R, err error) {
+	ctx, cancel := context.WithTimeout(ctx, broker.Timeout)
+	defer cancel()
+	var response R
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		response, err = request(ctx, of)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return response, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}
+
+// describe never has the topic made.
+func (t topic) describe(ctx context.Context) (none kmsg.MetadataResponseTopic, err error) {
+	request := kmsg.NewPtrMetadataRequest()
+	request.Topics = []kmsg.MetadataRequestTopic{{Topic: &t.name}}
+	response, err := ask(ctx, t, request.RequestWith)
+	if err != nil {
+		return none, err
+	} else if len(response.Topics) != 1 {
+		return none, errors.New("the broker did not describe the topic")
+	}
+	return response.Topics[0], t.explain(kerr.ErrorForCode(response.Topics[0].ErrorCode))
+}
+
+func (t topic) explain(err error) error {
+	switch {
+	case errors.Is(err, kerr.UnknownTopicOrPartition):
+		return fmt.Errorf("there is no topic %q", t.name)
+	case errors.Is(err, kerr.UnknownTopicID):
+		return fmt.Errorf("the topic %q was deleted", t.name)
+	}
+	return err
+}

@@ -1,0 +1,94 @@
+package kafka
+
+import (
+	"context"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/weir/weir/tables/internal/broker"
+)
+
+const (
+	usualBatchBytes, mostBatchBytes = 1_000_012, 64 << 20
+	// framing is more than a batch of one record adds to its value.
+	framing = 128
+)
+
+// A writer sends to partition 0, since Kafka keeps order only within a partition.
+// The library's idempotent producer does the retrying, so a record is handed to
+// it once, however many calls of Send it takes.
+type writer struct {
+	topic
+	batchBytes atomic.Int32
+	results    chan error // of the records handed over, in order
+	pending    int
+}
+
+func newWriter(ctx context.Context, a broker.Address, _ func(string)) (_ broker.Writer, err error) {
+	w := &writer{}
+	w.batchBytes.Store(usualBatchBytes)
+	w.topic, err = connect(ctx, a, kgo.DefaultProduceTopic(a.Topic), kgo.RecordPartitioner(kgo.ManualPartitioner()),
+		kgo.ProducerLinger(0), kgo.StopProducerOnDataLossDetected(),
+		kgo.ProducerBatchMaxBytesFn(func(string) int32 { return w.batchBytes.Load() }))
+	if err != nil {
+		return nil, err
+	}
+	w.findLimit(ctx)
+	return w, nil
+}
+
+// findLimit leaves the usual limit if the user may not see the topic's settings.
+func (w *writer) findLimit(ctx context.Context) {
+	const setting, least = "max.message.bytes", 512
+	request := kmsg.NewPtrDescribeConfigsRequest()
+	request.Resources = []kmsg.DescribeConfigsRequestResource{{ResourceType: kmsg.ConfigResourceTypeTopic, ResourceName: w.name, ConfigNames: []string{setting}}}
+	response, err := ask(ctx, w, request.RequestWith)
+	if err != nil || len(response.Resources) == 0 {
+		return
+	}
+	for _, c := range response.Resources[0].Configs {
+		if c.Name == setting && c.Value != nil {
+			if n, err := strconv.Atoi(*c.Value); err == nil {
+				w.batchBytes.Store(int32(min(max(n, least), mostBatchBytes)))
+			}
+		}
+	}
+}
+
+// Limit implements broker.Writer.
+func (w *writer) Limit() int { return int(w.batchBytes.Load()) - framing }
+
+// Send implements broker.Writer.
+func (w *writer) Send(ctx context.Context, messages [][]byte) (acknowledged int, err error) {
+	if w.pending == 0 {
+		results := make(chan error, len(messages))
+		w.results, w.pending = results, len(messages)
+		for _, message := range messages {
+			w.Produce(ctx, &kgo.Record{Value: message}, func(_ *kgo.Record, err error) { results <- err })
+		}
+	}
+	check, giveUp := time.NewTicker(broker.RetryPause), time.After(broker.Timeout)
+	defer check.Stop()
+	for w.pending > 0 {
+		select {
+		case err := <-w.results:
+			if err != nil {
+				return acknowledged, broker.Refusal{Reason: w.explain(err)}
+			}
+			acknowledged, w.pending = acknowledged+1, w.pending-1
+		case <-check.C: // the producer does not say why it waits
+			if _, err := w.describe(ctx); err != nil {
+				return acknowledged, err
+			}
+		case <-giveUp:
+			return acknowledged, context.DeadlineExceeded
+		case <-ctx.Done():
+			return acknowledged, ctx.Err()
+		}
+	}
+	return acknowledged, nil
+}

@@ -1,0 +1,154 @@
+// Package nats lets Follow and AppendTo take nats:// URLs.
+package nats
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/internal/broker"
+)
+
+// Broker gives the NATS client, for tables.Config.Brokers.
+func Broker() tables.Broker {
+	return tables.Broker(broker.Wrap(broker.Client{Scheme: "nats", Read: newReader, Write: newWriter}))
+}
+
+// A link is a connection that is made again on demand. The library's own
+// reconnecting is off, as it would send buffered messages after a gap.
+type link struct {
+	address broker.Address
+	conn    *nats.Conn
+	js      jetstream.JetStream
+	// alive ends with the connection, or when the server denies something.
+	alive context.Context
+}
+
+// open connects, and gives the stream that holds the subject, or nil.
+func open(ctx context.Context, a broker.Address) (*link, jetstream.Stream, error) {
+	tokens := strings.Split(a.Topic, ".")
+	if slices.Contains(tokens, "") || slices.Contains(tokens[:len(tokens)-1], ">") || strings.ContainsAny(a.Topic, " \t\r\n") {
+		return nil, nil, errors.New("a subject is names joined by dots, with no spaces, and > only at its end")
+	}
+	l := &link{address: a}
+	var stream jetstream.Stream
+	err := l.attempt(ctx, func(ctx context.Context) (err error) {
+		stream, err = l.findStream(ctx)
+		return err
+	})
+	if err != nil {
+		l.Close()
+		return nil, nil, err
+	}
+	return l, stream, nil
+}
+
+func (l *link) findStream(ctx context.Context) (jetstream.Stream, error) {
+	var names []string
+	listed := l.js.StreamNames(ctx, jetstream.WithStreamListSubject(l.address.Topic))
+	for name := range listed.Name() {
+		names = append(names, name)
+	}
+	switch err := listed.Err(); {
+	case errors.Is(err, nats.ErrNoResponders), errors.Is(err, jetstream.ErrJetStreamNotEnabled), errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount):
+		return nil, nil
+	case err != nil || len(names) == 0:
+		return nil, err
+	case len(names) > 1:
+		return nil, fmt.Errorf("the subject spans the streams %s: follow each, and Merge the tables", strings.Join(names, ", "))
+	}
+	return l.js.Stream(ctx, names[0])
+}
+
+// attempt calls f with a connection, and a context that ends with it or at the time limit.
+func (l *link) attempt(ctx context.Context, f func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, broker.Timeout)
+	defer cancel()
+	if l.conn == nil || l.conn.IsClosed() || l.alive.Err() != nil {
+		if err := l.connect(ctx); err != nil {
+			return cmp.Or(ctx.Err(), err)
+		}
+	}
+	defer context.AfterFunc(l.alive, cancel)()
+	err := f(ctx)
+	if err != nil && l.alive.Err() != nil {
+		return context.Cause(l.alive)
+	} else if errors.Is(err, context.DeadlineExceeded) {
+		l.Close() // the connection may be dead without its knowing
+	}
+	return err
+}
+
+func (l *link) connect(ctx context.Context) error {
+	l.Close()
+	a, d := l.address, &dialer{ctx: ctx}
+	defer d.release()
+	alive, end := context.WithCancelCause(context.Background())
+	options := []nats.Option{
+		nats.Name("weir"), nats.NoReconnect(), nats.SetCustomDialer(d), nats.SkipHostLookup(),
+		nats.Timeout(broker.Timeout / 2), nats.FlusherTimeout(broker.Timeout),
+		nats.ClosedHandler(func(*nats.Conn) { end(errors.New("the connection was closed")) }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+			if errors.Is(err, nats.ErrPermissionViolation) {
+				end(broker.Refusal{Reason: err})
+			}
+		}),
+	}
+	if a.Password != "" {
+		options = append(options, nats.UserInfo(a.User, a.Password))
+	} else if token := cmp.Or(a.User, os.Getenv("WEIR_NATS_TOKEN")); token != "" {
+		options = append(options, nats.Token(token))
+	}
+	if a.TLS != nil {
+		options = append(options, nats.Secure(a.TLS))
+	}
+	conn, err := nats.Connect(strings.Join(a.Hosts, ","), options...)
+	switch {
+	case errors.Is(err, nats.ErrNoServers):
+		return cmp.Or(d.failure, err)
+	case err != nil && strings.Contains(strings.ToLower(err.Error()), nats.AUTHORIZATION_ERR):
+		return errors.New("the server refused to sign in: check the user and password, or the token")
+	case err != nil:
+		return err
+	}
+	l.conn, l.alive = conn, alive
+	l.js, err = jetstream.New(conn)
+	return err
+}
+
+// Close leaves the link fit to connect again.
+func (l *link) Close() {
+	if l.conn != nil {
+		l.conn.Close()
+	}
+}
+
+// A dialer lets a context end the dialling and the greeting, until release.
+type dialer struct {
+	ctx     context.Context
+	failure error
+	stops   []func() bool
+}
+
+func (d *dialer) Dial(network, address string) (net.Conn, error) {
+	conn, err := (&net.Dialer{Timeout: broker.Timeout / 2}).DialContext(d.ctx, network, address)
+	if d.failure = err; err == nil {
+		d.stops = append(d.stops, context.AfterFunc(d.ctx, func() { _ = conn.Close() }))
+	}
+	return conn, err
+}
+
+func (d *dialer) release() {
+	for _, stop := range d.stops {
+		stop()
+	}
+}

@@ -1,0 +1,91 @@
+package nats
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/weir/weir/tables/internal/broker"
+)
+
+// A plainReader follows a subject that no stream holds. Nothing holds its
+// publishers back, so the library drops what passes its buffer's limit.
+type plainReader struct {
+	*link
+	notice       func(string)
+	subscription *nats.Subscription
+	left         int // messages before the mark
+	dropped      int // as last told
+	received     int64
+}
+
+// Mark implements broker.Reader.
+func (r *plainReader) Mark(ctx context.Context) error {
+	return r.attempt(ctx, func(ctx context.Context) (err error) {
+		if !r.subscription.IsValid() {
+			if r.subscription, err = r.conn.SubscribeSync(r.address.Topic); err != nil {
+				return err
+			}
+			r.dropped = 0
+		}
+		if err := r.flush(ctx); err != nil {
+			return err
+		}
+		if dropped, err := r.subscription.Dropped(); err == nil && dropped > r.dropped {
+			r.notice(fmt.Sprintf("%d messages were dropped, as they came faster than they were read", dropped-r.dropped))
+			r.dropped = dropped
+		}
+		r.left, _, err = r.subscription.Pending()
+		return err
+	})
+}
+
+// Next implements broker.Reader.
+func (r *plainReader) Next(ctx context.Context) (messages []broker.Message, more bool, err error) {
+	for size := 0; r.left > 0 && size < fetchBytes; {
+		message, err := r.subscription.NextMsgWithContext(ctx)
+		if errors.Is(err, nats.ErrSlowConsumer) { // Mark tells of it
+			continue
+		} else if err != nil {
+			return messages, false, err
+		}
+		r.left, r.received, size = r.left-1, r.received+1, size+len(message.Data)
+		messages = append(messages, broker.Message{Log: "subject " + message.Subject, Number: r.received, Value: append([]byte{}, message.Data...)})
+	}
+	return messages, r.left > 0, nil
+}
+
+// flush returns once the server has dealt with all that was sent.
+func (l *link) flush(ctx context.Context) error {
+	if err := l.conn.FlushWithContext(ctx); err != nil {
+		return err
+	}
+	if err := l.conn.LastError(); errors.Is(err, nats.ErrPermissionViolation) {
+		return broker.Refusal{Reason: err}
+	}
+	return nil
+}
+
+// A plainWriter publishes to a subject that no stream holds.
+type plainWriter struct{ *link }
+
+// Limit implements broker.Writer.
+func (w plainWriter) Limit() int { return int(w.conn.MaxPayload()) }
+
+// Send implements broker.Writer.
+func (w plainWriter) Send(ctx context.Context, messages [][]byte) (int, error) {
+	err := w.attempt(ctx, func(ctx context.Context) error {
+		for _, message := range messages {
+			if err := w.conn.Publish(w.address.Topic, message); err != nil {
+				return err
+			}
+		}
+		return w.flush(ctx)
+	})
+	if err != nil {
+		return 0, err
+	}
+	return len(messages), nil
+}

@@ -1,0 +1,121 @@
+package nats
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/weir/weir/tables/internal/broker"
+)
+
+const (
+	// headerBytes is more than a message's id adds to it.
+	headerBytes = 96
+	// unavailable is the server's code for a JetStream that is starting, or has no leader.
+	unavailable jetstream.ErrorCode = 10008
+)
+
+// A writer gives each message an id, by which the stream drops one that is sent again.
+type writer struct {
+	*link
+	stream string
+	limit  int
+	prefix string // of the ids
+	sent   int    // and acknowledged
+	unsure bool   // the latest attempt failed
+	// unbroken is set unless the stream may have missed a message and taken a later one.
+	unbroken bool
+}
+
+func newWriter(ctx context.Context, a broker.Address, notice func(string)) (broker.Writer, error) {
+	if tokens := strings.Split(a.Topic, "."); slices.Contains(tokens, "*") || slices.Contains(tokens, ">") {
+		return nil, errors.New("a subject with a wildcard can be followed, but not sent to")
+	}
+	l, stream, err := open(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	if stream == nil {
+		notice("no JetStream stream holds this subject, so only those who listen at the time get a row, and one sent as the connection breaks may be lost or doubled")
+		return plainWriter{l}, nil
+	}
+	config, limit := stream.CachedInfo().Config, int(l.conn.MaxPayload())
+	if config.MaxMsgSize > 0 {
+		limit = min(limit, int(config.MaxMsgSize))
+	}
+	return &writer{link: l, stream: config.Name, limit: max(limit-headerBytes, 0), prefix: rand.Text() + "-"}, nil
+}
+
+// Limit implements broker.Writer.
+func (w *writer) Limit() int { return w.limit }
+
+// Send implements broker.Writer.
+func (w *writer) Send(ctx context.Context, messages [][]byte) (acknowledged int, err error) {
+	err = w.attempt(ctx, func(ctx context.Context) (err error) {
+		if w.unsure {
+			if acknowledged, err = w.stored(ctx); err != nil || acknowledged > 0 {
+				acknowledged = min(acknowledged, len(messages))
+				return err
+			}
+			messages = messages[:1] // a stream that is just starting could miss one and take the next
+		}
+		acknowledged, err = w.publish(ctx, messages)
+		return err
+	})
+	if w.sent, w.unsure = w.sent+acknowledged, err != nil; w.unsure {
+		w.Close() // so that nothing of this attempt comes after the next
+	}
+	return acknowledged, err
+}
+
+// stored gives the number of unacknowledged messages that the stream is seen to
+// have. Its memory of ids would not do after an outage longer than that lasts.
+func (w *writer) stored(ctx context.Context) (int, error) {
+	stream, err := w.js.Stream(ctx, w.stream)
+	if err != nil {
+		return 0, err
+	}
+	last, err := stream.GetLastMsgForSubject(ctx, w.address.Topic)
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return 0, nil
+	} else if err != nil {
+		return 0, err
+	}
+	id, ours := strings.CutPrefix(last.Header.Get(jetstream.MsgIDHeader), w.prefix)
+	if n, err := strconv.Atoi(id); ours && err == nil && w.unbroken {
+		return max(n+1-w.sent, 0), nil
+	}
+	return 0, nil
+}
+
+func (w *writer) publish(ctx context.Context, messages [][]byte) (int, error) {
+	futures := make([]jetstream.PubAckFuture, len(messages))
+	for i, message := range messages {
+		var err error
+		futures[i], err = w.js.PublishAsync(w.address.Topic, message, jetstream.WithMsgID(w.prefix+strconv.Itoa(w.sent+i)), jetstream.WithRetryAttempts(0))
+		if err != nil {
+			return 0, err
+		}
+	}
+	w.unbroken = true
+	for i, future := range futures {
+		select {
+		case <-future.Ok():
+		case err := <-future.Err():
+			if refused := new(jetstream.APIError); errors.As(err, &refused) && refused.ErrorCode != unavailable {
+				return i, broker.Refusal{Reason: fmt.Errorf("the stream %s refused a message: %s", w.stream, refused.Description)}
+			}
+			w.unbroken = false
+			return i, err
+		case <-ctx.Done():
+			return i, ctx.Err()
+		}
+	}
+	return len(messages), nil
+}
