@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/diff"
+	"github.com/twmb/franz-go/pkg/kfake"
 
 	"github.com/weir/weir/repl/internal/transcript"
 	"github.com/weir/weir/session"
@@ -45,12 +46,12 @@ func check(t *testing.T, data []byte, dir string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want, err := transcript.Parse(data)
-	if err != nil {
-		t.Fatal(err)
-	}
 	for _, c := range []struct{ workers, chunkRows int }{{1, 0}, {4, 3}} {
 		t.Run(fmt.Sprint("workers=", c.workers), func(t *testing.T) {
+			want, err := transcript.Parse(withKafka(t, data))
+			if err != nil {
+				t.Fatal(err)
+			}
 			cfg := Config{Format: "table", Manual: os.DirFS(top)}
 			cfg.Session.Args, cfg.Session.ConcurrentWorkers = []string{"weir"}, c.workers
 			engine := &cfg.Session.Engine
@@ -109,6 +110,20 @@ func withServer(t *testing.T, page, example []byte) []byte {
 	t.Cleanup(server.Stop)
 	t.Setenv("WEIR_TOKEN", token)
 	return bytes.ReplaceAll(example, []byte(url), []byte(server.URL))
+}
+
+// withKafka gives an example a new cluster with the topic "orders", in place of the manual's.
+func withKafka(t *testing.T, example []byte) []byte {
+	url := []byte("kafka://127.0.0.1:9092")
+	if !bytes.Contains(example, url) {
+		return example
+	}
+	cluster, err := kfake.NewCluster(kfake.NumBrokers(1), kfake.SeedTopics(1, "orders"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(cluster.Close)
+	return bytes.ReplaceAll(example, url, []byte("kafka://"+cluster.ListenAddrs()[0]))
 }
 
 // withSpark gives an example with the test cluster's address in place of the manual's.

@@ -29,8 +29,8 @@ type writer struct {
 	prefix string // of the ids
 	sent   int    // and acknowledged
 	unsure bool   // the latest attempt failed
-	// unbroken is set unless the stream may have missed a message and taken a later one.
-	unbroken bool
+	// Among the ids below gappedTo, the stream may have missed one and taken a later one.
+	gappedTo int
 }
 
 func newWriter(ctx context.Context, a broker.Address, notice func(string)) (broker.Writer, error) {
@@ -88,7 +88,7 @@ func (w *writer) stored(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	id, ours := strings.CutPrefix(last.Header.Get(jetstream.MsgIDHeader), w.prefix)
-	if n, err := strconv.Atoi(id); ours && err == nil && w.unbroken {
+	if n, err := strconv.Atoi(id); ours && err == nil && w.sent >= w.gappedTo {
 		return max(n+1-w.sent, 0), nil
 	}
 	return 0, nil
@@ -103,7 +103,6 @@ func (w *writer) publish(ctx context.Context, messages [][]byte) (int, error) {
 			return 0, err
 		}
 	}
-	w.unbroken = true
 	for i, future := range futures {
 		select {
 		case <-future.Ok():
@@ -111,7 +110,7 @@ func (w *writer) publish(ctx context.Context, messages [][]byte) (int, error) {
 			if refused := new(jetstream.APIError); errors.As(err, &refused) && refused.ErrorCode != unavailable {
 				return i, broker.Refusal{Reason: fmt.Errorf("the stream %s refused a message: %s", w.stream, refused.Description)}
 			}
-			w.unbroken = false
+			w.gappedTo = max(w.gappedTo, w.sent+len(messages))
 			return i, err
 		case <-ctx.Done():
 			return i, ctx.Err()

@@ -2,6 +2,8 @@ package broker_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -68,15 +70,24 @@ func TestRestartLosesAndDoublesNothing(t *testing.T) {
 		const rows = 60_000
 		table := reading.follow(s.url(), tables.Types("n int"))
 		writing := newEngine(t)
-		appended := make(chan error)
-		go func() { appended <- writing.EmptyTable(rows).Update("n = i").AppendTo(s.url()).Err() }()
+		log, err := os.Create(filepath.Join(t.TempDir(), "log.jsonl"))
+		must(t, err)
+		defer log.Close()
+		add := func(from, to int) {
+			_, err := log.WriteString(strings.Join(numbered(from, to), "\n") + "\n")
+			must(t, err)
+		}
+		add(0, rows-100)
+		appending := writing.follow(log.Name()).Select("n").AppendTo(s.url())
 		must(t, table.Await(1, longWait))
 		s.stop()
+		add(rows-100, rows)
+		must(t, writing.Tick())
 		reading.awaitNotice("interrupted", 1)
 		writing.awaitNotice("interrupted", 1)
 		must(t, reading.Tick())
 		s.start()
-		must(t, <-appended)
+		appending.Close()
 		must(t, reading.Tick())
 		if wrong := table.Snapshot().Where("n != i"); table.Size() != rows || wrong.Size() != 0 || wrong.Err() != nil {
 			t.Errorf("%d rows, of which %d are out of place (%v)", table.Size(), wrong.Size(), wrong.Err())

@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"sync"
 	"sync/atomic"
 
 	"github.com/weir/weir/tables/internal/broker"
@@ -74,7 +73,7 @@ func (o *Op) AppendTo(in *graph.Node, path string, options codec.Options) (*List
 }
 
 func (e *Engine) openAppender(env file.Env, path string, fields []column.Field, options codec.Options) (a *appender, err error) {
-	a = &appender{queued: broker.IsURL(path)}
+	a = &appender{queued: broker.IsURL(path), done: make(chan struct{})}
 	a.patient, a.giveUp = context.WithCancel(context.Background())
 	if a.queued {
 		a.to, err = sink.OpenBroker(e.sinkEnv(env), e.Brokers, path, options)
@@ -121,14 +120,15 @@ func follows(n *graph.Node, path string) bool {
 // An appender writes within its step, so the rows are out before any listener
 // runs, and before anything can stop the node.
 type appender struct {
-	to      sink.Destination
-	node    *graph.Node
-	closing sync.Once
+	to     sink.Destination
+	node   *graph.Node
+	queued bool // the destination holds rows until a broker has them
+
 	closed  atomic.Bool
-	queued  bool            // the destination holds rows until a broker has them
-	patient context.Context // of closing
+	patient context.Context // lasts while closing may wait
 	giveUp  context.CancelFunc
-	err     error       // of closing
+	done    chan struct{} // closed once err is set
+	err     error
 	told    atomic.Bool // err has been reported, or is about to be
 }
 
@@ -166,10 +166,11 @@ func arrivals(change graph.Change) column.Rows {
 // close gives up on queued rows once the context of any caller ends.
 func (a *appender) close(ctx context.Context) error {
 	defer context.AfterFunc(ctx, a.giveUp)()
-	a.closing.Do(func() {
-		a.closed.Store(true)
+	if !a.closed.Swap(true) {
 		a.err = a.to.Close(a.patient)
-	})
+		close(a.done)
+	}
+	<-a.done
 	return a.err
 }
 

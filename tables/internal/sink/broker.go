@@ -43,6 +43,7 @@ type outbox struct {
 	outage    broker.Outage
 	refusal   error // ended the sending
 	closing   bool
+	stalled   bool // a wait has run out, so Close does not wait again
 }
 
 // OpenBroker gives the destination that a broker's URL names. Its Append
@@ -99,6 +100,7 @@ func (o *outbox) await(ctx context.Context, bounded bool, ready func() bool) err
 		select {
 		case <-changed:
 		case <-timeout:
+			o.update(func() { o.stalled = true })
 			return fmt.Errorf("the broker acknowledged nothing for %v", patience)
 		case <-ctx.Done():
 			return ctx.Err()
@@ -179,7 +181,7 @@ func (w *rowWriter) Write(lines []byte) (int, error) {
 // Close implements Destination.
 func (o *outbox) Close(ctx context.Context) error {
 	o.update(func() { o.closing = true })
-	err := o.await(ctx, true, func() bool { return len(o.waiting) == 0 })
+	err := o.await(ctx, true, func() bool { return len(o.waiting) == 0 || o.stalled })
 	o.stop()
 	o.running.Wait()
 	if o.delivered == o.given {
