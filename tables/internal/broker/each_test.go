@@ -69,6 +69,19 @@ func TestKafkaShowsOnlyWhatIsCommitted(t *testing.T) {
 	}
 }
 
+func TestKafkaTopicMadeAnewWhileAppending(t *testing.T) {
+	t.Parallel()
+	from, to, e := newKafka(t, 1), newKafka(t, 1), newEngine(t)
+	from.send(numbered(0, 1)...)
+	must(t, e.follow(from.url()).AppendTo(to.url()).Err())
+	wantCells(t, e.follow(to.url()).Snapshot(), "n", "0")
+	to.makeAnew()
+	from.send(numbered(1, 2)...)
+	e.awaitNotice(`AppendTo: `+to.url()+`: the topic "t" was deleted`, 1)
+	e.Close()
+	e.awaitNotice("1 of 2 rows were not delivered", 1)
+}
+
 // certificate gives one for 127.0.0.1, and its files.
 func certificate(t *testing.T) (pair tls.Certificate, certFile, keyFile string) {
 	server := httptest.NewTLSServer(nil)
@@ -131,7 +144,8 @@ func TestNATSSubjects(t *testing.T) {
 		t.Error(e.said())
 	}
 	wantError(t, e.EmptyTable(3).Update("n = 4 + i").AppendTo(root+"a.x").Err(), "2 of 3 rows were not delivered: the stream S refused a message: maximum messages exceeded")
-	e.Close()
+	one.Close()
+	all.Close()
 	s.stream(func(stream jetstream.Stream) {
 		if n := stream.CachedInfo().State.Consumers; n != 0 {
 			t.Errorf("%d consumers are left", n)

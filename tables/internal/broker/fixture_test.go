@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -51,6 +52,8 @@ func need(t *testing.T, program string) {
 
 // freePort is below those of outgoing connections, which could take it during a restart.
 func freePort(t *testing.T) int {
+	syscall.ForkLock.RLock() // a child being started would hold the listener open
+	defer syscall.ForkLock.RUnlock()
 	for range 100 {
 		port := 20_000 + rand.IntN(12_000)
 		if l, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
