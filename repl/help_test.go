@@ -15,6 +15,7 @@ import (
 	"github.com/weir/weir/repl/internal/manual"
 	"github.com/weir/weir/session"
 	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/spark"
 )
 
 func loadManual(t *testing.T) *manual.Manual {
@@ -79,6 +80,9 @@ func TestEveryNameHasAnEntryWithAnExample(t *testing.T) {
 	for _, typ := range types {
 		for method := range reflect.PointerTo(typ).Methods() {
 			name := typ.Name() + "." + method.Name
+			if typ == reflect.TypeFor[spark.Table]() {
+				name = "Spark" + name
+			}
 			expect(name, method.Name, `\.\s*`+method.Name+`\(`, func(s *manual.Section) bool {
 				// The entry for a table's Close is not one for a pool's.
 				return typ.Name() == "Table" || strings.Contains(s.Title(), name) || strings.EqualFold(s.Topic(), typ.Name()+"s")

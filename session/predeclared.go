@@ -9,6 +9,7 @@ import (
 	"github.com/weir/weir/session/internal/symbols"
 	"github.com/weir/weir/tables"
 	"github.com/weir/weir/tables/remote"
+	"github.com/weir/weir/tables/spark"
 )
 
 // predeclared lists what every script can use, bare or as a member of package
@@ -23,6 +24,7 @@ func (s *Session) predeclared() symbols.Table {
 		"Partitioned": symbols.Type[tables.Partitioned](),
 		"Pool":        symbols.Type[exec.Pool](),
 		"Scope":       symbols.Type[tables.Scope](),
+		"SparkTable":  symbols.Type[spark.Table](),
 		"Table":       symbols.Type[tables.Table](),
 		"Task":        symbols.Type[exec.Task](),
 	}
@@ -48,6 +50,7 @@ func (s *Session) predeclared() symbols.Table {
 		"Types":          tables.Types,
 
 		"Connect": func(url string) *remote.Connection { return remote.Connect(s.engine, url) },
+		"Spark":   func(url string) *spark.Cluster { return spark.Connect(s.engine, url) },
 
 		"GoroutineName": exec.GoroutineName,
 		"NewPool":       s.newPool,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/weir/weir/tables"
 	"github.com/weir/weir/tables/host"
+	"github.com/weir/weir/tables/spark"
 )
 
 // print shows the values of a top-level expression. A trailing error is the statement's own.
@@ -39,6 +40,12 @@ func (s *Session) print(values []reflect.Value) {
 				words = append(words, nil)
 			} else {
 				s.printTable(value.Table())
+			}
+		case *spark.Table:
+			if value == nil {
+				words = append(words, nil)
+			} else if err := value.Show(host.Glance); err != nil {
+				s.runtime.Fail(err)
 			}
 		default:
 			words = append(words, value)

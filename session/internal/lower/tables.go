@@ -30,9 +30,12 @@ func (l *lowerer) afterTableCall(c call) {
 }
 
 // isEngineType reports whether t is, or points to, one of the named types of the table API.
-func isEngineType(t types.Type, names ...string) bool {
+func isEngineType(t types.Type, names ...string) bool { return isTypeOf("/weir/tables", t, names...) }
+
+// isTypeOf is isEngineType for the package whose path ends so.
+func isTypeOf(path string, t types.Type, names ...string) bool {
 	named, ok := types.Unalias(pointee(t)).(*types.Named)
-	return ok && named.Obj().Pkg() != nil && strings.HasSuffix(named.Obj().Pkg().Path(), "/weir/tables") && slices.Contains(names, named.Obj().Name())
+	return ok && named.Obj().Pkg() != nil && strings.HasSuffix(named.Obj().Pkg().Path(), path) && slices.Contains(names, named.Obj().Name())
 }
 
 // reportResult tells the session of the table that an operation makes.
@@ -105,7 +108,7 @@ func takesFormulas(fn *types.Func) bool {
 
 // mayTakeFormulas picks out the calls through a value or interface that look like an operation's.
 func mayTakeFormulas(c call) bool {
-	if len(c.args) == 0 || len(c.results) != 1 || !isEngineType(c.results[0], "Table") {
+	if len(c.args) == 0 || len(c.results) != 1 || !isEngineType(c.results[0], "Table") && !isTypeOf("/weir/tables/spark", c.results[0], "Table") {
 		return false
 	}
 	last, ok := under[*types.Slice](c.args[len(c.args)-1].typ)

@@ -1,0 +1,78 @@
+package spark_test
+
+import (
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/internal/op/agg"
+	"github.com/weir/weir/tables/internal/op/window"
+	"github.com/weir/weir/tables/spark"
+)
+
+// documented gives what the manual's table says of each name of a kind, and wants those to be all the names.
+func documented(t *testing.T, kind string, all []string) map[string]string {
+	t.Helper()
+	page, err := os.ReadFile("../../docs/spark.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	verdicts := map[string]string{}
+	for line := range strings.Lines(string(page)) {
+		if cells := strings.Split(line, "|"); len(cells) == 5 && strings.TrimSpace(cells[1]) == kind {
+			for name := range strings.FieldsSeq(cells[2]) {
+				verdicts[strings.Trim(name, "`")] = strings.TrimSpace(cells[3])
+			}
+		}
+	}
+	if listed := slices.Sorted(maps.Keys(verdicts)); !slices.Equal(listed, slices.Sorted(slices.Values(all))) {
+		t.Errorf("%s: the manual has %v, want %v", kind, listed, all)
+	}
+	return verdicts
+}
+
+func TestManualListsEveryOperation(t *testing.T) {
+	var all []string
+	for method := range reflect.TypeFor[*tables.Table]().Methods() {
+		all = append(all, method.Name)
+	}
+	for name, verdict := range documented(t, "Operations", all) {
+		if _, has := reflect.TypeFor[*spark.Table]().MethodByName(name); has == strings.HasPrefix(verdict, "Absent") {
+			t.Errorf("the manual is wrong about %s: %s", name, verdict)
+		}
+	}
+}
+
+func TestManualSaysWhichFunctionsAreSent(t *testing.T) {
+	t.Parallel()
+	_, s := connect(t, tables.Config{})
+	source := s.SQL("SELECT 1 AS x")
+	arguments := map[string]string{"countIf": "x > 0", "wavg": "x, x", "corr": "x, x", "quantile": "x, 0.5", "ema": "x, 0.5", "rowNumber": ""}
+	check := func(verdicts map[string]string, apply func(*spark.Table, ...any) *spark.Table) {
+		for name, verdict := range verdicts {
+			args, special := arguments[name]
+			if strings.HasPrefix(name, "rolling") {
+				args = "x, 2"
+			} else if !special {
+				args = "x"
+			}
+			formula, got := "y = "+name+"("+args+")", "Sent"
+			if err := apply(source.Sort("x"), formula).Err(); err != nil && strings.Contains(err.Error(), name+" cannot be sent to Spark") {
+				got = "Refused"
+			} else if err != nil {
+				got = err.Error()
+			} else if apply(source, formula).Err() != nil {
+				got = "Sent if the table has an order"
+			}
+			if got != verdict {
+				t.Errorf("%s: the manual has %q, want %q", name, verdict, got)
+			}
+		}
+	}
+	check(documented(t, "Aggregates", agg.Names()), (*spark.Table).Agg)
+	check(documented(t, "Window functions", window.Names()), (*spark.Table).Window)
+}
