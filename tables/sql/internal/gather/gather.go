@@ -1,0 +1,144 @@
+// Package gather turns the rows that a database client receives into a table.
+package gather
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"time"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/weir/weir/tables/internal/budget"
+	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/format/codec"
+	"github.com/weir/weir/tables/internal/format/header"
+	"github.com/weir/weir/tables/internal/work"
+)
+
+// The refusals that all clients share.
+var (
+	ErrSeveral = errors.New("the query has several statements, and only one is allowed")
+	ErrNoRows  = errors.New("the query must be a statement that only reads and gives columns, such as SELECT")
+)
+
+// A Fetch runs a query, whose args come from argument.Values, and fills in result.
+type Fetch func(ctx context.Context, url, query string, args []any, result *Result) error
+
+// A Column holds cells as they came, until all are there to decide its type.
+type Column interface {
+	Finish() Cells
+}
+
+// Cells are a finished column.
+type Cells struct {
+	column.Vector
+	GoType, Elem reflect.Type // as in column.Field
+	Notice       string       // it follows the column's name
+}
+
+// A Result is the columns of a query.
+type Result struct {
+	Zone  *time.Location
+	Meter *budget.Meter
+
+	names   []string
+	columns []Column
+	rows    int
+}
+
+// Add appends a column.
+func (r *Result) Add(name string, c Column) {
+	r.names, r.columns = append(r.names, name), append(r.columns, c)
+}
+
+// EndRow counts a row whose cells the columns have, and fails if there is no room for more.
+func (r *Result) EndRow() error {
+	const stride = 16
+	if r.rows++; r.rows > column.MaxRows {
+		return fmt.Errorf("the result has more than the %d rows that a table can hold", column.MaxRows)
+	}
+	if r.rows%stride != 0 {
+		return nil
+	}
+	return r.Meter.Poll()
+}
+
+// Rows gives the number of rows so far.
+func (r *Result) Rows() int { return r.rows }
+
+// Finish settles the columns' types, side by side.
+func (r *Result) Finish(run *work.Run) (codec.Table, error) {
+	names, notices := header.Names(r.names), make([]string, len(r.names))
+	table := codec.Table{Fields: make([]column.Field, len(names)), Rows: r.rows}
+	err := run.Tasks(len(names), func(_ *work.Worker, i int) error {
+		cells := r.columns[i].Finish()
+		r.columns[i], notices[i] = nil, cells.Notice
+		table.Fields[i] = column.Field{Name: names[i], Type: cells.Type, GoType: cells.GoType, Elem: cells.Elem, Data: &cells.Vector}
+		return nil
+	})
+	for i, notice := range notices {
+		if notice != "" {
+			table.Notices = append(table.Notices, fmt.Sprintf("column %q %s", names[i], notice))
+		}
+	}
+	return table, err
+}
+
+// Append is append that doubles, so that a long column is copied once in all.
+func Append[T any](s []T, value T) []T {
+	if len(s) == cap(s) {
+		s = append(make([]T, 0, max(2*len(s), 16)), s...)
+	}
+	return append(s, value)
+}
+
+// View gives b as a string that is valid until b changes.
+func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// Map gives f of each of from.
+func Map[A, B any](from []A, f func(A) B) []B {
+	to := make([]B, len(from))
+	for i, a := range from {
+		to[i] = f(a)
+	}
+	return to
+}
+
+// AsText gives the n cells that text appends, with a notice of why they are text.
+func AsText(n int, nulls []bool, why string, text func(b []byte, i int) []byte) Cells {
+	dict, codes := column.NewDictBuilder(), make([]uint32, n)
+	var b []byte
+	for i := range codes {
+		if nulls == nil || !nulls[i] {
+			b = text(b[:0], i)
+			codes[i] = dict.Code(View(b))
+		}
+	}
+	return Cells{
+		Vector: column.Vector{Type: column.String, N: n, Codes: codes, Dict: dict.Dict(), Nulls: nulls},
+		Notice: "is read as text, because " + why,
+	}
+}
+
+// IsUTF8 reports whether all the strings of dict are.
+func IsUTF8(dict *column.Dict) bool {
+	for code := range uint32(dict.Len()) {
+		if !utf8.ValidString(dict.At(code)) {
+			return false
+		}
+	}
+	return true
+}
+
+// AsBytes gives the cells of a String vector as byte slices.
+func AsBytes(v column.Vector) Cells {
+	values := make([]any, v.N)
+	for i := range values {
+		if !v.IsNull(i) {
+			values[i] = []byte(v.Str(i))
+		}
+	}
+	return Cells{Vector: column.Vector{Type: column.Any, N: v.N, Anys: values, Nulls: v.Nulls}, GoType: reflect.TypeFor[[]byte]()}
+}

@@ -1,0 +1,138 @@
+package postgres
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/weir/weir/tables/internal/column"
+)
+
+// declaredType gives the type of an argument that must not be inferred, or 0.
+// In "now() - $1", the server would take a duration for a timestamp.
+func declaredType(arg any) uint32 {
+	if _, ok := arg.(time.Duration); ok {
+		return pgtype.IntervalOID
+	}
+	return 0
+}
+
+// betterType gives a type for an argument that the inferred one does not suit, or 0.
+func (s *session) betterType(arg any, inferred dataType) uint32 {
+	pick := func(scalar, array uint32) uint32 {
+		if inferred.array {
+			return array
+		}
+		return scalar
+	}
+	text := isText(inferred.oid) // which is also the server's guess when it has no clue
+	whole := slices.Contains([]uint32{pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID}, inferred.oid)
+	switch x := arg.(type) {
+	case []any:
+		for i := 0; inferred.array && i < len(x); i++ {
+			if better := s.betterType(x[i], inferred); better != 0 {
+				return better
+			}
+		}
+	case bool:
+		if text {
+			return pick(pgtype.BoolOID, pgtype.BoolArrayOID)
+		}
+	case int64:
+		if text || inferred.oid == pgtype.Int4OID && x != int64(int32(x)) || inferred.oid == pgtype.Int2OID && x != int64(int16(x)) {
+			return pick(pgtype.Int8OID, pgtype.Int8ArrayOID)
+		}
+	case float64:
+		if text || whole {
+			return pick(pgtype.Float8OID, pgtype.Float8ArrayOID)
+		}
+	case []byte:
+		if text {
+			return pick(pgtype.ByteaOID, pgtype.ByteaArrayOID)
+		}
+	case time.Time:
+		if text {
+			return pick(pgtype.TimestamptzOID, pgtype.TimestamptzArrayOID)
+		}
+		// A date would drop the time of day.
+		if x = x.In(s.zone); inferred.oid == pgtype.DateOID && x.Add(-1).Day() == x.Day() {
+			return pick(pgtype.TimestampOID, pgtype.TimestampArrayOID)
+		}
+	}
+	return 0
+}
+
+// encode gives the text of an argument, or nil for a null. The server reads it
+// as the parameter's type, and so refuses what does not fit.
+func (s *session) encode(arg any, oid uint32) ([]byte, error) {
+	t, ok := s.types[oid]
+	if !ok {
+		t = dataType{oid: oid}
+	}
+	if _, list := arg.([]any); list && !t.array && isText(t.oid) {
+		return nil, errors.New("a slice needs an array parameter, as in id = ANY($1) or $1::int[]")
+	}
+	return s.appendValue([]byte{}, arg, t), nil
+}
+
+func (s *session) appendValue(b []byte, arg any, t dataType) []byte {
+	json := t.oid == pgtype.JSONOID || t.oid == pgtype.JSONBOID
+	switch x := arg.(type) {
+	case nil:
+		return nil
+	case string:
+		return append(b, x...)
+	case int64:
+		return strconv.AppendInt(b, x, 10)
+	case float64:
+		return column.AppendFloat(b, x)
+	case []byte:
+		if json {
+			return append(b, x...)
+		}
+		return hex.AppendEncode(append(b, '\\', 'x'), x)
+	case time.Time: // a timestamp or date ignores the offset
+		return x.In(s.zone).AppendFormat(b, "2006-01-02 15:04:05.999999999-07:00:00")
+	case time.Duration:
+		if x = x.Round(time.Microsecond); x < 0 {
+			b = append(b, '-')
+		}
+		x = x.Abs()
+		return fmt.Appendf(b, "%d:%02d:%02d.%06d", int64(x/time.Hour), int64(x/time.Minute%60), int64(x/time.Second%60), x.Microseconds()%1e6)
+	case []any:
+		if t.array || !json {
+			return s.appendArray(b, x, t)
+		}
+	}
+	return column.AppendJSON(b, arg, s.zone)
+}
+
+func (s *session) appendArray(b []byte, list []any, t dataType) []byte {
+	b = append(b, '{')
+	for i, element := range list {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		switch x := element.(type) {
+		case nil:
+			b = append(b, "NULL"...)
+		case []any:
+			b = s.appendArray(b, x, t)
+		default:
+			b = append(b, '"')
+			for _, c := range s.appendValue(nil, x, t) {
+				if c == '"' || c == '\\' {
+					b = append(b, '\\')
+				}
+				b = append(b, c)
+			}
+			b = append(b, '"')
+		}
+	}
+	return append(b, '}')
+}

@@ -1,0 +1,120 @@
+// Package postgres runs a query in PostgreSQL.
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/weir/weir/tables/sql/internal/argument"
+	"github.com/weir/weir/tables/sql/internal/gather"
+)
+
+// begin also sees to it that what comes as text, such as a range or a point, is
+// unambiguous and has all its digits.
+const begin = "BEGIN READ ONLY; SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 3"
+
+// Fetch is a gather.Fetch.
+func Fetch(ctx context.Context, url, query string, args []any, result *gather.Result) error {
+	conn, err := connect(ctx, url)
+	if err != nil {
+		return err
+	}
+	defer hangUp(ctx, conn)
+	s := &session{conn: conn, zone: result.Zone, types: map[uint32]dataType{}}
+	return explain(s.fetch(ctx, query, args, result))
+}
+
+func (s *session) fetch(ctx context.Context, query string, args []any, result *gather.Result) error {
+	if err := s.conn.Exec(ctx, begin).Close(); err != nil {
+		return err
+	}
+	statement, err := s.prepare(ctx, query, args)
+	if err != nil {
+		return err
+	}
+	params := make([][]byte, len(args))
+	for i, arg := range args {
+		if params[i], err = s.encode(arg, statement.ParamOIDs[i]); err != nil {
+			return fmt.Errorf("argument %d: %w", i+1, err)
+		}
+	}
+	sinks, formats := make([]sink, len(statement.Fields)), make([]int16, len(statement.Fields))
+	for i, field := range statement.Fields {
+		if sinks[i], formats[i], err = s.sink(ctx, field); err != nil {
+			return err
+		}
+		result.Add(field.Name, sinks[i])
+	}
+	// The transaction has held its locks since prepare, so the columns are still the same.
+	rows := s.conn.ExecParams(ctx, query, params, statement.ParamOIDs, nil, formats)
+	for rows.NextRow() {
+		for i, cell := range rows.Values() {
+			if err := sinks[i].add(cell); err != nil {
+				return fmt.Errorf("column %q: %w", statement.Fields[i].Name, err)
+			}
+		}
+		if err := cmp.Or(result.EndRow(), ctx.Err()); err != nil {
+			return err // rows.Close would read all the rest
+		}
+	}
+	_, err = rows.Close()
+	return err
+}
+
+// prepare lets the server infer the parameters' types, and then overrules those
+// that would change an argument.
+func (s *session) prepare(ctx context.Context, query string, args []any) (*pgconn.StatementDescription, error) {
+	statement, err := s.conn.Prepare(ctx, "", query, gather.Map(args, declaredType))
+	if err != nil {
+		return nil, err
+	}
+	if len(statement.Fields) == 0 {
+		return nil, gather.ErrNoRows
+	}
+	if err := argument.CheckCount(len(statement.ParamOIDs), args); err != nil {
+		return nil, err
+	}
+	oids, changed := statement.ParamOIDs, false
+	for i, arg := range args {
+		inferred, err := s.resolve(ctx, oids[i])
+		if err != nil {
+			return nil, err
+		}
+		if better := s.betterType(arg, inferred); better != 0 {
+			oids[i], changed = better, true
+		}
+	}
+	if changed {
+		return s.conn.Prepare(ctx, "", query, oids)
+	}
+	return statement, nil
+}
+
+// explain puts a server's error in the user's terms.
+func explain(err error) error {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		return err
+	}
+	const syntaxError, unknownType = "42601", "42P18"
+	if refusal.Code == syntaxError && refusal.Routine == "exec_parse_message" { // the message may be translated
+		return gather.ErrSeveral
+	}
+	text := refusal.Message
+	if refusal.Position > 0 {
+		text += fmt.Sprintf(", at character %d", refusal.Position)
+	}
+	if refusal.Code == unknownType {
+		text += ": the query must use each argument, and may need a cast such as $1::int"
+	}
+	for _, more := range []string{refusal.Detail, refusal.Hint} {
+		if more != "" {
+			text += "; " + more
+		}
+	}
+	return fmt.Errorf("%s (SQLSTATE %s)", text, refusal.Code)
+}

@@ -1,0 +1,153 @@
+package postgres
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/when"
+	"github.com/weir/weir/tables/sql/internal/gather"
+)
+
+const (
+	epoch      = 946_684_800 // PostgreSQL counts from 2000
+	daySeconds = 86_400
+)
+
+// A timeSink gathers dates, which count days, or timestamps, which count microseconds.
+type timeSink struct {
+	wordSink
+	zone *time.Location
+}
+
+// infinity gives the name of n if it stands for no time.
+func (s *timeSink) infinity(n int64) string {
+	most := int64(math.MaxInt64)
+	if s.oid == pgtype.DateOID {
+		most = math.MaxInt32
+	}
+	switch n {
+	case most:
+		return "infinity"
+	case -most - 1:
+		return "-infinity"
+	}
+	return ""
+}
+
+func (s *timeSink) inUTC(n int64) time.Time {
+	if s.oid == pgtype.DateOID {
+		return time.Unix(epoch+n*daySeconds, 0).UTC()
+	}
+	return time.Unix(epoch+n/1e6, n%1e6*1e3).UTC()
+}
+
+// moment gives the time that n stands for. A reading that the clocks skipped is
+// moved forward by the length of the gap.
+func (s *timeSink) moment(n int64) (t time.Time, skipped bool) {
+	wall := s.inUTC(n)
+	if s.oid == pgtype.TimestamptzOID || s.zone == time.UTC {
+		return wall, false
+	}
+	year, month, day := wall.Date()
+	hour, minute, second := wall.Clock()
+	t = time.Date(year, month, day, hour, minute, second, wall.Nanosecond(), s.zone)
+	_, offset := t.Zone()
+	behind := wall.Unix() - t.Unix() - int64(offset)
+	return t.Add(time.Duration(max(behind, 0)) * time.Second), behind != 0
+}
+
+func (s *timeSink) appendText(b []byte, i int) []byte {
+	if name := s.infinity(s.words[i]); name != "" {
+		return append(b, name...)
+	}
+	layout := time.RFC3339Nano
+	switch s.oid {
+	case pgtype.DateOID:
+		layout = time.DateOnly
+	case pgtype.TimestampOID:
+		layout = "2006-01-02T15:04:05.999999"
+	}
+	t := s.inUTC(s.words[i])
+	if t.Year() < 1 { // as PostgreSQL reads it back
+		return append(t.AppendFormat(fmt.Appendf(b, "%04d", 1-t.Year()), layout[len("2006"):]), " BC"...)
+	}
+	return t.AppendFormat(b, layout)
+}
+
+func (s *timeSink) Finish() gather.Cells {
+	cells := s.cells(column.Vector{Type: column.Time, Ints: make([]int64, s.n)})
+	for i, n := range s.words {
+		t, skipped := s.moment(n)
+		var err error
+		if cells.Ints[i], err = when.Nanos(t); err != nil { // as for the infinities
+			why := fmt.Sprintf("%s is outside the years 1678 to 2261 that a time can hold", s.appendText(nil, i))
+			return gather.AsText(s.n, s.nulls, why, s.appendText)
+		}
+		if skipped && cells.Notice == "" && !s.isNull(i) && (s.oid != pgtype.DateOID || t.Day() != s.inUTC(n).Day()) {
+			cells.Notice = fmt.Sprintf("has %s, which the clocks skipped in %s, so it is read as the time after the change", s.appendText(nil, i), s.zone)
+		}
+	}
+	return cells
+}
+
+type interval struct {
+	micros       int64
+	days, months int32
+}
+
+// nanos takes a day as 24 hours.
+func (v interval) nanos() (int64, bool) {
+	const most, dayMicros = math.MaxInt64 / 1000, daySeconds * 1_000_000
+	if v.months != 0 || v.micros > most || v.micros < -most || v.days > most/dayMicros || v.days < -most/dayMicros {
+		return 0, false
+	}
+	micros := v.micros + int64(v.days)*dayMicros
+	return micros * 1000, -most <= micros && micros <= most
+}
+
+func (v interval) appendISO(b []byte) []byte {
+	switch v {
+	case interval{math.MaxInt64, math.MaxInt32, math.MaxInt32}:
+		return append(b, "infinity"...)
+	case interval{math.MinInt64, math.MinInt32, math.MinInt32}:
+		return append(b, "-infinity"...)
+	}
+	b = appendScaled(fmt.Appendf(b, "P%dM%dDT", v.months, v.days), v.micros, 6)
+	return append(bytes.TrimSuffix(bytes.TrimRight(b, "0"), []byte(".")), 'S')
+}
+
+// An intervalSink gives durations, or ISO 8601 text if an interval has months or is too long.
+type intervalSink struct {
+	tally
+	values []interval
+}
+
+func (s *intervalSink) add(cell []byte) error {
+	var v interval
+	if order := binary.BigEndian; len(cell) == 16 {
+		v = interval{int64(order.Uint64(cell)), int32(order.Uint32(cell[8:])), int32(order.Uint32(cell[12:]))}
+	} else if cell != nil {
+		return fmt.Errorf("the server sent an interval of %d bytes", len(cell))
+	}
+	s.count(cell)
+	s.values = gather.Append(s.values, v)
+	return nil
+}
+
+func (s *intervalSink) Finish() gather.Cells {
+	nanos := make([]int64, s.n)
+	for i, v := range s.values {
+		var ok bool
+		if nanos[i], ok = v.nanos(); !ok {
+			return gather.AsText(s.n, s.nulls, "an interval of months, or of centuries, is not a duration",
+				func(b []byte, i int) []byte { return s.values[i].appendISO(b) })
+		}
+	}
+	return s.cells(column.Vector{Type: column.Duration, Ints: nanos})
+}

@@ -1,0 +1,134 @@
+package sqlite
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/sql/internal/gather"
+)
+
+// A class is how SQLite stores one value, or a set of those.
+type class uint8
+
+const (
+	null class = 1 << iota
+	integer
+	float
+	text
+	blob
+)
+
+// cells gathers a column, each of whose values may be of any class.
+type cells struct {
+	declared string
+	seen     class
+	classes  []class
+	words    []int64 // an int, a float's bits, or a code in dict
+	dict     *column.DictBuilder
+}
+
+func newCells(declared string) *cells {
+	return &cells{declared: strings.ToUpper(declared), dict: column.NewDictBuilder()}
+}
+
+func (c *cells) add(of class, word int64) {
+	c.seen |= of
+	c.classes, c.words = gather.Append(c.classes, of), gather.Append(c.words, word)
+}
+
+func (c *cells) addBytes(of class, b []byte) { c.add(of, int64(c.dict.Code(gather.View(b)))) }
+
+// likelyClass guesses what a column with no values would hold.
+func (c *cells) likelyClass() class {
+	has := func(parts ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(c.declared, part) })
+	}
+	switch {
+	case has("INT", "BOOL"):
+		return integer
+	case has("REAL", "FLOA", "DOUB", "NUM", "DEC"):
+		return float
+	}
+	return text
+}
+
+// Finish implements gather.Column.
+func (c *cells) Finish() gather.Cells {
+	v, seen := column.Vector{N: len(c.words)}, c.seen&^null
+	if c.seen&null != 0 {
+		v.Nulls = gather.Map(c.classes, func(of class) bool { return of == null })
+	}
+	if seen == 0 {
+		seen = c.likelyClass()
+	}
+	switch dict := c.dict.Dict(); {
+	case seen == integer:
+		v.Type, v.Ints = column.Int, c.words
+	case seen&(text|blob) == 0:
+		return c.floats(v)
+	case seen&(integer|float) == 0:
+		v.Type, v.Dict, v.Codes = column.String, dict, gather.Map(c.words, func(code int64) uint32 { return uint32(code) })
+		if !gather.IsUTF8(dict) {
+			bytes := gather.AsBytes(v)
+			if seen&text != 0 {
+				bytes.Notice = "is read as bytes, because it has a value that is not UTF-8"
+			}
+			return bytes
+		}
+	case gather.IsUTF8(dict):
+		return c.asText(v, "it has both numbers and text")
+	default:
+		return c.asTheyAre(v)
+	}
+	return gather.Cells{Vector: v}
+}
+
+func (c *cells) floats(v column.Vector) gather.Cells {
+	const exact = 1 << 53
+	v.Type, v.Floats = column.Float, make([]float64, v.N)
+	for i, word := range c.words {
+		switch {
+		case c.classes[i] != integer:
+			v.Floats[i] = math.Float64frombits(uint64(word))
+		case word > exact || word < -exact:
+			return c.asText(v, "it has floats, and a float would change "+strconv.FormatInt(word, 10))
+		default:
+			v.Floats[i] = float64(word)
+		}
+	}
+	return gather.Cells{Vector: v}
+}
+
+func (c *cells) asText(v column.Vector, why string) gather.Cells {
+	dict := c.dict.Dict()
+	return gather.AsText(v.N, v.Nulls, why, func(b []byte, i int) []byte {
+		switch c.classes[i] {
+		case integer:
+			return strconv.AppendInt(b, c.words[i], 10)
+		case float:
+			return column.AppendFloat(b, math.Float64frombits(uint64(c.words[i])))
+		}
+		return append(b, dict.At(uint32(c.words[i]))...)
+	})
+}
+
+func (c *cells) asTheyAre(v column.Vector) gather.Cells {
+	dict := c.dict.Dict()
+	v.Type, v.Anys = column.Any, make([]any, v.N)
+	for i, word := range c.words {
+		switch c.classes[i] {
+		case integer:
+			v.Anys[i] = int(word)
+		case float:
+			v.Anys[i] = math.Float64frombits(uint64(word))
+		case text:
+			v.Anys[i] = dict.At(uint32(word))
+		case blob:
+			v.Anys[i] = []byte(dict.At(uint32(word)))
+		}
+	}
+	return gather.Cells{Vector: v, Notice: "is read as any, because it has both numbers and bytes that are not UTF-8"}
+}

@@ -1,0 +1,135 @@
+package sqlite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"modernc.org/libc"
+	_ "modernc.org/sqlite" // it sets the library up for this platform
+	lib "modernc.org/sqlite/lib"
+
+	"github.com/weir/weir/tables/sql/internal/gather"
+)
+
+const (
+	lockWait = 2 * time.Second
+	pause    = 20 * time.Millisecond
+)
+
+// A conn is a database that is open for one statement.
+type conn struct {
+	tls           *libc.TLS
+	db, statement uintptr
+	owned         []uintptr // C memory
+}
+
+// copy gives s as a C string that lasts as long as c.
+func (c *conn) copy(s string) uintptr {
+	p, err := libc.CString(s)
+	if err != nil {
+		panic(err) // out of memory; the task reports it
+	}
+	c.owned = append(c.owned, p)
+	return p
+}
+
+// newPointer gives room for a pointer that SQLite fills in.
+func (c *conn) newPointer() uintptr { return c.copy(strings.Repeat("\x00", 8)) }
+
+func (c *conn) open(path string) error {
+	db := c.newPointer()
+	code := lib.Xsqlite3_open_v2(c.tls, c.copy(path), db, lib.SQLITE_OPEN_READONLY|lib.SQLITE_OPEN_NOMUTEX, 0)
+	c.db = libc.AtomicLoadPUintptr(db)
+	if err := c.check(code); err != nil {
+		return err
+	}
+	// Otherwise a misspelled "column" is a string, in every row.
+	off := libc.NewVaList(int32(0), uintptr(0))
+	c.owned = append(c.owned, off)
+	return c.check(lib.Xsqlite3_db_config(c.tls, c.db, lib.SQLITE_DBCONFIG_DQS_DML, off))
+}
+
+func (c *conn) close() {
+	lib.Xsqlite3_finalize(c.tls, c.statement)
+	lib.Xsqlite3_close_v2(c.tls, c.db)
+	for _, p := range c.owned {
+		libc.Xfree(c.tls, p)
+	}
+	c.tls.Close()
+}
+
+func (c *conn) check(code int32) error {
+	switch code {
+	case lib.SQLITE_OK:
+		return nil
+	case lib.SQLITE_BUSY:
+		return fmt.Errorf("the database is still locked by a writer after %s", lockWait)
+	}
+	return errors.New(libc.GoString(lib.Xsqlite3_errmsg(c.tls, c.db)))
+}
+
+func (c *conn) prepare(ctx context.Context, query string) error {
+	start, statement, tail := c.copy(query), c.newPointer(), c.newPointer()
+	code := patiently(ctx, func() int32 { return lib.Xsqlite3_prepare_v2(c.tls, c.db, start, -1, statement, tail) })
+	c.statement = libc.AtomicLoadPUintptr(statement)
+	if err := c.check(code); err != nil {
+		return err
+	}
+	if !isBlank(query[libc.AtomicLoadPUintptr(tail)-start:]) {
+		return gather.ErrSeveral
+	}
+	if lib.Xsqlite3_column_count(c.tls, c.statement) == 0 || lib.Xsqlite3_stmt_readonly(c.tls, c.statement) == 0 {
+		return gather.ErrNoRows
+	}
+	return nil
+}
+
+// isBlank reports whether sql has only spaces, semicolons and comments. Compiling
+// it to find out would carry out a PRAGMA.
+func isBlank(sql string) bool {
+	for {
+		switch sql = strings.TrimLeft(sql, " \t\r\n\f;"); {
+		case strings.HasPrefix(sql, "--"):
+			_, sql, _ = strings.Cut(sql, "\n")
+		case strings.HasPrefix(sql, "/*"):
+			_, sql, _ = strings.Cut(sql[2:], "*/")
+		default:
+			return sql == ""
+		}
+	}
+}
+
+// patiently tries again while a writer has the lock. SQLite's own wait cannot be interrupted.
+func patiently(ctx context.Context, try func() int32) int32 {
+	for deadline := time.Now().Add(lockWait); ; time.Sleep(pause) {
+		if code := try(); code != lib.SQLITE_BUSY || ctx.Err() != nil || time.Now().After(deadline) {
+			return code
+		}
+	}
+}
+
+// interruptOn stops the statement once ctx ends. The caller must call stop before close.
+func (c *conn) interruptOn(ctx context.Context) (stop func()) {
+	stopped, done := make(chan struct{}), make(chan struct{})
+	prevent := context.AfterFunc(ctx, func() {
+		defer close(done)
+		tls := libc.NewTLS()
+		defer tls.Close()
+		for { // an interrupt that comes before the first step is forgotten
+			lib.Xsqlite3_interrupt(tls, c.db)
+			select {
+			case <-stopped:
+				return
+			case <-time.After(pause):
+			}
+		}
+	})
+	return func() {
+		if close(stopped); !prevent() {
+			<-done
+		}
+	}
+}
