@@ -3,6 +3,7 @@
 package split
 
 import (
+	"go/parser"
 	"go/scanner"
 	"go/token"
 	"strings"
@@ -37,7 +38,7 @@ func Pieces(file string, line int, src string) []Piece {
 	var pieces []Piece
 	counted := 0
 	for len(lexemes) > 0 {
-		n, _ := statementLength(lexemes)
+		n, _ := statementLength(src, lexemes)
 		if n > 0 {
 			from, to := lexemes[0].offset, len(src)
 			if n < len(lexemes) {
@@ -54,10 +55,11 @@ func Pieces(file string, line int, src string) []Piece {
 
 // Incomplete reports whether src ends inside a statement.
 func Incomplete(src string) bool {
-	lexemes, open := scan(withoutShebang(src))
+	src = withoutShebang(src)
+	lexemes, open := scan(src)
 	for len(lexemes) > 0 && !open {
 		var n int
-		n, open = statementLength(lexemes)
+		n, open = statementLength(src, lexemes)
 		lexemes = lexemes[min(n+1, len(lexemes)):]
 	}
 	return open
@@ -102,7 +104,7 @@ func scan(src string) (lexemes []lexeme, open bool) {
 
 // statementLength counts the lexemes before the first statement's semicolon.
 // open is set if there is none and more input could supply it.
-func statementLength(lexemes []lexeme) (n int, open bool) {
+func statementLength(src string, lexemes []lexeme) (n int, open bool) {
 	depth, header, broken := 0, false, false
 	for i, l := range lexemes {
 		switch l.token {
@@ -115,7 +117,7 @@ func statementLength(lexemes []lexeme) (n int, open bool) {
 		case token.IF, token.FOR, token.SWITCH:
 			header = header || depth == 0
 		case token.SEMICOLON:
-			if depth <= 0 && (l.newline || !header || endsBlock(lexemes[:i])) {
+			if depth <= 0 && (l.newline || !header || lexemes[i-1].token == token.RBRACE && isStatement(src[lexemes[0].offset:l.offset])) {
 				return i, false
 			}
 		}
@@ -123,37 +125,11 @@ func statementLength(lexemes []lexeme) (n int, open bool) {
 	return len(lexemes), !broken
 }
 
-// endsBlock tells the brace that ends an if, for or switch statement from one
-// that ends a literal in its header, as in "for s := []int{1}; ; {". Such a
-// literal follows a slice, array, map, struct or function type.
-func endsBlock(lexemes []lexeme) bool {
-	depth, literals, inLiteral := 0, 0, false
-	previous := token.ILLEGAL
-	for _, l := range lexemes {
-		if depth == 0 {
-			switch l.token {
-			case token.FUNC, token.MAP:
-				literals = 1
-			case token.STRUCT:
-				literals = 2
-			case token.LBRACK:
-				if previous != token.IDENT && previous != token.RPAREN && previous != token.RBRACK && previous != token.RBRACE {
-					literals = max(literals, 1)
-				}
-			case token.LBRACE:
-				inLiteral = literals > 0
-				literals = max(literals-1, 0)
-			}
-		}
-		switch l.token {
-		case token.LPAREN, token.LBRACK, token.LBRACE:
-			depth++
-		case token.RPAREN, token.RBRACK, token.RBRACE:
-			depth--
-		}
-		previous = l.token
-	}
-	return previous == token.RBRACE && !inLiteral
+// isStatement tells the brace that ends an if, for or switch statement from one
+// that ends a literal in its header, as in "for s := []int{1}; ; {".
+func isStatement(src string) bool {
+	_, err := parser.ParseExpr("func() {" + src + "\n}")
+	return err == nil
 }
 
 func kindOf(lexemes []lexeme) Kind {
