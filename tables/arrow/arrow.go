@@ -2,8 +2,6 @@
 package arrow
 
 import (
-	"fmt"
-
 	"github.com/weir/weir/tables"
 	"github.com/weir/weir/tables/internal/arrowipc"
 	"github.com/weir/weir/tables/internal/format/codec"
@@ -27,21 +25,4 @@ func StreamFormat() tables.FileFormat {
 		Name: "arrows", Extensions: []string{"arrows"}, Magic: []string{arrowipc.StreamMagic},
 		Read: read, Write: writeStream,
 	}))
-}
-
-// checkOptions refuses the options that are about text or sheets.
-func checkOptions(o codec.Options) error {
-	for _, option := range []struct {
-		name  string
-		given bool
-	}{
-		{"Delimiter", o.Delimiter != ""}, {"DecimalComma", o.DecimalComma}, {"Nulls", o.NullsSet || len(o.Nulls) > 0},
-		{"SkipRows", o.SkipRows != 0}, {"NoHeader", o.NoHeader}, {"Encoding", o.Encoding != ""},
-		{"Sheet", o.Sheet != ""}, {"Pattern", o.Pattern != ""}, {"ForSpreadsheet", o.ForSpreadsheet},
-	} {
-		if option.given {
-			return fmt.Errorf("%s does not apply to Arrow", option.name)
-		}
-	}
-	return nil
 }

@@ -20,7 +20,7 @@ func read(job codec.Job, data []byte) (codec.Table, error) {
 }
 
 func readWithin(job codec.Job, data []byte, limit int64) (codec.Table, error) {
-	if err := checkOptions(job.Options); err != nil {
+	if err := job.RefuseText("Arrow"); err != nil {
 		return codec.Table{}, err
 	}
 	t, err := decode(job, data, limit)
@@ -30,7 +30,7 @@ func readWithin(job codec.Job, data []byte, limit int64) (codec.Table, error) {
 	if err != nil {
 		return codec.Table{}, err
 	}
-	return declare(job, t)
+	return job.Declare(t)
 }
 
 // A source is the record batches of a file or stream whose sizes have been checked.

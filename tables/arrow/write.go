@@ -31,7 +31,7 @@ func writeStream(job codec.Job, w io.Writer, rows codec.Rows) error {
 // write encodes a batch on each worker, and then writes those in order.
 func write(job codec.Job, rows codec.Rows, open func(schema ipc.Option) (batchWriter, error)) error {
 	const mostRows, fewestRows, batchCells = 1 << 16, 1 << 8, 1 << 20
-	if err := checkOptions(job.Options); err != nil {
+	if err := job.RefuseText("Arrow"); err != nil {
 		return err
 	}
 	encoder := arrowcols.NewEncoder(rows.Fields, cmp.Or(job.Typing.Zone, time.UTC))

@@ -24,23 +24,6 @@ func Format() tables.FileFormat {
 	}))
 }
 
-// checkOptions refuses the options that are for other formats.
-func checkOptions(o codec.Options) error {
-	for _, option := range []struct {
-		name  string
-		given bool
-	}{
-		{"Delimiter", o.Delimiter != ""}, {"DecimalComma", o.DecimalComma}, {"Nulls", o.NullsSet || len(o.Nulls) > 0},
-		{"SkipRows", o.SkipRows != 0}, {"NoHeader", o.NoHeader}, {"Encoding", o.Encoding != ""},
-		{"Sheet", o.Sheet != ""}, {"Pattern", o.Pattern != ""}, {"ForSpreadsheet", o.ForSpreadsheet},
-	} {
-		if option.given {
-			return fmt.Errorf("%s does not apply to Parquet", option.name)
-		}
-	}
-	return nil
-}
-
 var errShortPage = errors.New("the file is damaged: a page ends before its values do")
 
 var errTooDeep = damaged("a value is nested deeper than its column")

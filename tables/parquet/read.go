@@ -44,7 +44,7 @@ func read(job codec.Job, data []byte) (codec.Table, error) {
 }
 
 func readWithin(job codec.Job, data []byte, limit int64) (t codec.Table, err error) {
-	if err := checkOptions(job.Options); err != nil {
+	if err := job.RefuseText("Parquet"); err != nil {
 		return t, err
 	}
 	meta, err := readFooter(data)
@@ -75,7 +75,7 @@ func readWithin(job codec.Job, data []byte, limit int64) (t codec.Table, err err
 		}
 	}
 	t.Rows, t.Notices = r.rows, r.notices
-	return t, applyTypes(job, t.Fields)
+	return job.Declare(t)
 }
 
 // name gives a field for each column, and tells the leaves what Types wants of it.
@@ -94,12 +94,10 @@ func (r *reader) name(columns []*node) ([]column.Field, error) {
 		}
 	}
 	for _, d := range r.Typing.Types {
-		i, err := findDeclared(fields, d)
-		if err != nil {
-			return nil, err
-		}
-		for _, l := range columns[i].leaves {
-			l.asText = d.Type == column.String
+		if i, err := column.Find(fields, d.Name); err == nil {
+			for _, l := range columns[i].leaves {
+				l.asText = d.Type == column.String
+			}
 		}
 	}
 	return fields, nil

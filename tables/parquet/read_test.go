@@ -71,7 +71,7 @@ func TestValuesAndTypes(t *testing.T) {
 		{"unnest(['', 'NA', ' e\u0301']) s", "s string", "s string:  NA  e\u0301"},
 		{"unnest([2, 2.5]) f", "f int", "row 2: "},
 		{"unnest(['1', 'NA']) f", "f int", "row 2: "},
-		{"1 price", "prise int", `in Types: unknown column "prise"`},
+		{"1 price", "prise int", "price int: 1\nprise int: ∅\n" + `Types declares "prise", which is not in the file, so it is all null; did you mean "price"?`},
 		{`1 "a.b", {'b': 2} a`, "", "a.b int: 1\na.b_2 int: 2"},
 		{"MAP {'k': [{'x': 1.5}]} m", "", `m any: {"k":[{"x":1.5}]}`},
 	} {

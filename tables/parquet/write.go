@@ -99,7 +99,7 @@ func write(job codec.Job, w io.Writer, rows codec.Rows) error {
 }
 
 func writeCut(job codec.Job, w io.Writer, rows codec.Rows, cut sizes) error {
-	if err := checkOptions(job.Options); err != nil {
+	if err := job.RefuseText("Parquet"); err != nil {
 		return err
 	}
 	if len(rows.Fields) == 0 {

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/weir/weir/tables/internal/format/infer"
@@ -56,4 +57,21 @@ func NewJob(run *work.Run, zone *time.Location, o Options) (Job, error) {
 		job.Typing.Types = append(job.Typing.Types, d)
 	}
 	return job, nil
+}
+
+// RefuseText refuses, for a typed format, the options that are about text or sheets.
+func (o Options) RefuseText(format string) error {
+	for _, option := range []struct {
+		name  string
+		given bool
+	}{
+		{"Delimiter", o.Delimiter != ""}, {"DecimalComma", o.DecimalComma}, {"Nulls", o.NullsSet || len(o.Nulls) > 0},
+		{"SkipRows", o.SkipRows != 0}, {"NoHeader", o.NoHeader}, {"Encoding", o.Encoding != ""},
+		{"Sheet", o.Sheet != ""}, {"Pattern", o.Pattern != ""}, {"ForSpreadsheet", o.ForSpreadsheet},
+	} {
+		if option.given {
+			return fmt.Errorf("%s does not apply to %s", option.name, format)
+		}
+	}
+	return nil
 }

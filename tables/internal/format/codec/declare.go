@@ -1,0 +1,108 @@
+package codec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/format/cells"
+	"github.com/weir/weir/tables/internal/format/infer"
+	"github.com/weir/weir/tables/internal/work"
+)
+
+// Declare applies Types to what a typed format has read. A column is converted through its text, as a CSV
+// field would be, and a value that does not fit is an error.
+func (job Job) Declare(t Table) (Table, error) {
+	declared := map[int]bool{}
+	for _, d := range job.Typing.Types {
+		i, err := column.Find(t.Fields, d.Name)
+		unknown, absent := errors.AsType[*column.UnknownError](err)
+		switch {
+		case absent:
+			nulls := (*column.Scratch)(nil).AllNull(d.Type, t.Rows)
+			i, t.Fields = len(t.Fields), append(t.Fields, column.Field{Name: d.Name, Type: d.Type, Data: &nulls})
+			t.Notices = append(t.Notices, fmt.Sprintf("Types declares %q, which is not in the file, so it is all null; %s", d.Name, unknown.Hint()))
+		case err != nil:
+			return t, err
+		case declared[i]:
+			return t, fmt.Errorf("column %q is in Types twice", d.Name)
+		case t.Fields[i].Type != d.Type:
+			if t.Fields[i], err = job.convert(t.Fields[i], d); err != nil {
+				return t, err
+			}
+		}
+		declared[i] = true
+	}
+	return t, nil
+}
+
+func (job Job) convert(f column.Field, d infer.Declaration) (column.Field, error) {
+	source := textSource{f.Data.(*column.Vector), cmp.Or(job.Typing.Zone, time.UTC)}
+	if d.Type == column.String {
+		v, err := source.strings(job.Run)
+		return column.Field{Name: f.Name, Type: v.Type, Data: v}, err
+	}
+	d.Name = f.Name
+	// The file has its own nulls, so no spelling is one.
+	options := infer.Options{Types: []infer.Declaration{d}, NullsSet: true, Zone: source.zone}
+	t, err := infer.Columns(job.Run, source, []string{f.Name}, options)
+	if err != nil {
+		return f, err
+	}
+	if len(t.Misfits) > 0 {
+		first := slices.MinFunc(t.Misfits, func(a, b cells.Reject) int { return cmp.Compare(a.Start, b.Start) })
+		return f, fmt.Errorf("row %d: %s", first.Start+1, first.Reason)
+	}
+	return t.Fields[0], nil
+}
+
+// A textSource gives a vector's cells as text. A record's Start is its row.
+type textSource struct {
+	v    *column.Vector
+	zone *time.Location
+}
+
+const pieceRows = 1 << 16
+
+func (s textSource) Size() int { return 8 * s.v.N }
+
+func (s textSource) Room() (rows []int) {
+	for start := 0; start < s.v.N; start += pieceRows {
+		rows = append(rows, min(pieceRows, s.v.N-start))
+	}
+	return rows
+}
+
+func (s textSource) Scan(piece int, b *cells.Batch, yield func() bool) error {
+	var text []byte
+	for row, end := piece*pieceRows, min((piece+1)*pieceRows, s.v.N); row < end; {
+		for stop := min(row+b.Reset(nil, 1), end); row < stop; row++ {
+			var cell cells.Span
+			if !s.v.IsNull(row) {
+				text = s.v.AppendText(text[:0], row, s.zone)
+				cell = b.Add(text)
+			}
+			b.Spans, b.Records = append(b.Spans, cell), append(b.Records, cells.Record{Start: row, End: row})
+		}
+		if !yield() {
+			break
+		}
+	}
+	return nil
+}
+
+func (s textSource) strings(run *work.Run) (*column.Vector, error) {
+	dict, codes := column.NewDictBuilder(), make([]uint32, s.v.N)
+	var text []byte
+	err := run.InOrder(s.v.N, func(_ *work.Worker, lo, hi int) error {
+		for row := lo; row < hi; row++ {
+			text = s.v.AppendText(text[:0], row, s.zone)
+			codes[row] = dict.Code(string(text))
+		}
+		return nil
+	})
+	return &column.Vector{Type: column.String, N: s.v.N, Codes: codes, Dict: dict.Dict(), Nulls: s.v.Nulls}, err
+}
