@@ -53,6 +53,18 @@ func (v *Vector) Strings(s *Scratch) []string {
 	return strs
 }
 
+// AsFloats gives the cells of a vector of floats, ints or durations.
+func (v *Vector) AsFloats(s *Scratch) []float64 {
+	if v.Type == Float {
+		return v.Floats
+	}
+	floats := s.Floats(v.N)
+	for i, n := range v.Ints {
+		floats[i] = float64(n)
+	}
+	return floats
+}
+
 // Slice gives cells [from, to), sharing memory with v.
 func (v *Vector) Slice(from, to int) Vector {
 	return Vector{

@@ -45,6 +45,15 @@ type Grouper struct {
 	notLooking bool // each row gets a new group
 }
 
+// GrouperOf is NewGrouper for the types of these columns.
+func GrouperOf(keys []column.Field) *Grouper {
+	types := make([]column.Type, len(keys))
+	for k, key := range keys {
+		types[k] = key.Type
+	}
+	return NewGrouper(types)
+}
+
 // NewGrouper gives an empty Grouper for keys of these types, none of which is
 // Any. With no types, all rows are in one group.
 func NewGrouper(types []column.Type) *Grouper {

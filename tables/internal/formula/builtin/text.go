@@ -1,18 +1,12 @@
 package builtin
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 	"unsafe"
-
-	"github.com/tidwall/gjson"
-
-	"github.com/weir/weir/tables/internal/column"
 )
 
 // texts packs a batch's new strings into a few blocks, which are never reused.
@@ -176,127 +170,4 @@ func offset(s string, n int64) int {
 		n--
 	}
 	return len(s)
-}
-
-func pattern(settings []column.Vector) (*regexp.Regexp, error) {
-	re, err := regexp.Compile(settings[0].Str(0))
-	if err != nil {
-		return nil, &SettingError{1, err}
-	}
-	return re, nil
-}
-
-func matches(_ *Site, settings []column.Vector) (Kernel, error) {
-	re, err := pattern(settings)
-	return func(b *Batch) error {
-		for i := range b.Out.Bools {
-			b.Out.Bools[i] = !b.Out.IsNull(i) && re.MatchString(b.Str(0, i))
-		}
-		return nil
-	}, err
-}
-
-func replaceRegexp(_ *Site, settings []column.Vector) (Kernel, error) {
-	re, err := pattern(settings)
-	return func(b *Batch) error {
-		for i := range b.Out.Strs {
-			if !b.Out.IsNull(i) {
-				b.Out.Strs[i] = re.ReplaceAllString(b.Str(0, i), b.Str(2, i))
-			}
-		}
-		return nil
-	}, err
-}
-
-func extracts() []Op {
-	return []Op{
-		made(extract, tString, tString, tString).set(1),
-		made(extract, tString, tString, tString, tInt).set(1, 2),
-		made(extract, tString, tString, tString, tString).set(1, 2),
-	}
-}
-
-func extract(_ *Site, settings []column.Vector) (Kernel, error) {
-	re, err := pattern(settings)
-	if err != nil {
-		return nil, err
-	}
-	group := int64(min(re.NumSubexp(), 1))
-	if len(settings) > 1 {
-		given := &settings[1]
-		if given.Type == tString {
-			group = int64(re.SubexpIndex(given.Str(0)))
-		} else {
-			group = given.Ints[0]
-		}
-		if group < 0 || group > int64(re.NumSubexp()) {
-			return nil, &SettingError{2, fmt.Errorf("the pattern has no group %#v", given.Value(0, nil))}
-		}
-	}
-	return func(b *Batch) error {
-		for i := range b.N {
-			if b.Out.IsNull(i) {
-				continue
-			}
-			s := b.Str(0, i)
-			if at := re.FindStringSubmatchIndex(s); at != nil && at[2*group] >= 0 {
-				b.Out.Strs[i] = s[at[2*group]:at[2*group+1]]
-			} else {
-				b.SetNull(i)
-			}
-		}
-		return nil
-	}, nil
-}
-
-// maxJSONDepth bounds the recursion with which a document is validated.
-const maxJSONDepth = 10000
-
-func jsonPath(_ *Site, settings []column.Vector) (Kernel, error) {
-	keys := strings.Split(settings[0].Str(0), ".")
-	for i, key := range keys {
-		if key == "" {
-			return nil, &SettingError{1, errors.New("a path is keys or positions between dots, such as 'items.0.id'")}
-		}
-		keys[i] = gjson.Escape(key)
-	}
-	path := strings.Join(keys, ".")
-	return func(b *Batch) error {
-		for i := range b.N {
-			var found gjson.Result
-			if s := b.Str(0, i); !b.Out.IsNull(i) && !tooDeep(s) && gjson.Valid(s) {
-				found = gjson.Get(s, path)
-			}
-			switch found.Type {
-			case gjson.Null:
-				b.SetNull(i)
-			case gjson.String:
-				b.Out.Strs[i] = found.Str
-			default:
-				b.Out.Strs[i] = found.Raw
-			}
-		}
-		return nil
-	}, nil
-}
-
-func tooDeep(document string) bool {
-	if len(document) <= maxJSONDepth {
-		return false
-	}
-	depth, quoted := 0, false
-	for i := 0; i < len(document) && depth <= maxJSONDepth; i++ {
-		switch c := document[i]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\\':
-			i++
-		case quoted:
-		case c == '[' || c == '{':
-			depth++
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return depth > maxJSONDepth
 }

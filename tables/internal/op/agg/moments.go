@@ -93,10 +93,10 @@ type roundedStates[T any, P summary[T]] struct {
 
 func (a *roundedStates[T, P]) add(c *chunk) {
 	x, y := &c.args[0], &c.args[len(c.args)-1]
-	xs := floatsOf(c.scratch, x)
+	xs := x.AsFloats(c.scratch)
 	ys, limitX, limitY := xs, ordinaryLimit(x.Type), ordinaryLimit(y.Type)
 	if y != x {
-		ys = floatsOf(c.scratch, y)
+		ys = y.AsFloats(c.scratch)
 	}
 	if x.Nulls == nil && y.Nulls == nil && allOrdinary(xs, limitX) && (y == x || allOrdinary(ys, limitY)) {
 		a.addAll(a.cells, c.groups, xs, ys)
@@ -171,16 +171,4 @@ func allOrdinary(values []float64, limit float64) bool {
 		}
 	}
 	return true
-}
-
-// floatsOf gives the cells of a vector of floats, ints or durations.
-func floatsOf(s *column.Scratch, v *column.Vector) []float64 {
-	if v.Type == column.Float {
-		return v.Floats
-	}
-	floats := s.Floats(v.N)
-	for i, n := range v.Ints {
-		floats[i] = float64(n)
-	}
-	return floats
 }

@@ -40,7 +40,7 @@ func (q *quantile) configure(c Call) error {
 		if p == nil || !p.Type.Numeric() {
 			return errors.New("quantile needs a constant from 0 to 1 as p, as in quantile(x, 0.95)")
 		}
-		if q.p = floatsOf(nil, p)[0]; !(q.p >= 0 && q.p <= 1) {
+		if q.p = p.AsFloats(nil)[0]; !(q.p >= 0 && q.p <= 1) {
 			return fmt.Errorf("quantile needs a p from 0 to 1, not %v; the 95th percentile is 0.95", q.p)
 		}
 	}

@@ -30,11 +30,7 @@ type tally struct {
 // newTally gives an empty tally whose states are removers if general is set,
 // and mergers if not.
 func (q *query) newTally(general bool) *tally {
-	types := make([]column.Type, len(q.by))
-	for k, key := range q.by {
-		types[k] = key.Type
-	}
-	t := &tally{query: q, grouper: keys.NewGrouper(types)}
+	t := &tally{query: q, grouper: keys.GrouperOf(q.by)}
 	for _, a := range q.aggregates {
 		if general {
 			t.states = append(t.states, a.general())

@@ -47,11 +47,7 @@ func (op *settled) Step(s *graph.Step) error {
 // index makes the timeline of the right table.
 func (op *settled) index(s *graph.Step) error {
 	n := s.In(1).Len()
-	types := make([]column.Type, len(op.Right.Keys))
-	for k, key := range op.Right.Keys {
-		types[k] = key.Type
-	}
-	op.grouper = keys.NewGrouper(types)
+	op.grouper = keys.GrouperOf(op.Right.Keys)
 	groups, ordinals, flip := pages.Dirty[int32](n), pages.Dirty[int64](n), op.flip()
 	if op.Right.Stamp.Type == column.String {
 		if err := op.rankTexts(s, ordinals); err != nil {

@@ -117,13 +117,7 @@ func checkSize(s *graph.Step, rows int) error {
 	return nil
 }
 
-func (j *Join) newGrouper() *keys.Grouper {
-	types := make([]column.Type, len(j.LeftKeys))
-	for k, f := range j.LeftKeys {
-		types[k] = f.Type
-	}
-	return keys.NewGrouper(types)
-}
+func (j *Join) newGrouper() *keys.Grouper { return keys.GrouperOf(j.LeftKeys) }
 
 func readKeys(s *column.Scratch, fields []column.Field, slots column.Rows) (cells []column.Vector, err error) {
 	cells = make([]column.Vector, len(fields))

@@ -38,13 +38,7 @@ func (p Split) Spec() (graph.Spec, *Router) {
 	return spec, router
 }
 
-func (p Split) newGrouper() *keys.Grouper {
-	types := make([]column.Type, len(p.By))
-	for k, f := range p.By {
-		types[k] = f.Type
-	}
-	return keys.NewGrouper(types)
-}
+func (p Split) newGrouper() *keys.Grouper { return keys.GrouperOf(p.By) }
 
 // assign writes the group of each of slots to groups.
 func (p Split) assign(s *column.Scratch, grouper *keys.Grouper, slots column.Rows, groups []int32) (err error) {

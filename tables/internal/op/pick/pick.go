@@ -55,13 +55,7 @@ func Accumulate(in *graph.Table, rule Rule) graph.Spec {
 	return spec
 }
 
-func (r *Rule) newGrouper() *keys.Grouper {
-	types := make([]column.Type, len(r.By))
-	for k, key := range r.By {
-		types[k] = key.Type
-	}
-	return keys.NewGrouper(types)
-}
+func (r *Rule) newGrouper() *keys.Grouper { return keys.GrouperOf(r.By) }
 
 func (r *Rule) readKeys(s *column.Scratch, in *graph.Table, slots column.Rows) (cells []column.Vector, err error) {
 	cells = make([]column.Vector, len(r.By))

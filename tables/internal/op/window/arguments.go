@@ -13,7 +13,7 @@ func (b *bound) number(i int) (float64, bool) {
 	if c == nil || c.IsNull(0) || !c.Type.Numeric() {
 		return 0, false
 	}
-	return floats(nil, c)[0], true
+	return c.AsFloats(nil)[0], true
 }
 
 // bindRows takes the second argument as a number of rows.

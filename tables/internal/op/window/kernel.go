@@ -49,18 +49,6 @@ func grown[T any](states *[]T, limit int) []T {
 	return *states
 }
 
-// floats gives the cells of a vector of floats, ints or durations.
-func floats(s *column.Scratch, v *column.Vector) []float64 {
-	if v.Type == column.Float {
-		return v.Floats
-	}
-	converted := s.Floats(v.N)
-	for i, n := range v.Ints {
-		converted[i] = float64(n)
-	}
-	return converted
-}
-
 // A fault is a row of a chunk that has no result: its time is before an earlier
 // row's, or else the result does not fit.
 type fault struct {

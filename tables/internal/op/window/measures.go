@@ -145,7 +145,7 @@ type spread struct{ n, pivot, offset, squares float64 }
 type spreads struct{ result column.Type }
 
 func (spreads) Lift(c *chunk, each []spread) {
-	for i, x := range floats(c.scratch, &c.values) {
+	for i, x := range c.values.AsFloats(c.scratch) {
 		if !c.values.IsNull(i) {
 			each[i] = spread{n: 1, pivot: x, squares: 0 * x} // NaN unless x is finite
 		}

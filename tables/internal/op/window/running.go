@@ -229,7 +229,7 @@ type smoother struct {
 
 func (k *smoother) run(c *chunk) (column.Vector, error) {
 	means, out := grown(&k.means, c.limit), c.scratch.Vector(column.Float, len(c.groups))
-	values, alpha := floats(c.scratch, &c.values), k.alpha
+	values, alpha := c.values.AsFloats(c.scratch), k.alpha
 	for i, g := range c.groups {
 		h := &means[g]
 		switch x := values[i]; {

@@ -163,13 +163,7 @@ func New(in *graph.Table, carried, by []column.Field, calls []Call, zone *time.L
 	return spec, nil
 }
 
-func (q *query) newGrouper() *keys.Grouper {
-	types := make([]column.Type, len(q.by))
-	for k, key := range q.by {
-		types[k] = key.Type
-	}
-	return keys.NewGrouper(types)
-}
+func (q *query) newGrouper() *keys.Grouper { return keys.GrouperOf(q.by) }
 
 func (q *query) readKeys(s *column.Scratch, in *graph.Table, slots column.Rows) ([]column.Vector, error) {
 	cells := make([]column.Vector, len(q.by))

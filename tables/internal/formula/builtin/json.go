@@ -1,0 +1,62 @@
+package builtin
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/weir/weir/tables/internal/column"
+)
+
+// maxJSONDepth bounds the recursion with which a document is validated.
+const maxJSONDepth = 10000
+
+func jsonPath(_ *Site, settings []column.Vector) (Kernel, error) {
+	keys := strings.Split(settings[0].Str(0), ".")
+	for i, key := range keys {
+		if key == "" {
+			return nil, &SettingError{1, errors.New("a path is keys or positions between dots, such as 'items.0.id'")}
+		}
+		keys[i] = gjson.Escape(key)
+	}
+	path := strings.Join(keys, ".")
+	return func(b *Batch) error {
+		for i := range b.N {
+			var found gjson.Result
+			if s := b.Str(0, i); !b.Out.IsNull(i) && !tooDeep(s) && gjson.Valid(s) {
+				found = gjson.Get(s, path)
+			}
+			switch found.Type {
+			case gjson.Null:
+				b.SetNull(i)
+			case gjson.String:
+				b.Out.Strs[i] = found.Str
+			default:
+				b.Out.Strs[i] = found.Raw
+			}
+		}
+		return nil
+	}, nil
+}
+
+func tooDeep(document string) bool {
+	if len(document) <= maxJSONDepth {
+		return false
+	}
+	depth, quoted := 0, false
+	for i := 0; i < len(document) && depth <= maxJSONDepth; i++ {
+		switch c := document[i]; {
+		case c == '"':
+			quoted = !quoted
+		case c == '\\':
+			i++
+		case quoted:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return depth > maxJSONDepth
+}
