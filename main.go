@@ -35,6 +35,7 @@ Usage:
   weir test [FLAG...] [--update] FILE... replays transcripts
 
 Flags:
+  -e CODE                 run CODE; it may be repeated
   -i                      open the console after the script or code
   -o FORMAT               table (default), csv, tsv, json, jsonl or markdown
   --clock real|manual     a manual clock moves only on Advance (default real)
@@ -65,6 +66,9 @@ Exit status: 0; 1 after an error; 2 for bad usage; 130 when interrupted;
 `
 
 const statusUsage = 2
+
+// version is set by the linker, for a release.
+var version string
 
 // manual is read-only: embed needs a variable.
 //
@@ -168,7 +172,7 @@ func (o *options) checkServing() error {
 func defaults() *options {
 	o := &options{Config: repl.Config{Format: "table", Version: "(unknown)", Manual: manual}}
 	if info, ok := debug.ReadBuildInfo(); ok {
-		o.Version = info.Main.Version
+		o.Version = cmp.Or(version, info.Main.Version)
 	}
 	s, cpus := &o.Session, runtime.GOMAXPROCS(0)
 	s.Stdin, s.Stdout, s.Stderr = os.Stdin, os.Stdout, os.Stderr
@@ -193,18 +197,8 @@ func (o *options) flags() *flag.FlagSet {
 		engine.ManualClock = engine.ManualClock || !o.choseClock // as on replay
 		return nil
 	})
-	flags.Func("serve", "", func(address string) error {
-		if o.Serve.Address = address; address == "" {
-			return errors.New("want HOST:PORT")
-		}
-		return nil
-	})
-	flags.Func("connect", "", func(url string) error {
-		if o.Connect = url; url == "" {
-			return errors.New("want grpc://HOST:PORT")
-		}
-		return nil
-	})
+	flags.Func("serve", "", notEmpty(&o.Serve.Address, "HOST:PORT"))
+	flags.Func("connect", "", notEmpty(&o.Connect, "grpc://HOST:PORT"))
 	flags.StringVar(&o.Serve.CertFile, "tls-cert", "", "")
 	flags.StringVar(&o.Serve.KeyFile, "tls-key", "", "")
 	flags.BoolVar(&o.version, "version", false, "")
@@ -246,6 +240,15 @@ func (o *options) flags() *flag.FlagSet {
 	flags.Func("update-workers", "", workers(&engine.UpdateWorkers))
 	flags.Func("concurrent-workers", "", workers(&o.Session.ConcurrentWorkers))
 	return flags
+}
+
+func notEmpty(to *string, wanted string) func(string) error {
+	return func(s string) error {
+		if *to = s; s == "" {
+			return errors.New("want " + wanted)
+		}
+		return nil
+	}
 }
 
 func oneOf(value string, choices ...string) error {
