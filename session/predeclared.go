@@ -10,6 +10,7 @@ import (
 	"github.com/weir/weir/tables"
 	"github.com/weir/weir/tables/remote"
 	"github.com/weir/weir/tables/spark"
+	"github.com/weir/weir/tables/sql"
 )
 
 // predeclared lists what every script can use, bare or as a member of package
@@ -50,6 +51,7 @@ func (s *Session) predeclared() symbols.Table {
 		"Types":          tables.Types,
 
 		"Connect": func(url string) *remote.Connection { return remote.Connect(s.engine, url) },
+		"ReadSQL": func(url, query string, args ...any) *tables.Table { return sql.Read(s.engine, url, query, args...) },
 		"Spark":   func(url string) *spark.Cluster { return spark.Connect(s.engine, url) },
 
 		"GoroutineName": exec.GoroutineName,
