@@ -2,6 +2,7 @@
 //
 // Each input is split into statements, checked with go/types, lowered to a
 // subset of Go that yaegi runs right, and run on the goroutine serial-1.
+// It serves the weir command alone, and may change in any release.
 package session
 
 import (
