@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -146,7 +147,7 @@ func TestUploadComesBackTheSame(t *testing.T) {
 	t.Parallel()
 	e, s := connect(t, tables.Config{})
 	local := e.NewTable(tables.Col("a", 1, nil), tables.Col("A", 0.5, nil), tables.Col(oddText, oddText, nil), tables.Col("b", true, nil),
-		tables.Col("T", time.Unix(1, 1), nil), tables.Col("D", time.Duration(1), nil)).Update("words = strings.Fields(ifelse(a > 0, 'x y', null))")
+		tables.Col("T", time.Unix(1, 1), nil), tables.Col("D", time.Duration(1), nil)).Update("words = split(ifelse(a > 0, 'x y', nil), ' ')")
 	lists := local.By("b").Agg("l = list(a)", "f = list(A)")
 	for _, want := range []*tables.Table{local, local.Head(0), lists, lists.Head(0), e.EmptyTable(3)} {
 		expectSame(t, s.Upload(want).Collect(), want)
@@ -161,7 +162,7 @@ func TestUploadComesBackTheSame(t *testing.T) {
 func TestLargeUploadGoesInPieces(t *testing.T) {
 	t.Parallel()
 	e, s := connect(t, tables.Config{})
-	local := e.EmptyTable(9000).Update("n = i", "text = strings.Repeat('x', ifelse(i == 7, 5000000, 1000))")
+	local := e.EmptyTable(9000).Update("n = i", "text = substr(long, 0, ifelse(i == 7, 5000000, 1000))", tables.Var("long", strings.Repeat("x", 5000000)))
 	expectSame(t, s.Upload(local).Collect(), local)
 }
 
@@ -173,4 +174,18 @@ func TestUploadRefuses(t *testing.T) {
 	expectError(t, s.Upload(e.NewTable(tables.Col("m", map[string]int{}))).Err(), `column "m" holds Go values`)
 	expectError(t, s.Upload(e.NewTable(tables.Col("s", "\xff"))).Err(), `column "s"`)
 	expectError(t, s.Upload(e.EmptyTable(140).View("s = text", tables.Var("text", strings.Repeat("x", 1<<20)))).Err(), "limit of 128 MiB")
+}
+
+func TestCollectPastTheMemoryLimitIsRefused(t *testing.T) {
+	runtime.GC()
+	var heap runtime.MemStats
+	runtime.ReadMemStats(&heap)
+	_, s := connect(t, tables.Config{MaxMemory: int64(heap.HeapAlloc) + 64<<20})
+	err := s.SQL("SELECT id, id * 2 AS twice FROM range(0, 40000000, 1, 40)").Collect().Err()
+	if err == nil || !strings.Contains(err.Error(), "memory") {
+		t.Errorf("640 MB under a limit of 64 gives %v", err)
+	}
+	if after := s.SQL("SELECT id FROM range(3)").Collect(); after.Size() != 3 {
+		t.Errorf("the next query gives %v", after)
+	}
 }
