@@ -60,7 +60,12 @@ func (t *Table) Meta() *tables.Table {
 // Collect runs the query, and gives its rows as a static table.
 func (t *Table) Collect() *tables.Table {
 	return t.local("Collect", func(op *plan.Op) (*graph.Table, error) {
-		return op.Load(func(run *work.Run) (codec.Table, error) { return t.fetch(run, -1) })
+		return op.Load(func(run *work.Run) (codec.Table, error) {
+			if err := t.checkRoom(run); err != nil {
+				return codec.Table{}, err
+			}
+			return t.fetch(run, -1)
+		})
 	})
 }
 
@@ -81,16 +86,9 @@ func (t *Table) Size() (rows int) {
 	if t.Err() != nil {
 		return 0
 	}
-	err := t.cluster.wait(func(ctx context.Context) error {
-		count, err := t.cluster.gather(t.cluster.run(ctx), t.query.Count(), []column.Field{{Name: "count", Type: column.Int}})
-		if err != nil {
-			return err
-		}
-		if count.Rows != 1 {
-			return errors.New("the cluster sent no count")
-		}
-		rows = int(count.Fields[0].Data.(*column.Vector).Ints[0])
-		return nil
+	err := t.cluster.wait(func(ctx context.Context) (err error) {
+		rows, err = t.count(t.cluster.run(ctx))
+		return err
 	})
 	if err != nil {
 		err = fmt.Errorf("Size: %w", err)

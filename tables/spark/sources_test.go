@@ -181,10 +181,9 @@ func TestCollectPastTheMemoryLimitIsRefused(t *testing.T) {
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
 	_, s := connect(t, tables.Config{MaxMemory: int64(heap.HeapAlloc) + 64<<20})
-	err := s.SQL("SELECT id, id * 2 AS twice FROM range(0, 40000000, 1, 40)").Collect().Err()
-	if err == nil || !strings.Contains(err.Error(), "memory") {
-		t.Errorf("640 MB under a limit of 64 gives %v", err)
-	}
+	// The cluster could not make the first, so it must be refused by its count.
+	expectError(t, s.SQL("SELECT id, id * 2 FROM range(0, 200000000, 1, 1)").Collect().Err(), "it needs another 3.0 GiB, which would pass the memory limit")
+	expectError(t, s.SQL("SELECT rpad(id, 1000, 'x') FROM range(0, 400000, 1, 40)").Collect().Err(), "it would pass the memory limit")
 	if after := s.SQL("SELECT id FROM range(3)").Collect(); after.Size() != 3 {
 		t.Errorf("the next query gives %v", after)
 	}

@@ -15,7 +15,7 @@ func (c call) convert() (string, error) {
 	case from == to:
 		return c.args[0], nil
 	case from == column.Time && to == column.String:
-		return c.formatTime("2006-01-02T15:04:05.999999999Z07:00")
+		return c.formatTime("2006-01-02T15:04:05.999999999Z07:00", newZone(c.Zone).inWholeMinutes())
 	case from == column.String && (to == column.Time || to == column.Duration):
 		c.Name = "reading text as a " + to.String()
 		return c.refuse("")

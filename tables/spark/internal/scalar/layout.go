@@ -40,7 +40,7 @@ func layoutParts(layout string) (parts []string, ok bool) {
 	return parts, true
 }
 
-func (c call) formatTime(layout string) (string, error) {
+func (c call) formatTime(layout string, z zone) (string, error) {
 	parts, ok := layoutParts(layout)
 	if !ok {
 		return c.refuse(fmt.Sprintf("with the layout %q", layout))
@@ -57,7 +57,7 @@ func (c call) formatTime(layout string) (string, error) {
 	template := "concat(" + strings.Join(append(pieces, Text(text)), ", ") + ")"
 	return c.let(c.args[0], func(nanos string) string {
 		return c.let(c.floorDiv(nanos, 1e9), func(second string) string {
-			return c.let(c.offset(newZone(c.Zone), second), func(offset string) string {
+			return c.let(c.offset(z, second), func(offset string) string {
 				return c.fill("IF($0 IS NULL, NULL, "+template+")", nanos, "("+second+" + "+offset+")", offset)
 			})
 		})

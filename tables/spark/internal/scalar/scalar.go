@@ -127,7 +127,7 @@ func (c call) dispatch() (string, error) {
 	case "year", "month", "day", "hour", "minute", "second", "weekday":
 		return c.part(c.Name, c.wall(c.Zone, c.args[0])), nil
 	case "formatTime":
-		return c.formatTime(c.Args[1].Value.Str(0))
+		return c.formatTime(c.Args[1].Value.Str(0), newZone(c.Zone))
 	case "int", "int64", "float", "float64", "string", "duration", "time", "time.Duration":
 		return c.convert()
 	case "any":

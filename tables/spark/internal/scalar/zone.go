@@ -3,6 +3,7 @@ package scalar
 import (
 	"fmt"
 	"math"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -47,6 +48,17 @@ func newZone(location *time.Location) zone {
 }
 
 func (z zone) offset(i int) int64 { return z[i]&(1<<offsetBits-1) - offsetBias }
+
+// inWholeMinutes gives z with UTC for each period whose offset has odd seconds, as when.AppendTime has.
+func (z zone) inWholeMinutes() zone {
+	whole := slices.Clone(z)
+	for i := range whole {
+		if offset := z.offset(i); offset%60 != 0 {
+			whole[i] -= offset
+		}
+	}
+	return whole
+}
 
 func (z zone) fixed() bool { return len(z) == 1 }
 
