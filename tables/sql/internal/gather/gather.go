@@ -2,6 +2,7 @@
 package gather
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,11 @@ type Column interface {
 	Finish() Cells
 }
 
+// A Boxer is a Column that takes several times more memory once it is finished.
+type Boxer interface {
+	BoxedBytes() int64
+}
+
 // Cells are a finished column.
 type Cells struct {
 	column.Vector
@@ -53,6 +59,15 @@ func (r *Result) Add(name string, c Column) {
 	r.names, r.columns = append(r.names, name), append(r.columns, c)
 }
 
+// Admit fails if there is no room for a cell of size bytes. Small ones are left to EndRow.
+func (r *Result) Admit(size int) error {
+	const large = 16 << 10
+	if size < large {
+		return nil
+	}
+	return cmp.Or(r.Meter.Afford(int64(size)), r.Meter.Poll())
+}
+
 // EndRow counts a row whose cells the columns have, and fails if there is no room for more.
 func (r *Result) EndRow() error {
 	const stride = 16
@@ -70,6 +85,15 @@ func (r *Result) Rows() int { return r.rows }
 
 // Finish settles the columns' types, side by side.
 func (r *Result) Finish(run *work.Run) (codec.Table, error) {
+	var boxed int64
+	for _, c := range r.columns {
+		if boxer, ok := c.(Boxer); ok {
+			boxed += boxer.BoxedBytes()
+		}
+	}
+	if err := r.Meter.Afford(boxed); err != nil {
+		return codec.Table{}, err
+	}
 	names, notices := header.Names(r.names), make([]string, len(r.names))
 	table := codec.Table{Fields: make([]column.Field, len(names)), Rows: r.rows}
 	err := run.Tasks(len(names), func(_ *work.Worker, i int) error {

@@ -34,16 +34,21 @@ func (s *session) betterType(arg any, inferred dataType) uint32 {
 	whole := slices.Contains([]uint32{pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID}, inferred.oid)
 	switch x := arg.(type) {
 	case []any:
+		var better uint32
 		for i := 0; inferred.array && i < len(x); i++ {
-			if better := s.betterType(x[i], inferred); better != 0 {
-				return better
+			if next := s.betterType(x[i], inferred); better == 0 || next == pgtype.Float8ArrayOID {
+				better = next
 			}
 		}
+		return better
 	case bool:
 		if text {
 			return pick(pgtype.BoolOID, pgtype.BoolArrayOID)
 		}
 	case int64:
+		if text && !inferred.array && x == int64(int32(x)) {
+			return pgtype.Int4OID // as a literal is: many functions take no bigint
+		}
 		if text || inferred.oid == pgtype.Int4OID && x != int64(int32(x)) || inferred.oid == pgtype.Int2OID && x != int64(int16(x)) {
 			return pick(pgtype.Int8OID, pgtype.Int8ArrayOID)
 		}
@@ -52,7 +57,7 @@ func (s *session) betterType(arg any, inferred dataType) uint32 {
 			return pick(pgtype.Float8OID, pgtype.Float8ArrayOID)
 		}
 	case []byte:
-		if text {
+		if inferred.oid != pgtype.ByteaOID && !isJSON(inferred.oid) {
 			return pick(pgtype.ByteaOID, pgtype.ByteaArrayOID)
 		}
 	case time.Time:
@@ -77,15 +82,21 @@ func (s *session) encode(arg any, oid uint32) ([]byte, error) {
 	if _, list := arg.([]any); list && !t.array && isText(t.oid) {
 		return nil, errors.New("a slice needs an array parameter, as in id = ANY($1) or $1::int[]")
 	}
+	if text, ok := arg.(string); ok && t.array {
+		return []byte(text), nil // it spells the whole array
+	}
 	return s.appendValue([]byte{}, arg, t), nil
 }
 
 func (s *session) appendValue(b []byte, arg any, t dataType) []byte {
-	json := t.oid == pgtype.JSONOID || t.oid == pgtype.JSONBOID
+	json := isJSON(t.oid)
 	switch x := arg.(type) {
 	case nil:
 		return nil
 	case string:
+		if t.oid == pgtype.ByteaOID { // whose text has escapes
+			return s.appendValue(b, []byte(x), t)
+		}
 		return append(b, x...)
 	case int64:
 		return strconv.AppendInt(b, x, 10)

@@ -95,6 +95,12 @@ func (s *arraySink) addShape(dims []pgtype.ArrayDimension) {
 	}
 }
 
+// BoxedBytes implements gather.Boxer.
+func (s *arraySink) BoxedBytes() int64 {
+	const list, element = 16 + 24, 16 + 8 // an interface, and the least that it points to
+	return list*int64(s.n) + element*int64(s.elements.size())
+}
+
 func (s *arraySink) Finish() gather.Cells {
 	elements, next := s.elements.Finish(), 0
 	var build func(lengths []int32) []any

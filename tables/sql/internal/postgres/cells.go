@@ -17,6 +17,7 @@ type sink interface {
 	gather.Column
 	// add keeps nothing of cell, which is nil for a null.
 	add(cell []byte) error
+	size() int
 }
 
 // A tally counts cells, and marks the nulls once there is one.
@@ -33,6 +34,8 @@ func (t *tally) count(cell []byte) {
 		t.nulls = gather.Append(t.nulls, cell == nil)
 	}
 }
+
+func (t *tally) size() int { return t.n }
 
 func (t *tally) isNull(i int) bool { return t.nulls != nil && t.nulls[i] }
 

@@ -1,9 +1,12 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net"
+	neturl "net/url"
 	"os"
 	"slices"
 	"strings"
@@ -31,6 +34,9 @@ func configure(url string) (*pgconn.Config, error) {
 	if err != nil {
 		return nil, addressError(url)
 	}
+	if config.Password == "" && config.Database == "" {
+		config.Password = passwordForOwnDatabase(url, config.User)
+	}
 	if config.ConnectTimeout == 0 && !strings.Contains(url, "connect_timeout=") && os.Getenv("PGCONNECT_TIMEOUT") == "" {
 		config.ConnectTimeout = connectTimeout
 	}
@@ -48,6 +54,20 @@ func configure(url string) (*pgconn.Config, error) {
 	return config, nil
 }
 
+// passwordForOwnDatabase looks in .pgpass under the user's name. That is the
+// default database, but pgx looks under an empty name.
+func passwordForOwnDatabase(url, user string) string {
+	separator := "?"
+	if url = strings.TrimRight(url, "?&"); strings.Contains(url, "?") {
+		separator = "&"
+	}
+	config, err := pgconn.ParseConfig(url + separator + "dbname=" + neturl.PathEscape(user))
+	if err != nil {
+		return ""
+	}
+	return config.Password
+}
+
 // addressError says what is wrong with url and quotes none of it, as pgx's error would.
 func addressError(url string) error {
 	_, err := pgconn.ParseConfig(secret.Redact(url))
@@ -62,27 +82,41 @@ func addressError(url string) error {
 	return errors.New("the address is not valid: " + escapeAdvice)
 }
 
-func connect(ctx context.Context, url string) (*pgconn.PgConn, error) {
-	config, err := configure(url)
-	if err != nil {
-		return nil, err
+// connectError gives the reason of each attempt: pgx tries each host, with TLS and without.
+func connectError(config *pgconn.Config, err error) error {
+	joined, ok := errors.Unwrap(err).(interface{ Unwrap() []error })
+	if !ok { // no host's name was found
+		return fmt.Errorf("cannot connect to %s", reason(config, err))
 	}
-	conn, err := pgconn.ConnectConfig(ctx, config)
-	if err == nil {
-		return conn, nil
+	var reasons []string
+	for _, attempt := range joined.Unwrap() {
+		text := reason(config, attempt)
+		if _, lookUp := errors.AsType[*net.DNSError](attempt); !lookUp {
+			address, _, _ := strings.Cut(attempt.Error(), " (") // pgx has no field for it
+			text = address + ": " + text
+		}
+		reasons = append(reasons, text)
 	}
-	place := fmt.Sprintf("cannot connect to %s port %d", config.Host, config.Port)
+	return fmt.Errorf("cannot connect to %s", strings.Join(slices.Compact(reasons), "; "))
+}
+
+func reason(config *pgconn.Config, err error) string {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return nil, fmt.Errorf("%s: %s", place, refusal.Message)
+		if wrongPassword := "28P01"; refusal.Code == wrongPassword && config.Password == "" {
+			return refusal.Message + "; no password was given in the address, PGPASSWORD or ~/.pgpass"
+		}
+		return refusal.Message
+	}
+	if lookUp, ok := errors.AsType[*net.DNSError](err); ok {
+		return lookUp.Name + ": " + lookUp.Err
 	}
 	if pgconn.Timeout(err) || errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("%s: no answer in %s; connect_timeout=SECONDS in the address sets the limit", place, config.ConnectTimeout)
+		return fmt.Sprintf("no answer in %s (connect_timeout=SECONDS in the address sets the limit)", config.ConnectTimeout)
 	}
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
+	if call, ok := errors.AsType[*os.SyscallError](err); ok {
+		return call.Err.Error()
 	}
-	attempts := slices.Compact(strings.Split(err.Error(), "\n")) // with TLS and without
-	return nil, fmt.Errorf("%s: %s", place, strings.Join(attempts, "; "))
+	return cmp.Or(errors.Unwrap(err), err).Error()
 }
 
 // hangUp closes conn, which rolls back, and cancels a query that is still running.
@@ -90,7 +124,7 @@ func hangUp(ctx context.Context, conn *pgconn.PgConn) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
 	defer cancel()
 	if conn.IsBusy() {
-		_ = conn.CancelRequest(ctx) // if it is lost, the server stops when it next writes
+		_ = conn.CancelRequest(ctx) // if it is lost, the server stops when it finds the connection closed
 	}
 	_ = conn.Close(ctx) // nothing was written
 	// If a read was interrupted, pgx cancels in the background, which an exit would cut short.

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -13,25 +15,53 @@ import (
 	"github.com/weir/weir/tables/sql/internal/gather"
 )
 
-// begin also sees to it that what comes as text, such as a range or a point, is
-// unambiguous and has all its digits.
-const begin = "BEGIN READ ONLY; SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 3"
-
 // Fetch is a gather.Fetch.
 func Fetch(ctx context.Context, url, query string, args []any, result *gather.Result) error {
-	conn, err := connect(ctx, url)
+	config, err := configure(url)
 	if err != nil {
 		return err
 	}
+	conn, err := pgconn.ConnectConfig(ctx, config)
+	if err != nil {
+		return connectError(config, err)
+	}
 	defer hangUp(ctx, conn)
+	if err := begin(ctx, conn, config.ConnectTimeout); err != nil {
+		return fmt.Errorf("cannot start a transaction: %s", reason(config, err))
+	}
 	s := &session{conn: conn, zone: result.Zone, types: map[uint32]dataType{}}
-	return explain(s.fetch(ctx, query, args, result))
+	err = s.fetch(ctx, query, args, result)
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return explain(refusal, query)
+	}
+	if err != nil && conn.IsClosed() {
+		return fmt.Errorf("the connection to the server was lost: %w", err)
+	}
+	return err
+}
+
+// begin has a limit, unless that is 0, because a pooler signs a client in even
+// when it has no server.
+func begin(ctx context.Context, conn *pgconn.PgConn, limit time.Duration) error {
+	const (
+		// What comes as text, such as a range or a point, must be unambiguous and have all its digits.
+		readOnly = "BEGIN READ ONLY; SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 3"
+		// This ends a query whose client is gone, in case no request to cancel it arrives.
+		watchful = "; SET LOCAL client_connection_check_interval = 1000"
+	)
+	if limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	err := conn.Exec(ctx, readOnly+watchful).Close()
+	if _, refused := errors.AsType[*pgconn.PgError](err); refused && !conn.IsClosed() { // before version 14, or on Windows
+		return conn.Exec(ctx, "ROLLBACK; "+readOnly).Close()
+	}
+	return err
 }
 
 func (s *session) fetch(ctx context.Context, query string, args []any, result *gather.Result) error {
-	if err := s.conn.Exec(ctx, begin).Close(); err != nil {
-		return err
-	}
 	statement, err := s.prepare(ctx, query, args)
 	if err != nil {
 		return err
@@ -53,6 +83,9 @@ func (s *session) fetch(ctx context.Context, query string, args []any, result *g
 	rows := s.conn.ExecParams(ctx, query, params, statement.ParamOIDs, nil, formats)
 	for rows.NextRow() {
 		for i, cell := range rows.Values() {
+			if err := result.Admit(len(cell)); err != nil {
+				return err
+			}
 			if err := sinks[i].add(cell); err != nil {
 				return fmt.Errorf("column %q: %w", statement.Fields[i].Name, err)
 			}
@@ -95,11 +128,7 @@ func (s *session) prepare(ctx context.Context, query string, args []any) (*pgcon
 }
 
 // explain puts a server's error in the user's terms.
-func explain(err error) error {
-	refusal, ok := errors.AsType[*pgconn.PgError](err)
-	if !ok {
-		return err
-	}
+func explain(refusal *pgconn.PgError, query string) error {
 	const syntaxError, unknownType = "42601", "42P18"
 	if refusal.Code == syntaxError && refusal.Routine == "exec_parse_message" { // the message may be translated
 		return gather.ErrSeveral
@@ -107,6 +136,9 @@ func explain(err error) error {
 	text := refusal.Message
 	if refusal.Position > 0 {
 		text += fmt.Sprintf(", at character %d", refusal.Position)
+	}
+	if refusal.Code == syntaxError && strings.Contains(query, "?") && !strings.Contains(query, "$1") {
+		text += "; PostgreSQL's parameters are $1, $2 and so on, not ?"
 	}
 	if refusal.Code == unknownType {
 		text += ": the query must use each argument, and may need a cast such as $1::int"

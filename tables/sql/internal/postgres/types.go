@@ -59,6 +59,8 @@ func (s *session) resolve(ctx context.Context, oid uint32) (dataType, error) {
 
 func isText(oid uint32) bool { return oid == pgtype.TextOID || oid == pgtype.VarcharOID }
 
+func isJSON(oid uint32) bool { return oid == pgtype.JSONOID || oid == pgtype.JSONBOID }
+
 // numbers runs a query that gives one row of natural numbers.
 func (s *session) numbers(ctx context.Context, query string, params ...[]byte) ([]uint32, error) {
 	result := s.conn.ExecParams(ctx, query, params, nil, nil, nil).Read()

@@ -149,7 +149,9 @@ func (c *conn) read(ctx context.Context, result *gather.Result) error {
 	}
 	for ; code == lib.SQLITE_ROW; code = step() {
 		for i, to := range columns {
-			c.readCell(int32(i), to)
+			if err := c.readCell(int32(i), to, result); err != nil {
+				return err
+			}
 		}
 		if err := result.EndRow(); err != nil {
 			return err
@@ -161,18 +163,26 @@ func (c *conn) read(ctx context.Context, result *gather.Result) error {
 	return c.check(code)
 }
 
-func (c *conn) readCell(i int32, to *cells) {
-	view := func(p uintptr) []byte { return libc.GoBytes(p, int(lib.Xsqlite3_column_bytes(c.tls, c.statement, i))) }
+func (c *conn) readCell(i int32, to *cells, result *gather.Result) error {
+	addBytes := func(of class, p uintptr) error {
+		size := int(lib.Xsqlite3_column_bytes(c.tls, c.statement, i))
+		if err := result.Admit(size); err != nil {
+			return err
+		}
+		to.addBytes(of, libc.GoBytes(p, size))
+		return nil
+	}
 	switch lib.Xsqlite3_column_type(c.tls, c.statement, i) {
 	case lib.SQLITE_INTEGER:
 		to.add(integer, lib.Xsqlite3_column_int64(c.tls, c.statement, i))
 	case lib.SQLITE_FLOAT:
 		to.add(float, int64(math.Float64bits(lib.Xsqlite3_column_double(c.tls, c.statement, i))))
 	case lib.SQLITE_TEXT:
-		to.addBytes(text, view(lib.Xsqlite3_column_text(c.tls, c.statement, i)))
+		return addBytes(text, lib.Xsqlite3_column_text(c.tls, c.statement, i))
 	case lib.SQLITE_BLOB:
-		to.addBytes(blob, view(lib.Xsqlite3_column_blob(c.tls, c.statement, i)))
+		return addBytes(blob, lib.Xsqlite3_column_blob(c.tls, c.statement, i))
 	default:
 		to.add(null, 0)
 	}
+	return nil
 }
