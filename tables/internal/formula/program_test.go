@@ -46,6 +46,14 @@ func TestCaretFollowsDisplayWidth(t *testing.T) {
 	}
 }
 
+func TestAnErrorShowsOnlyTheNearbyPartOfALongFormula(t *testing.T) {
+	_, err := Parse(strings.Repeat("é", 500) + "=" + strings.Repeat("x", 500))
+	want := "\n    ..." + strings.Repeat("é", 35) + "=" + strings.Repeat("x", 34) + "...\n    " + strings.Repeat(" ", 38) + "^"
+	if err == nil || !strings.HasSuffix(err.Error(), want) {
+		t.Errorf("got\n%v", err)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	nested := func(n int) string { return strings.Repeat("(", n) + "N" + strings.Repeat(")", n) }
 	for text, want := range map[string]string{

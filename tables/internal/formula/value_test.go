@@ -50,6 +50,14 @@ time - '2026-01-01' => duration: 0s|24h0m0s|null
 T >= '2026-01-05' => bool: true|false|null
 D > '250ms' => bool: true|false|null
 D > 2 * time.Second => bool: true|false|null
+D > 0 => bool: true|false|null
+0 == D - D => bool: true|true|null
+coalesce(D, 0) => duration: 1m30s|-250ms|0s
+max(D, 0) => duration: 1m30s|0s|null
+in(D - D, 0) => bool: true|true|null
+D * 0 => duration: 0s|0s|null
+D / 0 => duration: null|null|null
+N /* count */ + 1 /**/ => int: 8|-1|null
 D * 1.5 => duration: 2m15s|-375ms|null
 D / Z => duration: null|-125ms|null
 D / '1s' => float: 90|-0.25|null
@@ -226,6 +234,10 @@ substr('abc', 1.0, 2) => string: b
 false && []int{}[0] == 1 => bool: false
 fromUnix(1700000000.1) => time: 2023-11-14T22:13:20.1Z
 json('{"a*":{"b":"x\ny"},"ab":1}', 'a*') => string: {"b":"x\ny"}
+json('{"a":2,"a.b":1}', 'a.b') => string: 1
+json('{"a.b":1,"a":{"b":2}}', 'a.b') => string: 2
+json('{"a.b":[5,{"c.d":"x"}]}', 'a.b.1.c.d') => string: x
+json('{"a.b":1}', 'a.b.0') => string: null
 json('{"a":1', 'a') => string: null
 parseTime('2026-07-01 12:00', '2006-01-02 15:04', 'Europe/Berlin') => time: 2026-07-01T10:00:00Z
 parseTime('2026 EST', '2006 MST') => time: null
@@ -262,6 +274,9 @@ Num == num => 7 also spells exactly
 N + S => 2 cannot use + on int and string
 S - S => 2 cannot use - on string and string
 A + 1 => 2 convert with int(x)
+N // 2 => 2 div(a, b)
+N /*/ 2 => 2 no closing */
+T > 0 => 2 cannot use > on time and int
 D > 5 => 2 '250ms'
 F ^ 2 => 2 pow(x, y)
 T > 'soon' => 4 is not a time

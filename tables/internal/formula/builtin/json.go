@@ -13,19 +13,22 @@ import (
 const maxJSONDepth = 10000
 
 func jsonPath(_ *Site, settings []column.Vector) (Kernel, error) {
-	keys := strings.Split(settings[0].Str(0), ".")
+	path := settings[0].Str(0)
+	keys := strings.Split(path, ".")
 	for i, key := range keys {
 		if key == "" {
 			return nil, &SettingError{1, errors.New("a path is keys or positions between dots, such as 'items.0.id'")}
 		}
 		keys[i] = gjson.Escape(key)
 	}
-	path := strings.Join(keys, ".")
+	nested := strings.Join(keys, ".")
 	return func(b *Batch) error {
 		for i := range b.N {
 			var found gjson.Result
 			if s := b.Str(0, i); !b.Out.IsNull(i) && !tooDeep(s) && gjson.Valid(s) {
-				found = gjson.Get(s, path)
+				if found = gjson.Get(s, nested); !found.Exists() && len(keys) > 1 {
+					found = findDotted(gjson.Parse(s), path)
+				}
 			}
 			switch found.Type {
 			case gjson.Null:
@@ -38,6 +41,22 @@ func jsonPath(_ *Site, settings []column.Vector) (Kernel, error) {
 		}
 		return nil
 	}, nil
+}
+
+// findDotted follows a path on which a key may itself have dots, as those of _extra do.
+func findDotted(within gjson.Result, path string) (found gjson.Result) {
+	if within.Type != gjson.JSON {
+		return found
+	}
+	within.ForEach(func(key, value gjson.Result) bool {
+		if name := key.String(); name == path {
+			found = value
+		} else if rest, ok := strings.CutPrefix(path, name+"."); ok {
+			found = findDotted(value, rest)
+		}
+		return !found.Exists()
+	})
+	return found
 }
 
 func tooDeep(document string) bool {

@@ -48,6 +48,7 @@ type Node struct {
 	Stateful bool
 
 	untyped  bool          // nil, which takes any type
+	zero     bool          // a literal 0, which needs no unit to be a duration
 	shared   bool          // the value may refer to a script's memory
 	variable reflect.Value // what the node was captured from
 }
@@ -81,7 +82,9 @@ type Scope struct {
 func (s *Scope) Check(n *syntax.Node) (*Node, error) {
 	switch n.Kind {
 	case syntax.Int:
-		return s.constant(n.Pos, reflect.ValueOf(n.Int))
+		literal := blank(n.Pos, column.Int)
+		literal.Value.Ints[0], literal.zero = n.Int, n.Int == 0
+		return literal, nil
 	case syntax.Float:
 		return s.constant(n.Pos, reflect.ValueOf(n.Float))
 	case syntax.String:

@@ -96,7 +96,8 @@ func (s *Scope) comparable(x, candidate *Node) (*Node, error) {
 	switch {
 	case x.Type.Numeric() && candidate.Type.Numeric():
 		return candidate, nil
-	case x.Type == candidate.Type || x.Type == column.Any || candidate.untyped || temporal(x.Type) && candidate.Type == column.String:
+	case x.Type == candidate.Type || x.Type == column.Any || candidate.untyped || temporal(x.Type) && candidate.Type == column.String,
+		x.Type == column.Duration && candidate.zero:
 		return s.coerce(candidate, x.Type)
 	}
 	return nil, s.errorf(candidate.Pos, "cannot compare %s with %s", x.typeName(), candidate.typeName())

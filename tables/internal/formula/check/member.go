@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"reflect"
+	"time"
 
 	"github.com/weir/weir/tables/host"
 	"github.com/weir/weir/tables/internal/column"
@@ -66,6 +67,11 @@ func (s *Scope) readings(n *syntax.Node, args []*Node) (readings []func() (*Node
 	}
 	if _, ok := s.lookup(left.Text); ok {
 		of(s.variable)
+	}
+	if left.Text == "time" && n.Text == "Duration" && len(args) == 1 { // a host need not list types
+		return append(readings, func() (*Node, error) {
+			return s.conversion(n.Pos, "time.Duration", reflect.TypeFor[time.Duration](), args[0])
+		})
 	}
 	if s.Names == nil {
 		return readings

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/weir/weir/tables/internal/column"
 	"github.com/weir/weir/tables/internal/formula/builtin"
@@ -170,6 +171,8 @@ func (s *Scope) cost(op *builtin.Op, args []*Node, isFunc bool) (cost int64, fit
 			if _, unreadable := s.coerce(arg, to); unreadable != nil {
 				err = unreadable
 			}
+		case arg.zero && to == column.Duration && nearTime:
+			cost += reading
 		case to == column.Any && nearAny:
 			cost += boxing
 		default:
@@ -187,6 +190,8 @@ func (s *Scope) coerce(n *Node, to column.Type) (*Node, error) {
 		return n, nil
 	case n.Kind == Constant && n.Value.IsNull(0):
 		return null(n.Pos, to), nil
+	case n.zero && to == column.Duration:
+		return s.constant(n.Pos, reflect.ValueOf(time.Duration(0)))
 	case n.Kind == Constant && to != column.Any:
 		converted := blank(n.Pos, to)
 		if err := converted.Value.Set(0, reflect.ValueOf(n.Value.Value(0, s.Site.Zone)), s.Site.Zone); err != nil {

@@ -22,8 +22,26 @@ func Errorf(formula string, pos int, format string, args ...any) error {
 
 // Error gives the message, then the formula with a caret under the place.
 func (e *Error) Error() string {
-	indent := strings.Repeat(" ", displaywidth.String(oneLine(e.Formula[:e.Pos])))
-	return e.Message + "\n    " + oneLine(e.Formula) + "\n    " + indent + "^"
+	before, after := e.excerpt()
+	indent := strings.Repeat(" ", displaywidth.String(oneLine(before)))
+	return e.Message + "\n    " + oneLine(before+after) + "\n    " + indent + "^"
+}
+
+// excerpt cuts the formula at the place, and keeps only the nearby part of one
+// that would fill the screen.
+func (e *Error) excerpt() (before, after string) {
+	const longest, nearby = 400, 35
+	before, after = e.Formula[:e.Pos], e.Formula[e.Pos:]
+	if len(e.Formula) <= longest {
+		return before, after
+	}
+	if runes := []rune(before); len(runes) > nearby {
+		before = "..." + string(runes[len(runes)-nearby:])
+	}
+	if runes := []rune(after); len(runes) > nearby {
+		after = string(runes[:nearby]) + "..."
+	}
+	return before, after
 }
 
 // oneLine blanks control characters, which would move the caret or drive the terminal.

@@ -34,6 +34,17 @@ func lex(text string) ([]token, error) {
 		if rest == "" {
 			return append(tokens, token{kind: end, pos: pos}), nil
 		}
+		if strings.HasPrefix(rest, "/*") {
+			comment, _, closed := strings.Cut(rest[2:], "*/")
+			if !closed {
+				return nil, Errorf(text, pos, "this comment has no closing */")
+			}
+			pos += len("/**/") + len(comment)
+			continue
+		}
+		if strings.HasPrefix(rest, "//") { // more often Python's division than a comment
+			return nil, Errorf(text, pos, "unexpected \"//\"; div(a, b) divides and truncates, and a comment is written /* so */")
+		}
 		t, size, problem := firstToken(rest)
 		if problem != "" {
 			return nil, Errorf(text, pos, "%s", problem)
