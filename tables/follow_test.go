@@ -154,6 +154,18 @@ func TestFollowRejectsARecordPastTheLimit(t *testing.T) {
 	wantAfterTick(t, e, followed.Rejects().Select("Line", "Reason"), "Line,Reason / 3,the record is longer than the limit of 64 MiB")
 }
 
+func TestFollowGivesUpOnLinesWithoutARecord(t *testing.T) {
+	e, _ := manual(t)
+	for name, line := range map[string]string{"a.log": "\n", "a.csv": "\n", "a.jsonl": "x\n"} {
+		l := newLog(t, name, strings.Repeat(line, 1_000_001))
+		if err := e.Follow(l.path).Err(); err == nil || !strings.Contains(err.Error(), "limit of 1000000 lines") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	late := newLog(t, "late.csv", strings.Repeat("\n", 1_000_001)+"k\na\n")
+	wantCells(t, e.Follow(late.path), "k", "[a]")
+}
+
 func TestFollowTypes(t *testing.T) {
 	e, _ := manual(t)
 	l := newLog(t, "a.csv", "n,id,big,day\n1,2,9007199254740993,2026-01-05\n")
@@ -184,6 +196,10 @@ func TestFromEndAndKeepLast(t *testing.T) {
 	l := newLog(t, "a.csv", "n\n1\n2\n3\n4")
 	fromEnd, rows, span := e.Follow(l.path, tables.FromEnd()), e.Follow(l.path, tables.KeepLast(2)), e.Follow(l.path, tables.KeepLast("1m"))
 	wantCells(t, rows, "n", "[2 3]")
+	wantCells(t, e.Follow(l.path, tables.KeepLast(2.0)), "n", "[2 3]")
+	if err := e.Follow(l.path, tables.KeepLast(2.5)).Err(); err == nil || !strings.Contains(err.Error(), "must be whole") {
+		t.Errorf("got %v", err)
+	}
 	l.write("\n5\n6\n")
 	must(t, e.Advance("30s"))
 	wantAfterTick(t, e, fromEnd, "n / 4 / 5 / 6")

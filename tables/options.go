@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/weir/weir/tables/internal/column"
 	"github.com/weir/weir/tables/internal/format/codec"
 )
 
@@ -115,6 +116,13 @@ func FromEnd() Option {
 // KeepLast holds only the latest rows to arrive: a number of them, or those
 // that came within a time.Duration or text such as "1h".
 func KeepLast(limit any) Option {
+	if f, isFloat := limit.(float64); isFloat {
+		n, whole := column.WholeInt(f)
+		if !whole {
+			return Option{name: "KeepLast", err: fmt.Errorf("the number of rows must be whole, and is %v", f)}
+		}
+		limit = n
+	}
 	if v := reflect.ValueOf(limit); v.CanInt() && v.Type() != reflect.TypeFor[time.Duration]() {
 		return positive(v.Int(), limit, func(o *codec.Options) { o.KeepRows = int(v.Int()) })
 	}

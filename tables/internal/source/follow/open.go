@@ -204,9 +204,10 @@ func (s *Source) findColumns(format *codec.Format, texts []*text) error {
 			sample = mended(sample)
 		}
 		stream, table, err := s.formatOf(format, sample).Follow(d.job, sample)
-		if errors.Is(err, codec.ErrNoRecord) && len(sample) > cells.MaxRecordBytes {
-			return fmt.Errorf("no record ends within the limit of %d MiB", cells.MaxRecordBytes>>20)
-		} else if errors.Is(err, codec.ErrNoRecord) {
+		if errors.Is(err, codec.ErrNoRecord) {
+			if err := s.checkWait(sample); err != nil {
+				return err
+			}
 			continue
 		} else if err != nil {
 			return err
@@ -224,6 +225,18 @@ func (s *Source) findColumns(format *codec.Format, texts []*text) error {
 			t.line += lines
 		}
 		return err
+	}
+	return nil
+}
+
+// checkWait gives up on a text that has gone on too long without a record.
+func (s *Source) checkWait(sample []byte) error {
+	const mostLines = 1_000_000
+	switch {
+	case len(sample) > cells.MaxRecordBytes:
+		return fmt.Errorf("no record ends within the limit of %d MiB", cells.MaxRecordBytes>>20)
+	case charset.Lines(sample)-s.options.SkipRows > mostLines:
+		return fmt.Errorf("there is no record, from which to take the columns, within the limit of %d lines", mostLines)
 	}
 	return nil
 }
