@@ -161,7 +161,7 @@ func (f *File) Scan(piece int, b *cells.Batch, yield func() bool) error {
 			case s.strayQuote:
 				rejects = append(rejects, cells.Reject{Record: record, Reason: errStrayQuote.Error()})
 			case n > width && (s.surplus || !f.padded):
-				rejects = append(rejects, cells.Reject{Record: record, Reason: fmt.Sprintf("%d fields where %d are expected", n, width)})
+				rejects = append(rejects, cells.Reject{Record: record, Reason: tooManyFields(n, width)})
 			default:
 				if n < width {
 					clear(spans[n:])
@@ -185,4 +185,11 @@ func (f *File) errorAt(offset int, err error) error {
 		return nil
 	}
 	return fmt.Errorf("line %d: %w", 1+charset.Lines(f.text[:offset]), err)
+}
+
+func tooManyFields(n, width int) string {
+	if width == 1 {
+		return fmt.Sprintf("%d fields where 1 is expected; Delimiter sets another separator, and DecimalComma() reads 2,50 as a number", n)
+	}
+	return fmt.Sprintf("%d fields where %d are expected", n, width)
 }

@@ -49,7 +49,7 @@ func (c *builder) spoiledNotice(v *column.Vector) string {
 	asFloat := typesCall(c.name, "float")
 	own, other := c.tally(v, c.options.style().declaredFloat), pointStyle()
 	if own.bad == 0 {
-		return "" // codes such as 0017 are text by rule
+		return c.inexactNotice(v) // codes such as 0017 are text by rule
 	}
 	if !c.options.DecimalComma {
 		other = commaStyle()
@@ -67,6 +67,33 @@ func (c *builder) spoiledNotice(v *column.Vector) string {
 		return c.staysText(v, own.firstBad, fmt.Sprintf("is not a number; Nulls(%.60q) makes it null, or %s %s", cell, asFloat, rejected))
 	}
 	return c.spoiledDatesNotice(v)
+}
+
+// inexactNotice speaks of numbers that are text because one has a fraction and
+// another is an int with more digits than a float holds.
+func (c *builder) inexactNotice(v *column.Vector) string {
+	style, inexact, fractions := c.options.style(), -1, false
+	asInt, asFloat := style.intParser(true), style.floatParser(true, numeral.plainVerdict)
+	for row := range v.N {
+		cell := v.Str(row)
+		if cell == "" || c.nullSpelling(cell) != 0 {
+			continue
+		}
+		_, intVerdict := asInt(cell)
+		_, floatVerdict := asFloat(cell)
+		switch isInt, isFloat := intVerdict&misfit == 0, floatVerdict&misfit == 0; {
+		case !isInt && !isFloat:
+			return ""
+		case !isInt:
+			fractions = true
+		case !isFloat && inexact < 0:
+			inexact = row
+		}
+	}
+	if inexact < 0 || !fractions {
+		return ""
+	}
+	return c.staysText(v, inexact, fmt.Sprintf("has more digits than a float holds, and other cells need one; %s rounds it", typesCall(c.name, "float")))
 }
 
 func (c *builder) spoiledDatesNotice(v *column.Vector) string {

@@ -64,7 +64,7 @@ func (s style) intParser(groups bool) func(string) (int64, verdict) {
 	return func(cell string) (int64, verdict) {
 		n, ok := s.scan(cell)
 		value, fits := n.int()
-		return value, fitsIf(ok && fits && n.isWhole() && !n.isCode() && (groups || !n.grouped) && cell != "-0")
+		return value, fitsIf(ok && fits && n.isWhole() && !n.isCode() && (groups || !n.grouped) && (value != 0 || n.sign != '-'))
 	}
 }
 

@@ -18,6 +18,9 @@ type numeral struct {
 	exponent bool
 }
 
+// typesetMinus is the sign that web pages and Nordic locales write.
+const typesetMinus = "\u2212"
+
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
 // scan takes a number apart. Groups must have three digits.
@@ -25,6 +28,8 @@ func (s style) scan(cell string) (n numeral, ok bool) {
 	i := 0
 	if cell[0] == '-' || cell[0] == '+' {
 		n.sign, i = cell[0], 1
+	} else if strings.HasPrefix(cell, typesetMinus) {
+		n.sign, i = '-', len(typesetMinus)
 	}
 	n.zeroLed = i < len(cell) && cell[i] == '0'
 	n.mantissa, n.whole = digitRun(cell[i:], 0)
@@ -93,7 +98,7 @@ func (n numeral) int() (int64, bool) {
 // float gives the nearest float, unless the number is too large or small for one.
 func (s style) float(n numeral, cell string) (float64, bool) {
 	if n.exponent || n.whole+n.fraction > 19 || n.mantissa > 1<<53 {
-		if n.grouped || s.decimal != '.' {
+		if n.grouped || s.decimal != '.' || strings.HasPrefix(cell, typesetMinus) {
 			cell = s.bare(cell)
 		}
 		f, err := strconv.ParseFloat(cell, 64)
@@ -117,5 +122,5 @@ func (s style) bare(cell string) string {
 			return r
 		}
 		return -1
-	}, cell)
+	}, strings.Replace(cell, typesetMinus, "-", 1))
 }
