@@ -74,7 +74,7 @@ func newGuest(s *session.Session, link *serverLink, hello remote.Hello) *guest {
 	if hello.FullScreen {
 		out.fullScreen = func(ctx context.Context) (watch.Screen, error) { return g.screens.Open(ctx) }
 	}
-	g.local = local{session: s, out: out, display: newPresenter(out, hello.Format)}
+	g.local = local{session: s, out: out, display: presenter{out, hello.Format}}
 	return g
 }
 

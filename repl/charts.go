@@ -2,14 +2,16 @@ package repl
 
 import (
 	"context"
+	"io"
 
 	"github.com/weir/weir/repl/internal/chart"
+	"github.com/weir/weir/repl/internal/display"
 	"github.com/weir/weir/tables/host"
 )
 
 // PrintChart implements session.ChartDisplay.
 func (p presenter) PrintChart(ctx context.Context, c host.Chart) error {
-	return chart.Print(ctx, p.out.stdout, c, p.out.stdoutDevice)
+	return p.out.render(func(w io.Writer, device display.Device) error { return chart.Print(ctx, w, c, device) })
 }
 
 // WatchChart implements session.ChartDisplay.

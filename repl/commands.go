@@ -28,7 +28,7 @@ type action func(l *loop, ctx context.Context, argument code) error
 // hidden the bare ones.
 func commands() []command {
 	return []command{
-		{":help", "[NAME]", rendered((*loop).help)},
+		{":help", "[NAME]", (*loop).help},
 		{":vars", "", (*loop).vars},
 		{":watch", "EXPR", expandTo("%s.Watch()")},
 		{":trace", "EXPR", expandTo("%s.Trace()")},

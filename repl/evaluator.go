@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/weir/weir/repl/internal/complete"
-	"github.com/weir/weir/repl/internal/display"
 	"github.com/weir/weir/session"
 	"github.com/weir/weir/tables/host"
 )
@@ -42,10 +41,7 @@ func newLocal(cfg Config, out *output, console bool) *local {
 	s := cfg.Session
 	s.Stdout, s.Stderr = out.stdout, out.stderr
 	s.Engine.Stdout, s.Engine.StdoutFormat = out.dataOutput(), dataFormat(cfg.Format)
-	p := newPresenter(out, cfg.Format)
-	if s.Display = p; out.record != nil {
-		s.Display = recordingPresenter{p}
-	}
+	s.Display = presenter{out, cfg.Format}
 	s.Engine.Notice, s.Interactive = out.notice, console
 	l := &local{out: out, display: s.Display}
 	if cfg.Trace || out.progress != nil || cfg.Serve.Address != "" {
@@ -61,10 +57,6 @@ func (l *local) progressLine() *progressLine {
 		return line.(*progressLine)
 	}
 	return l.out.progress
-}
-
-func newPresenter(out *output, format string) presenter {
-	return presenter{display.NewPrinter(out.stdout, format, out.stdoutDevice), out, format}
 }
 
 func (l *local) eval(ctx context.Context, c code, saved bool) error {

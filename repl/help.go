@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/weir/weir/repl/internal/display"
 	"github.com/weir/weir/repl/internal/manual"
 )
 
@@ -22,20 +23,22 @@ func (l *loop) help(_ context.Context, name code) error {
 	if err != nil {
 		return fmt.Errorf("%s:%d: :help: %w", name.file, name.line, err)
 	}
-	var text string
-	if name.text == "" {
-		text = m.Overview(l.out.stdoutDevice)
-	} else if found := m.Find(name.text); len(found) > 0 {
-		text = manual.Render(found, l.out.stdoutDevice)
-	} else {
-		advice := ":help lists the topics"
-		if near := m.Suggest(name.text); len(near) > 0 {
-			advice = "try :help with " + strings.Join(near, ", ")
+	text := m.Overview
+	if name.text != "" {
+		found := m.Find(name.text)
+		if len(found) == 0 {
+			advice := ":help lists the topics"
+			if near := m.Suggest(name.text); len(near) > 0 {
+				advice = "try :help with " + strings.Join(near, ", ")
+			}
+			return fmt.Errorf("%s:%d: no entry for %q; %s", name.file, name.line, name.text, advice)
 		}
-		return fmt.Errorf("%s:%d: no entry for %q; %s", name.file, name.line, name.text, advice)
+		text = func(device display.Device) string { return manual.Render(found, device) }
 	}
-	_, err = io.WriteString(l.out.stdout, text)
-	return err
+	return l.out.render(func(w io.Writer, device display.Device) error {
+		_, err := io.WriteString(w, text(device))
+		return err
+	})
 }
 
 // helpNames lists what may follow :help.

@@ -80,6 +80,15 @@ func (o *output) share(editor *terminal.Terminal) {
 	}
 }
 
+// render prints what depends on the device. It calls draw for standard output,
+// and again as a replay would if a transcript is being recorded.
+func (o *output) render(draw func(io.Writer, display.Device) error) error {
+	if err := draw(unrecorded{o.stdout}, o.stdoutDevice); err != nil || o.record == nil {
+		return err
+	}
+	return draw(o.record, display.Device{Width: func() int { return transcriptWidth }})
+}
+
 // notice prints a message, which may hold anyone's text, from any goroutine.
 func (o *output) notice(message string) {
 	_, _ = io.WriteString(o.stderr, harmless(message)+"\n")
@@ -143,3 +152,8 @@ func (s *stream) write(b []byte) (int, error) {
 	}
 	return n, err
 }
+
+// unrecorded writes to a stream behind the recorder's back.
+type unrecorded struct{ *stream }
+
+func (u unrecorded) Write(b []byte) (int, error) { return u.write(b) }

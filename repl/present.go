@@ -3,6 +3,7 @@ package repl
 import (
 	"context"
 	"errors"
+	"io"
 
 	"github.com/weir/weir/repl/internal/display"
 	"github.com/weir/weir/repl/internal/watch"
@@ -11,9 +12,42 @@ import (
 
 // A presenter is the session's display.
 type presenter struct {
-	*display.Printer
 	out    *output
 	format string
+}
+
+// Print implements session.Display.
+func (p presenter) Print(ctx context.Context, t host.Table) error {
+	return p.table(t, func(to *display.Printer, t host.Table) error { return to.Print(ctx, t) })
+}
+
+// Show implements session.Display.
+func (p presenter) Show(ctx context.Context, t host.Table, n int) error {
+	return p.table(t, func(to *display.Printer, t host.Table) error { return to.Show(ctx, t, n) })
+}
+
+// table reads t once, even if it is drawn twice.
+func (p presenter) table(t host.Table, show func(*display.Printer, host.Table) error) error {
+	if p.format != "table" {
+		return show(display.NewPrinter(io.MultiWriter(unrecorded{p.out.stdout}, p.out.record), p.format, p.out.stdoutDevice), t)
+	}
+	t = &onePage{Table: t}
+	return p.out.render(func(w io.Writer, device display.Device) error {
+		return show(display.NewPrinter(w, p.format, device), t)
+	})
+}
+
+// onePage is a table that gives its first page again and again.
+type onePage struct {
+	host.Table
+	page *host.Page
+}
+
+func (t *onePage) Page(ctx context.Context, pick func(size int) []host.Span) (_ *host.Page, err error) {
+	if t.page == nil {
+		t.page, err = t.Table.Page(ctx, pick)
+	}
+	return t.page, err
 }
 
 // Watch implements session.Display.
@@ -39,4 +73,16 @@ func (p presenter) watch(ctx context.Context, of host.Changing, v watch.View, sh
 	defer resume()
 	err = watcher.Run(ctx, of, v)
 	return errors.Join(err, screen.Close())
+}
+
+// watching begins a Watch, which is not saved and has the screen to itself.
+func (p presenter) watching(ctx context.Context) (end func()) {
+	p.out.watched.Store(true)
+	p.out.progress.hide()
+	return func() {
+		p.out.progress.show(nil)
+		if ctx.Err() != nil || p.out.fullScreen != nil && p.format == "table" {
+			p.out.record.stoppedWatch()
+		}
+	}
 }

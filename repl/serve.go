@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/weir/weir/repl/internal/display"
 	"github.com/weir/weir/repl/internal/remote"
 	"github.com/weir/weir/session"
 	"github.com/weir/weir/session/flight"
@@ -25,7 +24,7 @@ func (l *local) serve(cfg Config) (*flight.Server, error) {
 		Endpoint: cfg.Serve, Token: token, Session: l.session, DataFormat: dataFormat(cfg.Format),
 		Consoles: flight.Consoles{Version: remote.Version, Attend: l.attend},
 		Display: func(w io.Writer) session.Display {
-			return presenter{display.NewPrinter(w, cfg.Format, display.Device{}), redirected(w, display.Device{}), cfg.Format}
+			return presenter{newOutput(w, io.Discard, func() {}), cfg.Format}
 		},
 	})
 	if err != nil {
