@@ -20,7 +20,7 @@ func TestTabCompletes(t *testing.T) {
 	c.expect(`prices := NewTable(Col("列日本語", 1), Col("列a", 2), Col("列\x1b[2J", 3), Col("Quantity", 4))`, "")
 	c.tab("pric", "weir> prices")
 	c.press(".\r")
-	c.await("\x1b[J  ... ")
+	c.await(erase + "  ... ")
 	c.tab("", "  ...     ") // it indents
 	c.tab("Upd", "Update      UpdateView\r\n")
 	c.await("    Update")
@@ -70,7 +70,7 @@ func TestUpRecallsEveryLineAndTab(t *testing.T) {
 	state := t.TempDir()
 	c := startConsole(t, state)
 	c.press("fmt.Printf(\"%q\\n\", `日本\r")
-	c.await("\x1b[J  ... ")
+	c.await(erase + "  ... ")
 	c.tab("", "  ...     ")
 	const want = `"日本\n\tx"` + "\n"
 	c.expect("x`)", want)

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	prompt = "\x1b[?2004h\r\x1b[Jweir> " // as first drawn, once the terminal is raw
+	erase  = "\r\x1b[C\x1b[J\r\x1b[K"         // never from the first column, or tmux would keep every redraw of the top row
+	prompt = "\x1b[?2004h" + erase + "weir> " // as first drawn, once the terminal is raw
 	up     = "\x1b[A"
 	left   = "\x1b[D"
 )
@@ -107,7 +108,7 @@ func TestHistoryKeepsWholeEntries(t *testing.T) {
 	c.await("  ... ")
 	c.expect("1", "21\n")
 	c.press(up + " +\r")
-	c.await("\x1b[J  ... ")
+	c.await(erase + "  ... ")
 	c.expect("300", "321\n")
 	c.quit("\x04")
 
@@ -147,7 +148,7 @@ func TestBackgroundOutputLeavesTheLine(t *testing.T) {
 	c.press("40 + ")
 	c.await("weir> 40 + ")
 	must(t, os.WriteFile(gate, []byte("news"), 0o600))
-	c.await("\r\x1b[Jgot news\r\nweir> 40 + ")
+	c.await(erase + "got news\r\nweir> 40 + ")
 	c.expect("2", "42\n")
 	c.quit("\x04")
 }

@@ -260,7 +260,7 @@ func TestRemoteListenerPrintsAboveItsOwnPrompt(t *testing.T) {
 	if got := remoteRun(s.client("-e", "in.Add(1); Tick()"), ""); got != (remoteOutcome{}) {
 		t.Errorf("the other client got %+v", got)
 	}
-	c.await("\r\x1b[Jheard 1\r\nweir> 40 + ")
+	c.await(erase + "heard 1\r\nweir> 40 + ")
 	c.expect("2", "42\n")
 }
 

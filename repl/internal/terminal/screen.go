@@ -14,6 +14,9 @@ import (
 const (
 	// eraseStart begins every write with which readline erases the line.
 	eraseStart = "\x1b[J\x1b[2K"
+	// eraseDown erases the cursor's row and those below. It starts from the second column:
+	// tmux takes an erase from the top left corner for a cleared screen, and saves that in its history.
+	eraseDown = "\r\x1b[C\x1b[J\r\x1b[K"
 	// paintEnd ends what Paint returns. What readline adds after it is dropped.
 	paintEnd = "\ufdd1"
 )
@@ -76,7 +79,7 @@ func (s *screen) Write(b []byte) (int, error) {
 	}
 	text, _, _ := strings.Cut(string(b), paintEnd)
 	if strings.HasPrefix(text, eraseStart) {
-		text = "\r\x1b[J"
+		text = eraseDown
 		if s.row > 0 {
 			text = fmt.Sprintf("\x1b[%dA", s.row) + text
 		}
