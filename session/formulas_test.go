@@ -46,7 +46,7 @@ func TestTablesPrintOnAConcurrentWorker(t *testing.T) {
 func TestPools(t *testing.T) {
 	c := newConsole(t)
 	c.expect(`p := NewPool("mine", 1); task := p.Execute(func() error { return errors.New(GoroutineName()) }); task.Wait()`, "error in:1: mine-1")
-	c.expect(`p.WaitAll(p.Execute(func() error { panic("boom") }))`, "error in:1: in:1: panic: boom")
+	c.expect(`p.WaitAll(p.Execute(func() error { panic("boom") }))`, "error in:1: panic: boom")
 	c.expect(`s := make([]int, 4); ParallelFor(p, 0, 4, func(i int) error { s[i] = -i; return nil }); ParallelSort(p, s); s`, "[-3 -2 -1 0]")
 	c.expect(`ParallelSort(p, s, func(a, b int) bool { return a > b }); s`, "[0 -1 -2 -3]")
 	c.expect(`ParallelSort(p, s, 3)`, "error in:1: ParallelSort: the slice must be followed by one func(int, int) bool")

@@ -161,6 +161,9 @@ func (s *Session) sortValues(ctx context.Context, p *exec.Pool, slice reflect.Va
 		values = append(values, v)
 	}
 	if err := exec.ParallelSortFunc(ctx, p, values, less); err != nil {
+		if inLess, ok := errors.AsType[*rt.Panic](err); ok {
+			return inLess
+		}
 		return err
 	}
 	for i, v := range values {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"reflect"
 
+	"github.com/weir/weir/exec"
 	"github.com/weir/weir/tables"
 	"github.com/weir/weir/tables/host"
 	"github.com/weir/weir/tables/spark"
@@ -21,34 +22,9 @@ func (s *Session) print(values []reflect.Value) {
 	}
 	var words []any
 	for _, v := range values {
-		switch value := v.Interface().(type) {
-		case *tables.Listener:
-		case *tables.Table:
-			if value == nil {
-				words = append(words, nil)
-			} else {
-				s.printTable(value)
-			}
-		case *tables.Chart:
-			if value == nil {
-				words = append(words, nil)
-			} else {
-				s.printChart(value)
-			}
-		case *tables.Partitioned:
-			if value == nil {
-				words = append(words, nil)
-			} else {
-				s.printTable(value.Table())
-			}
-		case *spark.Table:
-			if value == nil {
-				words = append(words, nil)
-			} else if err := value.Show(host.Glance); err != nil {
-				s.runtime.Fail(err)
-			}
-		default:
-			words = append(words, value)
+		value := v.Interface()
+		if _, silent := value.(*tables.Listener); !silent && !s.draw(value) {
+			words = append(words, described(value))
 		}
 	}
 	if len(words) > 0 {
@@ -56,6 +32,44 @@ func (s *Session) print(values []reflect.Value) {
 			s.runtime.Fail(err)
 		}
 	}
+}
+
+// draw prints a value that has rows or is a chart, and reports whether it is such.
+func (s *Session) draw(value any) bool {
+	if v := reflect.ValueOf(value); v.Kind() != reflect.Pointer || v.IsNil() {
+		return false
+	}
+	switch value := value.(type) {
+	case *tables.Table:
+		s.printTable(value)
+	case *tables.Partitioned:
+		s.printTable(value.Table())
+	case *tables.Input:
+		s.printTable(value.Table())
+	case *tables.Chart:
+		s.printChart(value)
+	case *spark.Table:
+		if err := value.Show(host.Glance); err != nil {
+			s.runtime.Fail(err)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// described stands in for one of weir's handles, whose fields are only addresses,
+// and which other goroutines may be writing.
+func described(value any) any {
+	switch value.(type) {
+	case *tables.Table, *tables.Partitioned, *tables.Input, *tables.Chart, *spark.Table,
+		*tables.Change, *tables.Context, *tables.Scope, *exec.Pool, *exec.Task, *spark.Cluster:
+		if v := reflect.ValueOf(value); !v.IsNil() {
+			return "<" + v.Type().Elem().Name() + ">"
+		}
+		return nil
+	}
+	return value
 }
 
 func (s *Session) printTable(t *tables.Table) {

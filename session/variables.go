@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"reflect"
 
+	"github.com/weir/weir/exec"
 	"github.com/weir/weir/session/internal/split"
 	"github.com/weir/weir/tables"
 	"github.com/weir/weir/tables/host"
@@ -73,7 +74,7 @@ func (s *Session) eachVariable(visit func(obj *types.Var, value reflect.Value)) 
 
 // qualifier leaves out the packages whose types a script names bare.
 func qualifier(p *types.Package) string {
-	if p.Name() == "main" || p.Path() == reflect.TypeFor[tables.Table]().PkgPath() {
+	if p.Name() == "main" || p.Path() == reflect.TypeFor[tables.Table]().PkgPath() || p.Path() == reflect.TypeFor[exec.Pool]().PkgPath() {
 		return ""
 	}
 	return p.Name()

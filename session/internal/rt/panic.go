@@ -31,10 +31,23 @@ func (p *Panic) Error() string {
 	if p.kind == panicked {
 		text = "panic: " + text
 	}
-	if p.File == "" {
-		return text
+	var cause *Panic // of a task, or of script code that a table operation called
+	if errors.As(p.Unwrap(), &cause) && cause.File != "" {
+		if strings.HasPrefix(text, cause.place()) {
+			return text
+		}
+		if cause.place() == p.place() {
+			text = strings.ReplaceAll(text, ": "+p.place(), ": ")
+		}
 	}
-	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, text)
+	return p.place() + text
+}
+
+func (p *Panic) place() string {
+	if p.File == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d: ", p.File, p.Line)
 }
 
 func (p *Panic) Unwrap() error {
