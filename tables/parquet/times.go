@@ -22,9 +22,9 @@ func (l *leaf) outOfRange(text []byte) error {
 
 func appendTime(b []byte, t time.Time, zone *time.Location) []byte {
 	if _, err := when.Nanos(t); err != nil {
-		zone = time.UTC // an old zone's offset has seconds, which the layout would drop
+		zone = time.UTC // a zone's rules mean little so far from now
 	}
-	return t.In(zone).AppendFormat(b, time.RFC3339Nano)
+	return when.AppendTime(b, t.In(zone))
 }
 
 func int96Time(b []byte) time.Time {

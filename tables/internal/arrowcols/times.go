@@ -72,16 +72,17 @@ func (s *timeSink) finish() (*part, error) {
 }
 
 func (s *timeSink) finishAsText() (*part, error) {
-	layout := time.RFC3339Nano
-	if s.unit == day {
-		layout = time.DateOnly
-	}
 	for i, x := range s.values {
 		if !s.isNull(i) && !s.inCalendar(x) {
 			return nil, s.outOfRange(x)
 		}
 	}
-	return s.texts(func(b []byte, i int) []byte { return s.time(s.values[i]).AppendFormat(b, layout) })
+	return s.texts(func(b []byte, i int) []byte {
+		if s.unit == day {
+			return s.time(s.values[i]).AppendFormat(b, time.DateOnly)
+		}
+		return when.AppendTime(b, s.time(s.values[i]))
+	})
 }
 
 // inCalendar reports whether a time.Time can hold x.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/weir/weir/tables/internal/when"
 )
 
 // AppendText appends cell i as users see it in output and in string(x). A
@@ -28,7 +30,7 @@ func (v *Vector) AppendText(b []byte, i int, zone *time.Location) []byte {
 	case String:
 		return append(b, v.Str(i)...)
 	case Time:
-		return time.Unix(0, v.Ints[i]).In(zone).AppendFormat(b, time.RFC3339Nano)
+		return when.AppendTime(b, time.Unix(0, v.Ints[i]).In(zone))
 	case Duration:
 		return append(b, time.Duration(v.Ints[i]).String()...)
 	}
@@ -36,7 +38,7 @@ func (v *Vector) AppendText(b []byte, i int, zone *time.Location) []byte {
 	case string:
 		return append(b, value...)
 	case time.Time:
-		return value.In(zone).AppendFormat(b, time.RFC3339Nano)
+		return when.AppendTime(b, value.In(zone))
 	case float64:
 		return AppendFloat(b, value)
 	case error, fmt.Stringer:
@@ -64,7 +66,7 @@ func AppendJSON(b []byte, value any, zone *time.Location) []byte {
 		}
 		return AppendFloat(b, value)
 	case time.Time:
-		return append(value.In(zone).AppendFormat(append(b, '"'), time.RFC3339Nano), '"')
+		return append(when.AppendTime(append(b, '"'), value.In(zone)), '"')
 	case map[string]any:
 		return appendObject(b, value, zone)
 	case json.Marshaler:

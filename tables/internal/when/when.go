@@ -1,4 +1,4 @@
-// Package when reads the times and durations that people type.
+// Package when reads the times and durations that people type, and writes times.
 package when
 
 import (
@@ -15,6 +15,15 @@ func Nanos(t time.Time) (int64, error) {
 		return 0, fmt.Errorf("time %s is outside the years 1678 to 2261", t.Format(time.RFC3339))
 	}
 	return t.UnixNano(), nil
+}
+
+// AppendTime appends t in RFC 3339. It is in UTC if t's zone was then off UTC by
+// odd seconds, which that form cannot spell.
+func AppendTime(b []byte, t time.Time) []byte {
+	if _, offset := t.Zone(); offset%60 != 0 {
+		t = t.UTC()
+	}
+	return t.AppendFormat(b, time.RFC3339Nano)
 }
 
 // ParseTime reads an ISO 8601 date, or date and time, as nanoseconds. One

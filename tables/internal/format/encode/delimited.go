@@ -107,7 +107,7 @@ func allNull(chunk []column.Vector, i int) bool {
 
 func (d *delimited) cell(b []byte, v *column.Vector, i int, firstLine bool) []byte {
 	start := len(b)
-	b = appendText(b, v, i, d.zone)
+	b = v.AppendText(b, i, d.zone)
 	text, prefix := b[start:], ""
 	if d.decimalComma && isNumber(v, i) {
 		if point := bytes.IndexByte(text, '.'); point >= 0 {

@@ -43,17 +43,6 @@ func newLayout(format string, fields []column.Field, s style) (layout, error) {
 	return nil, fmt.Errorf("unknown text format %q: use csv, tsv, json, jsonl or markdown", format)
 }
 
-// appendText is Vector.AppendText, but for a time whose zone was then off UTC by
-// odd seconds, which RFC 3339 would drop. That is written in UTC.
-func appendText(b []byte, v *column.Vector, i int, zone *time.Location) []byte {
-	if v.Type == column.Time && zone != time.UTC && !v.IsNull(i) {
-		if _, offset := time.Unix(0, v.Ints[i]).In(zone).Zone(); offset%60 != 0 {
-			zone = time.UTC
-		}
-	}
-	return v.AppendText(b, i, zone)
-}
-
 // A Writer prints one table, a chunk of rows at a time. After a failure, every
 // call gives the same error.
 type Writer struct {

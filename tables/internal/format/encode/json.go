@@ -57,7 +57,7 @@ func (o *objects) cell(b []byte, v *column.Vector, i int) []byte {
 	case column.Int, column.Bool:
 		return v.AppendText(b, i, o.zone)
 	case column.Time, column.Duration:
-		return append(appendText(append(b, '"'), v, i, o.zone), '"')
+		return append(v.AppendText(append(b, '"'), i, o.zone), '"')
 	case column.Float:
 		if f := v.Floats[i]; !math.IsNaN(f) && !math.IsInf(f, 0) {
 			return column.AppendFloat(b, f)

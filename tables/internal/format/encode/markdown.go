@@ -39,7 +39,7 @@ func (m *markdown) row(b []byte, chunk []column.Vector, i int, _ bool) []byte {
 		return b
 	}
 	for c := range chunk {
-		m.text = appendText(m.text[:0], &chunk[c], i, m.zone)
+		m.text = chunk[c].AppendText(m.text[:0], i, m.zone)
 		b = append(appendLiteral(append(b, "| "...), string(m.text)), ' ')
 	}
 	return append(b, "|\n"...)

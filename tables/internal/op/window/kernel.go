@@ -8,6 +8,7 @@ import (
 
 	"github.com/weir/weir/tables/internal/column"
 	"github.com/weir/weir/tables/internal/graph"
+	"github.com/weir/weir/tables/internal/when"
 )
 
 // A kernel gives the results of rows that follow those it has already seen. It
@@ -68,7 +69,7 @@ func (q *query) explain(err error, b *bound, c *chunk) error {
 	group := q.describeGroup(c.slots.Slice(f.row, f.row+1))
 	switch x := b.Args[0]; {
 	case f.backwards:
-		show := func(t int64) string { return time.Unix(0, t).In(q.zone).Format(time.RFC3339Nano) }
+		show := func(t int64) string { return string(when.AppendTime(nil, time.Unix(0, t).In(q.zone))) }
 		way := "Sort by that time"
 		if name := b.Args[1].Name; name != "..." {
 			way = fmt.Sprintf("Sort(%q)", name)
