@@ -28,6 +28,7 @@ func (s *Session) eval(ctx context.Context, pieces []split.Piece) error {
 			n = neighbours(pieces)
 			err = s.declare(ctx, pieces[:n])
 		default:
+			s.authorOf(ctx).clause = nil
 			err = s.execute(ctx, piece)
 		}
 		if err != nil {

@@ -48,6 +48,7 @@ func (s *Session) declareGathered(ctx context.Context) error {
 	err := s.declare(ctx, pieces)
 	if err == nil {
 		a.journal.noteProgram(pieces)
+		a.clause = &clause
 	}
 	return err
 }
@@ -70,4 +71,15 @@ func (s *Session) runOutstanding(ctx context.Context) error {
 		return nil
 	}
 	return s.eval(ctx, []split.Piece{{Text: "main()", File: "main", Line: 1}})
+}
+
+// checkMain refuses a script that ends with a package main that gave it nothing to run.
+func (s *Session) checkMain(ctx context.Context) error {
+	clause := s.authorOf(ctx).clause
+	return s.locked(func() error {
+		if clause == nil || s.checker.Lookup("main") != nil {
+			return nil
+		}
+		return &check.Error{File: clause.File, Line: clause.Line, Message: "function main is undeclared in the main package"}
+	})
 }

@@ -150,6 +150,9 @@ func (s *Session) Finish(ctx context.Context) error {
 		if err := s.runOutstanding(ctx); err != nil {
 			return err
 		}
+		if err := s.checkMain(ctx); err != nil {
+			return err
+		}
 		if err := s.crashed.Load(); err != nil {
 			return *err
 		}

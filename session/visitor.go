@@ -96,6 +96,8 @@ func (s *Session) displayFor(ctx context.Context) Display {
 type author struct {
 	journal  journal
 	gathered []split.Piece // a package main that is arriving piece by piece
+	// clause is that of a package main after which no statement has run.
+	clause *split.Piece
 }
 
 func (s *Session) authorOf(ctx context.Context) *author {
