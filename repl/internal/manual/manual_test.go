@@ -29,7 +29,7 @@ func TestFind(t *testing.T) {
 		`t.Head(3).Sort("a.b c")`: "operations/Sort", "(*Table).Sort": "operations/Sort", ".Sort(": "operations/Sort",
 		"weir.Read": "files/Read", "Input.Add": "live/Input.Add", "in.add": "live/Input.Add", "Add": "live/Input.Add",
 		"min": "aggregates/min formulas/min", "formulas min": "formulas/min", "col": "formulas/col operations/Col",
-		"Merge": "partitions/Merge partitions/Partitioned.Merge",
+		"Merge": "partitions/Merge partitions/Partitioned.Merge spark/Cluster.Upload",
 		"Close": "live/Close live/Listener pools/NewPool", "Table.Close": "live/Close", "Pool.Close": "pools/NewPool",
 		"joins": "joins/joins", "asof.md": "asof/asof", "As-of joins": "asof/asof", "late  rows": "asof/Late rows",
 		"Parquet limits": "parquet/Limits", ":help": "help/:help", "help": "help/help help/:help",
