@@ -49,7 +49,7 @@ func (c *cells) likelyClass() class {
 	switch {
 	case has("INT", "BOOL"):
 		return integer
-	case has("REAL", "FLOA", "DOUB", "NUM", "DEC"):
+	case has("REAL", "FLOA", "DOUB", "NUM", "DEC"): //nolint:misspell // SQLite looks for these parts
 		return float
 	}
 	return text
