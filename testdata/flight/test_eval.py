@@ -54,7 +54,8 @@ class Eval(Case):
                 s.eval("reached := 1")
                 s.occupy(code + "; reached = 2").close()  # dropping the results cancels the call
                 self.assertEqual("".join(s.begin("reached", timeout=20)), "1\n")  # before its deadline would have
-        with self.assertRaises(flight.FlightTimedOutError):
+        # Both ends keep the deadline, and gRPC's server resets the stream if its timer is first.
+        with self.assertRaises((flight.FlightTimedOutError, flight.FlightCancelledError)):
             list(s.begin("for {}", timeout=0.1))
         self.assertEqual(s.eval("1 + 1"), "2")
 
