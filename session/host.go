@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"go/types"
 	"maps"
 	"reflect"
 	"slices"
@@ -81,9 +82,14 @@ func (n names) Lookup(name string) (host.Binding, bool) {
 	}
 	v, ok := n.s.program.Value(obj)
 	if !ok {
-		return host.Binding{}, false
+		return host.Binding{Generic: isGeneric(obj)}, isGeneric(obj)
 	}
 	return n.s.binding(v), true
+}
+
+func isGeneric(obj types.Object) bool {
+	fn, ok := obj.(*types.Func)
+	return ok && fn.Signature().TypeParams().Len() > 0
 }
 
 // binding captures the present value of a script's variable or function.
@@ -110,9 +116,9 @@ func isScripted(t reflect.Type) bool {
 func (n names) Member(pkg, name string) (host.Binding, bool) {
 	n.s.scope.Lock()
 	defer n.s.scope.Unlock()
-	path := n.s.checker.PackagePath(pkg)
-	v, ok := n.s.program.Value(n.s.checker.Member(path, name))
-	return host.Binding{Value: v, Provided: true}, ok
+	obj := n.s.checker.Member(n.s.checker.PackagePath(pkg), name)
+	v, ok := n.s.program.Value(obj)
+	return host.Binding{Value: v, Generic: isGeneric(obj), Provided: true}, ok || isGeneric(obj)
 }
 
 // Method marks a script's methods as script code, although reflection does see them.

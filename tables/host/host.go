@@ -77,6 +77,8 @@ type Binding struct {
 	Pure bool
 	// Code is set for such a function if the engine can run it by itself.
 	Code *pure.Linked
+	// Generic is set for a function with type parameters, which has no Value.
+	Generic bool
 	// Provided is set for a name that the script did not declare itself, such
 	// as EmptyTable. It is visible in every execution context.
 	Provided bool

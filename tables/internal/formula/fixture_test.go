@@ -116,7 +116,7 @@ func fixture() Env {
 			}),
 			"math.Sqrt": value(math.Sqrt), "math.Pi": value(constant.MakeFloat64(3.25)), "fmt.Sprint": value(fmt.Sprint),
 			"strings.ToUpper": value(strings.ToUpper), "strings.Repeat": value(strings.Repeat), "strings.Join": value(strings.Join),
-			"time.Second": value(time.Second), "time.Unix": value(time.Unix), "time.Duration": value((*time.Duration)(nil)),
+			"time.Second": value(time.Second), "time.Unix": value(time.Unix),
 		},
 	}
 }

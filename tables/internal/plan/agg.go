@@ -91,6 +91,11 @@ func (o *Op) Agg(in *graph.Table, by, args Args) (*graph.Table, error) {
 	return o.combine(groups, len(keyFields), results, in.Fields, args.Names)
 }
 
+// IsAggregate reports whether a call with so many arguments is to an aggregate that no function of the user's hides.
+func (a Args) IsAggregate(name string, args int) bool {
+	return agg.Takes(name, args) && !DeclaresFunc(a.Names, name)
+}
+
 func (s *stage) aggregates(args Args, keyFields []column.Field) (results []result, calls []agg.Call, err error) {
 	hidden := 0
 	nextName := func() string { hidden++; return fmt.Sprintf("#%d", hidden) }
@@ -103,7 +108,7 @@ func (s *stage) aggregates(args Args, keyFields []column.Field) (results []resul
 		if def.Bare {
 			return nil, nil, fmt.Errorf("%q needs a name and an aggregate, as in \"Total = sum(%s)\"", f.Text, f.Text)
 		}
-		expr, found := def.Expr.Extract(agg.Takes, nextName)
+		expr, found := def.Expr.Extract(args.IsAggregate, nextName)
 		results = append(results, result{Formula: f, name: def.Name, expr: expr})
 		for _, c := range found {
 			call := agg.Call{Func: c.Func, Result: c.Result, Zone: s.op.engine.Zone}

@@ -179,7 +179,7 @@ func DeclaresFunc(names host.Names, name string) bool {
 	if value.Kind() == reflect.Interface {
 		value = value.Elem()
 	}
-	return ok && !binding.Provided && value.Kind() == reflect.Func
+	return ok && !binding.Provided && (binding.Generic || value.Kind() == reflect.Func)
 }
 
 // misplacedWindow explains a window function outside Window.

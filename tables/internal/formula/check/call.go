@@ -43,6 +43,9 @@ func (s *Scope) callName(callee *syntax.Node, given []*syntax.Node) (*Node, erro
 	name, pos := callee.Text, callee.Pos
 	f, builtIn := builtin.Lookup(name)
 	binding, bound := s.lookup(name)
+	if binding.Generic {
+		return nil, s.refuseGeneric(pos)
+	}
 	script := bound && (!builtIn || !binding.Provided && held(binding).Kind() == reflect.Func)
 	aggregate := len(given) == 1 && (name == "min" || name == "max")
 	if !script && (!builtIn || aggregate) || script && held(binding).Kind() != reflect.Func {
@@ -66,10 +69,10 @@ func (s *Scope) callName(callee *syntax.Node, given []*syntax.Node) (*Node, erro
 }
 
 func (s *Scope) callBinding(pos int, name string, binding host.Binding, args []*Node) (*Node, error) {
-	fn := held(binding)
-	if fn.Kind() == reflect.Pointer && fn.IsNil() && len(args) == 1 { // how a package lists a type
-		return s.conversion(pos, name, fn.Type().Elem(), args[0])
+	if binding.Generic {
+		return nil, s.refuseGeneric(pos)
 	}
+	fn := held(binding)
 	if fn.Kind() != reflect.Func || fn.IsNil() {
 		return nil, s.errorf(pos, "%s is not a function", name)
 	}
@@ -91,6 +94,10 @@ func (s *Scope) callBinding(pos int, name string, binding host.Binding, args []*
 	n.Stateful = !binding.Pure && !binding.Provided
 	n.shared = n.Exclusive && n.Type == column.Any
 	return n, nil
+}
+
+func (s *Scope) refuseGeneric(pos int) error {
+	return s.errorf(pos, "a formula cannot use a generic function; give it its types first, as in has := slices.Contains[[]int]")
 }
 
 // compile makes op run a function's code in place of the interpreter, if it can.

@@ -68,7 +68,7 @@ func (s *Scope) readings(n *syntax.Node, args []*Node) (readings []func() (*Node
 	if _, ok := s.lookup(left.Text); ok {
 		of(s.variable)
 	}
-	if left.Text == "time" && n.Text == "Duration" && len(args) == 1 { // a host need not list types
+	if left.Text == "time" && n.Text == "Duration" && len(args) == 1 { // a host lists no types
 		return append(readings, func() (*Node, error) {
 			return s.conversion(n.Pos, "time.Duration", reflect.TypeFor[time.Duration](), args[0])
 		})

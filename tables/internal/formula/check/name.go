@@ -152,6 +152,9 @@ func (s *Scope) variable(n *syntax.Node) (*Node, error) {
 
 // capture gives a binding's present value.
 func (s *Scope) capture(pos int, binding host.Binding) (*Node, error) {
+	if binding.Generic {
+		return nil, s.refuseGeneric(pos)
+	}
 	value := held(binding)
 	if value.Kind() == reflect.Pointer && !value.IsNil() && column.TypeOf(value.Type()) != column.Any {
 		pointer := blank(pos, column.Any)

@@ -95,7 +95,7 @@ func (o Op) Agg(q Query, by, args plan.Args) (Query, error) {
 			return q, err
 		}
 		var calls []formula.Call
-		def.Expr, calls = def.Expr.Extract(agg.Takes, name)
+		def.Expr, calls = def.Expr.Extract(args.IsAggregate, name)
 		for _, found := range calls {
 			result, sql, err := b.aggregateOf(found, keys, visible, args.Names)
 			if err != nil {
