@@ -68,6 +68,10 @@ func described(value any) any {
 			return "<" + v.Type().Elem().Name() + ">"
 		}
 		return nil
+	case *tables.Grouped, *spark.Grouped:
+		return "<Grouped: Agg or Window makes a table of it>"
+	case tables.Option, tables.Column, tables.Variable, tables.Expression:
+		return "<" + reflect.TypeOf(value).Name() + ">"
 	}
 	return value
 }

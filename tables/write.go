@@ -23,7 +23,8 @@ func (t *Table) Write(path string, options ...Option) error {
 
 // AppendTo adds t's rows to the end of a file, as CSV, TSV or JSON lines, before
 // it returns. Then it adds each row that arrives, in the cycle that brings it.
-// Engine.Close first writes the rows that are still queued in a source.
+// Engine.Close first writes the rows that are still queued in a source. The path
+// may be the URL of one of Config.Brokers, which gets each row as a JSON message.
 //
 // The table must be static or append-only, or filters and formulas over a source
 // with KeepLast or Blink. A header that is there must have t's columns, in any order.
