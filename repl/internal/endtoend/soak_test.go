@@ -82,7 +82,12 @@ func TestSoak(t *testing.T) {
 	writer.Wait()
 
 	n := log.lines
-	server.expect(`Tick(); Tick(); fmt.Println(totals.Get(0, "N"), totals.Get(0, "Sum"), board.Rejects().Size())`, fmt.Sprintln(n, n*(n-1)/2, 0))
+	stopped := time.Now()
+	for taken, before := "", "-"; taken != before; {
+		taken, before = server.enter(`Tick(); totals.Get(0, "N")`), taken
+	}
+	t.Logf("it caught up %s after the last line", time.Since(stopped).Round(100*time.Millisecond))
+	server.expect(`fmt.Println(totals.Get(0, "N"), totals.Get(0, "Sum"), board.Rejects().Size())`, fmt.Sprintln(n, n*(n-1)/2, 0))
 	kept := min(n, soakKept)
 	sums, want := board.Agg("S = string(sum(N)) + ' ' + string(sum(Steps)) + ' ' + string(max(Last))"), fmt.Sprint(kept, kept-soakRoutes, n-1)
 	for sums.Get(0, "S") != want {

@@ -61,6 +61,9 @@ func (s *Source) start() {
 		*run = &later
 	}
 	s.decoder.job.Run = s.env.Compute
+	if t, polled := s.origin.(*tail); polled {
+		s.running.Go(func() { t.lookOut(s.ctx) })
+	}
 	s.running.Go(func() {
 		for s.queue.awaitRoom(s.ctx) && s.lock(s.ctx) {
 			ended := s.ended

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/weir/weir/tables/internal/pages"
@@ -29,9 +30,13 @@ type tail struct {
 	path   string
 	glob   bool
 	period time.Duration
-	files  []*tailed // oldest first
-	round  []*tailed
-	ended  []block
+
+	mu       sync.Mutex // the lookout runs beside the reader
+	lookedAt time.Time
+	lapped   bool
+	files    []*tailed // oldest first
+	round    []*tailed
+	ended    []block
 }
 
 type tailed struct {
@@ -48,6 +53,9 @@ type tailed struct {
 // look finds new files before it measures old ones, newest first, so that what
 // a writer put in a file before moving on is read before what it wrote next.
 func (t *tail) look() error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.lookedAt = time.Now()
 	if err := t.find(); err != nil {
 		return err
 	}
@@ -142,6 +150,8 @@ func (t *tail) dropRetired() {
 }
 
 func (t *tail) next(limit int) (block, bool, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	if len(t.ended) > 0 {
 		b := t.ended[0]
 		t.ended = t.ended[1:]
