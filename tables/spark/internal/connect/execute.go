@@ -63,6 +63,8 @@ type operation struct {
 // execute runs a plan as "reattachable", since only then does the server mark the
 // end of a result, and send it no faster than it is taken.
 func (s *Session) execute(ctx context.Context, plan object, each func(kind string, content proto.Message) error) error {
+	ctx, stop := s.watch(ctx)
+	defer stop()
 	o := &operation{Session: s, id: uuid.NewString(), each: each}
 	err := o.run(ctx, plan)
 	if err != nil {

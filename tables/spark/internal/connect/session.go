@@ -18,15 +18,18 @@ import (
 	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 )
 
 const (
 	connectTimeout = 5 * time.Second
 	answerTimeout  = 20 * time.Second       // for a call that starts no job
+	probePause     = 2 * time.Second        // between such calls, while another is awaited
 	partingTimeout = 800 * time.Millisecond // for one that nobody wants to wait for
 )
 
@@ -37,6 +40,8 @@ type Session struct {
 	id, serverID string
 	views        atomic.Int64
 	closed       atomic.Bool
+
+	answerTimeout, probePause time.Duration
 
 	// Settings belong to the session, not to a call. So calls that need ours share
 	// turns, and one that needs the cluster's takes them all.
@@ -72,6 +77,7 @@ func Open(ctx context.Context, url string) (*Session, error) {
 	retry := backoff.DefaultConfig
 	retry.MaxDelay = time.Second
 	s := &Session{address: a, id: uuid.NewString(), turns: semaphore.NewWeighted(math.MaxInt64), ours: settings(), theirs: map[string]string{}}
+	s.answerTimeout, s.probePause = answerTimeout, probePause
 	s.conn, err = grpc.NewClient("passthrough:///"+a.hostPort, grpc.WithTransportCredentials(security),
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: retry, MinConnectTimeout: connectTimeout}),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
@@ -123,10 +129,34 @@ func (s *Session) with(ctx context.Context, ours bool, f func() error) error {
 }
 
 func (s *Session) configure(ctx context.Context, operation object) (proto.Message, error) {
-	limited, cancel := context.WithTimeout(ctx, answerTimeout)
-	defer cancel()
-	response, err := s.call(limited, "Config", object{"operation": operation})
+	response, err := s.callConfig(ctx, operation)
 	return response, s.explain(ctx, err)
+}
+
+func (s *Session) callConfig(ctx context.Context, operation object) (proto.Message, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.answerTimeout)
+	defer cancel()
+	return s.call(ctx, "Config", object{"operation": operation})
+}
+
+// watch gives a context, for a call that may take any time, that ends if the server
+// falls silent. gRPC's pings would not do: a server hangs up on a client that sends
+// them more often than every five minutes.
+func (s *Session) watch(ctx context.Context) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		for {
+			select {
+			case <-time.After(s.probePause):
+			case <-ctx.Done():
+				return
+			}
+			if _, err := s.callConfig(ctx, object{"get": object{"keys": []string{substitution}}}); status.Code(err) == codes.DeadlineExceeded {
+				cancel(s.explain(ctx, err))
+			}
+		}
+	}()
+	return ctx, func() { cancel(nil) }
 }
 
 // call gives gRPC's errors as they are.

@@ -174,6 +174,48 @@ func TestCancellingInterruptsTheOperation(t *testing.T) {
 	}
 }
 
+func TestAServerThatFallsSilent(t *testing.T) {
+	for _, method := range []string{"AnalyzePlan", "ExecutePlan"} {
+		var silent atomic.Bool
+		url, _ := mock(t, func(x exchange) error {
+			if x.method == method || silent.Load() {
+				silent.Store(true)
+				<-x.Context().Done()
+				return x.Context().Err()
+			}
+			return x.reply(map[bool]string{true: `{"schema": {"schema": {"struct": {}}}}`, false: "{}"}[x.method == "AnalyzePlan"])
+		})
+		s := open(t, url)
+		s.answerTimeout, s.probePause = 50*time.Millisecond, time.Millisecond
+		_, err := s.view(t.Context(), sqlRelation(""))
+		if expectError(t, err, "does not answer"); errors.Is(err, context.Canceled) {
+			t.Error("silence looks like Ctrl-C")
+		}
+	}
+}
+
+func TestASlowJobIsNotSilence(t *testing.T) {
+	probed := make(chan struct{})
+	url, _ := mock(t, func(x exchange) error {
+		if x.method == "ExecutePlan" {
+			for range 3 {
+				<-probed
+			}
+			return x.reply(`{"resultComplete": {}}`)
+		}
+		select {
+		case probed <- struct{}{}:
+		default:
+		}
+		return x.reply("{}")
+	})
+	s := open(t, url)
+	s.probePause = time.Millisecond
+	if err := s.Query(t.Context(), "", ignore); err != nil {
+		t.Error(err)
+	}
+}
+
 func cluster(t *testing.T) *Session {
 	url := os.Getenv("WEIR_TEST_SPARK")
 	if url == "" && os.Getenv("WEIR_REQUIRE_SERVERS") == "" {

@@ -93,17 +93,27 @@ func (s *Session) SQL(ctx context.Context, sql string) (v View, err error) {
 }
 
 func (s *Session) view(ctx context.Context, relation any) (View, error) {
-	response, err := s.call(ctx, "AnalyzePlan", object{"schema": object{"plan": object{"root": relation}}})
+	columns, err := s.analyze(ctx, relation)
 	if err != nil {
-		return View{}, s.explain(ctx, err)
+		return View{}, err
 	}
-	v := View{Columns: typeOf(get(response, "schema", "schema")).Members}
+	v := View{Columns: columns}
 	ids := make([]string, len(v.Columns))
 	for i := range ids {
 		ids[i] = ColumnID(i)
 	}
 	v.Name, err = s.name(ctx, renamed(relation, ids))
 	return v, err
+}
+
+func (s *Session) analyze(ctx context.Context, relation any) ([]Field, error) {
+	ctx, stop := s.watch(ctx)
+	defer stop()
+	response, err := s.call(ctx, "AnalyzePlan", object{"schema": object{"plan": object{"root": relation}}})
+	if err != nil {
+		return nil, s.explain(ctx, err)
+	}
+	return typeOf(get(response, "schema", "schema")).Members, nil
 }
 
 func (s *Session) name(ctx context.Context, relation object) (string, error) {
