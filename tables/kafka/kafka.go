@@ -29,6 +29,13 @@ func Broker() tables.Broker {
 type topic struct {
 	*kgo.Client
 	name string
+	id   [16]byte // noID before Kafka 2.8
+}
+
+var noID [16]byte
+
+func (t topic) replacedBy(described kmsg.MetadataResponseTopic) bool {
+	return t.id != described.TopicID && t.id != noID && described.TopicID != noID
 }
 
 func connect(ctx context.Context, a broker.Address, options ...kgo.Opt) (topic, error) {
@@ -51,8 +58,10 @@ func connect(ctx context.Context, a broker.Address, options ...kgo.Opt) (topic, 
 	if err != nil {
 		return topic{}, err
 	}
-	t := topic{client, a.Topic}
-	if _, err = t.describe(ctx); err == nil {
+	t := topic{Client: client, name: a.Topic}
+	described, err := t.describe(ctx)
+	if err == nil {
+		t.id = described.TopicID
 		return t, nil
 	}
 	t.Close()

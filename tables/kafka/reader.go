@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -27,7 +28,6 @@ type reader struct {
 	recent       bool
 	notice       func(string)
 	decompressor kgo.Decompressor
-	id           [16]byte
 	partitions   []*partition // nil before the first mark
 	behind       []*partition // those short of the mark, in the order of their turns
 }
@@ -35,14 +35,17 @@ type reader struct {
 type partition struct {
 	index, leader int32
 	next, end     int64
+	epoch         int32 // of the latest leader heard of
+	deposed       bool  // leader is an earlier one
 }
 
 func newReader(ctx context.Context, a broker.Address, recent bool, notice func(string)) (broker.Reader, error) {
-	t, err := connect(ctx, a)
+	t, err := connect(ctx, a, kgo.MaxDecompressBatchBytes(mostUnpacked))
 	if err != nil {
 		return nil, err
 	}
-	return &reader{topic: t, recent: recent, notice: notice, decompressor: kgo.DefaultDecompressor()}, nil
+	bounded := t.OptValue(kgo.WithDecompressor).(kgo.Decompressor) // as DefaultDecompressor is not
+	return &reader{topic: t, recent: recent, notice: notice, decompressor: bounded}, nil
 }
 
 // Mark implements broker.Reader.
@@ -70,6 +73,8 @@ func (r *reader) Mark(ctx context.Context) error {
 	for _, p := range r.partitions {
 		if p.end = ends[p.index]; p.next < p.end {
 			r.behind = append(r.behind, p)
+		} else if p.next > p.end && p.deposed { // going back would double what it has not seen
+			return fmt.Errorf("a broker named a former leader of partition %d", p.index)
 		} else if p.next > p.end && !first {
 			r.notice(fmt.Sprintf("partition %d went back from offset %d to %d: the broker lost messages, or the topic was made anew; reading on from there", p.index, p.next, p.end))
 			p.next = p.end
@@ -83,7 +88,7 @@ func (r *reader) findPartitions(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if none := [16]byte{}; r.id != described.TopicID && r.id != none && described.TopicID != none {
+	if r.partitions != nil && r.replacedBy(described) {
 		r.notice("the topic was made anew, and is read from its start; what was unread in the old one is lost")
 		r.partitions = r.partitions[:0]
 	}
@@ -93,7 +98,10 @@ func (r *reader) findPartitions(ctx context.Context) error {
 	}
 	for _, p := range described.Partitions {
 		if p.Partition >= 0 && int(p.Partition) < len(r.partitions) {
-			r.partitions[p.Partition].leader = p.Leader
+			known := r.partitions[p.Partition]
+			// With no id, a lower epoch may be that of a topic made anew.
+			known.deposed = r.id != noID && p.LeaderEpoch >= 0 && p.LeaderEpoch < known.epoch
+			known.leader, known.epoch = p.Leader, max(known.epoch, p.LeaderEpoch)
 		}
 	}
 	return nil
@@ -141,6 +149,8 @@ func (r *reader) Next(ctx context.Context) (messages []broker.Message, more bool
 	p := r.behind[0]
 	fetched, next, err := r.fetch(ctx, p)
 	switch {
+	case errors.Is(err, errThrottled):
+		return nil, true, ctx.Err()
 	case errors.Is(err, kerr.OffsetOutOfRange):
 		next, err = r.passRemoved(ctx, p)
 	case err == nil && next <= p.next:
@@ -169,14 +179,21 @@ func (r *reader) fetch(ctx context.Context, p *partition) (records []*kgo.Record
 	response, err := ask(ctx, retrying{r.Broker(int(p.leader))}, request.RequestWith)
 	if err != nil {
 		return nil, 0, err
+	}
+	if len(response.Topics) == 0 && response.ThrottleMillis > 0 {
+		select { // here, as the client's own wait would count against the time limit
+		case <-time.After(time.Duration(response.ThrottleMillis) * time.Millisecond):
+		case <-ctx.Done():
+		}
+		return nil, 0, errThrottled
 	} else if len(response.Topics) != 1 || len(response.Topics[0].Partitions) != 1 {
 		return nil, 0, cmp.Or(kerr.ErrorForCode(response.ErrorCode), errors.New("the broker left out a partition"))
 	}
-	fetched, next := kgo.ProcessFetchPartition(kgo.ProcessFetchPartitionOpts{
-		Offset: p.next, IsolationLevel: kgo.ReadCommitted(), Topic: r.name, Partition: p.index,
-	}, &response.Topics[0].Partitions[0], r.decompressor, nil)
-	return fetched.Records, next, fetched.Err
+	return r.unpack(p, &response.Topics[0].Partitions[0])
 }
+
+// errThrottled is for the empty answer that a client over its quota gets.
+var errThrottled = errors.New("the quota is used up")
 
 // retrying replaces a connection that has gone stale.
 type retrying struct{ *kgo.Broker }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
@@ -33,6 +34,9 @@ func newWriter(ctx context.Context, a broker.Address, _ func(string)) (_ broker.
 	w.batchBytes.Store(usualBatchBytes)
 	w.topic, err = connect(ctx, a, kgo.DefaultProduceTopic(a.Topic), kgo.RecordPartitioner(kgo.ManualPartitioner()),
 		kgo.ProducerLinger(0), kgo.StopProducerOnDataLossDetected(),
+		// Or else the records fail while a broker that is starting does not know its
+		// topics yet, or while a proxy in front of it hangs up.
+		kgo.UnknownTopicRetries(-1), kgo.AlwaysRetryEOF(),
 		kgo.ProducerBatchMaxBytesFn(func(string) int32 { return w.batchBytes.Load() }))
 	if err != nil {
 		return nil, err
@@ -81,8 +85,10 @@ func (w *writer) Send(ctx context.Context, messages [][]byte) (acknowledged int,
 			}
 			acknowledged, w.pending = acknowledged+1, w.pending-1
 		case <-check.C: // the producer does not say why it waits
-			if _, err := w.describe(ctx); err != nil {
+			if described, err := w.describe(ctx); err != nil {
 				return acknowledged, err
+			} else if w.replacedBy(described) {
+				return acknowledged, broker.Refusal{Reason: w.explain(kerr.UnknownTopicID)}
 			}
 		case <-giveUp:
 			return acknowledged, context.DeadlineExceeded

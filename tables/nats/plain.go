@@ -48,6 +48,8 @@ func (r *plainReader) Next(ctx context.Context) (messages []broker.Message, more
 		message, err := r.subscription.NextMsgWithContext(ctx)
 		if errors.Is(err, nats.ErrSlowConsumer) { // Mark tells of it
 			continue
+		} else if errors.Is(err, nats.ErrNoResponders) { // the library's name for an empty message with "Status: 503"
+			message = &nats.Msg{Subject: r.address.Topic}
 		} else if err != nil {
 			return messages, false, err
 		}

@@ -1,6 +1,7 @@
 package nats
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,8 +15,7 @@ import (
 )
 
 const (
-	fetchBytes                = 1 << 20
-	firstFetch, mostInFetch   = 16, 2000
+	fetchBytes, mostInFetch   = 1 << 20, 2000
 	idleConsumer, partingTime = 30 * time.Second, 500 * time.Millisecond
 )
 
@@ -29,7 +29,8 @@ type reader struct {
 	next, end uint64 // sequences in the stream
 	// Any sequence from wholeFrom on that does not come was removed, and was on the subject.
 	wholeFrom uint64
-	count     int // to ask for next
+	// The sequences from next up to passed seem to be on other subjects.
+	passed uint64
 
 	consumer  jetstream.Consumer
 	madeOn    *nats.Conn
@@ -46,7 +47,7 @@ func newReader(ctx context.Context, a broker.Address, recent bool, notice func(s
 		return &plainReader{link: l, notice: notice}, nil
 	}
 	info := stream.CachedInfo()
-	r := &reader{link: l, notice: notice, name: info.Config.Name, created: info.Created, next: max(info.State.FirstSeq, 1), count: firstFetch}
+	r := &reader{link: l, notice: notice, name: info.Config.Name, created: info.Created, next: max(info.State.FirstSeq, 1)}
 	if slices.Equal(info.Config.Subjects, []string{a.Topic}) {
 		r.wholeFrom = info.State.LastSeq + 1
 	}
@@ -85,10 +86,10 @@ func (r *reader) Mark(ctx context.Context) error {
 		info := stream.CachedInfo()
 		if r.end = info.State.LastSeq; !info.Created.Equal(r.created) || info.Config.Name != r.name {
 			r.notice("the stream was made anew, and is read from its start; what was unread in the old one is lost")
-			r.name, r.created, r.next, r.consumer, r.wholeFrom = info.Config.Name, info.Created, 1, nil, 0
-		} else if r.end+1 < r.next {
-			r.notice(fmt.Sprintf("the stream went back from sequence %d to %d: the server lost messages; reading on from there", r.next-1, r.end))
-			r.next, r.consumer = r.end+1, nil
+			r.name, r.created, r.next, r.consumer, r.wholeFrom, r.passed = info.Config.Name, info.Created, 1, nil, 0, 0
+		} else if reached := max(r.next, r.passed); r.end+1 < reached {
+			r.notice(fmt.Sprintf("the stream went back from sequence %d to %d: the server lost messages; reading on from there", reached-1, r.end))
+			r.next, r.consumer, r.passed = min(r.next, r.end+1), nil, 0
 		}
 		return nil
 	})
@@ -103,7 +104,8 @@ func (r *reader) Next(ctx context.Context) (messages []broker.Message, more bool
 		fresh := r.consumer == nil || r.madeOn != r.conn
 		got, next, err := r.fetch(ctx, fresh)
 		if err != nil && !fresh && ctx.Err() == nil { // an idle consumer expires
-			got, next, err = r.fetch(ctx, true)
+			fresh = true
+			got, next, err = r.fetch(ctx, fresh)
 		}
 		if err == nil {
 			err = r.tellRemoved(ctx, got, next)
@@ -112,10 +114,16 @@ func (r *reader) Next(ctx context.Context) (messages []broker.Message, more bool
 			r.consumer = nil
 			return err
 		}
-		messages, r.next = got, next
+		// Only a new consumer's count of what is pending is exact: an older one's lags
+		// behind the stream. So the place is kept, for what it may yet deliver.
+		if messages, more = got, next <= r.end; len(got) == 0 && !fresh {
+			r.passed = next
+		} else {
+			r.next = next
+		}
 		return nil
 	})
-	return messages, r.next <= r.end, err
+	return messages, more, err
 }
 
 // fetch gives messages, and the sequence from which to go on.
@@ -134,56 +142,52 @@ func (r *reader) fetch(ctx context.Context, fresh bool) (messages []broker.Messa
 	info, err := r.consumer.Info(ctx)
 	if err != nil {
 		return nil, 0, err
-	} else if info.Delivered.Consumer != r.delivered {
+	} else if info.Delivered.Consumer != r.delivered || info.NumPending == 0 && !fresh && r.wholeFrom != 0 {
 		return nil, 0, errSkipped
 	} else if info.NumPending == 0 {
 		return nil, r.end + 1, nil
 	}
-	batch, err := r.consumer.FetchNoWait(int(min(uint64(r.count), info.NumPending)))
+	count := min(int(min(info.NumPending, mostInFetch)), cmp.Or(info.Config.MaxRequestBatch, mostInFetch))
+	pulled, err := r.pull(ctx, info, count, fetchBytes)
+	if err == nil && len(pulled) == 0 { // the first may be larger than that
+		pulled, err = r.pull(ctx, info, 1, 0)
+	}
 	if err != nil {
 		return nil, 0, err
 	}
-	return r.receive(ctx, batch)
+	return r.accept(pulled)
 }
 
 var errSkipped = errors.New("messages went missing on the way from the server")
 
-func (r *reader) receive(ctx context.Context, batch jetstream.MessageBatch) (messages []broker.Message, next uint64, err error) {
-	log, largest := "stream "+r.name, 1
-	for next = r.next; ; {
-		var message jetstream.Msg
-		select {
-		case message = <-batch.Messages():
-		case <-ctx.Done():
-			return nil, 0, ctx.Err()
-		}
-		if message == nil {
-			break
-		}
+// accept checks that the messages are the consumer's next.
+func (r *reader) accept(pulled []*nats.Msg) (messages []broker.Message, next uint64, err error) {
+	log := "stream " + r.name
+	next = r.next
+	for _, message := range pulled {
 		meta, err := message.Metadata()
 		if r.delivered++; err != nil || meta.Sequence.Consumer != r.delivered {
 			return nil, 0, errSkipped
 		}
-		value := message.Data()
+		value := message.Data
 		if value == nil {
 			value = []byte{}
 		}
 		if meta.Sequence.Stream >= next {
 			messages = append(messages, broker.Message{Log: log, Number: int64(meta.Sequence.Stream), Value: value})
-			next, largest = meta.Sequence.Stream+1, max(largest, len(value))
+			next = meta.Sequence.Stream + 1
 		}
 	}
-	r.count = min(fetchBytes/largest+1, 4*r.count, mostInFetch)
-	if len(messages) == 0 && batch.Error() == nil { // a new consumer counts what is pending afresh
+	if len(messages) == 0 { // a new consumer counts what is pending afresh
 		return nil, 0, errSkipped
 	}
-	return messages, next, batch.Error()
+	return messages, next, nil
 }
 
 // tellRemoved looks into the sequences before next that did not come. Those of
 // other subjects never do, so only the ones that the stream has dropped count.
 func (r *reader) tellRemoved(ctx context.Context, got []broker.Message, next uint64) error {
-	if next-r.next == uint64(len(got)) {
+	if next-r.next == uint64(len(got)) || next <= r.passed {
 		return nil
 	}
 	stream, err := r.js.Stream(ctx, r.name)
@@ -194,6 +198,7 @@ func (r *reader) tellRemoved(ctx context.Context, got []broker.Message, next uin
 	var removed, first uint64
 	from := r.next
 	for _, message := range append(slices.Clip(got), broker.Message{Number: int64(next)}) {
+		from = max(from, r.passed)
 		to := uint64(message.Number)
 		if r.wholeFrom == 0 || from < r.wholeFrom {
 			to = min(to, kept)

@@ -14,12 +14,20 @@ import (
 	"github.com/weir/weir/tables/internal/broker"
 )
 
-const (
-	// headerBytes is more than a message's id adds to it.
-	headerBytes = 96
-	// unavailable is the server's code for a JetStream that is starting, or has no leader.
-	unavailable jetstream.ErrorCode = 10008
-)
+// headerBytes is more than a message's id adds to it.
+const headerBytes = 96
+
+// passing reports whether the server may yet take a message that it answered so.
+func passing(e *jetstream.APIError) bool {
+	const unavailable, storeFailed, offline, idInProcess, tooManyRequests = 10008, 10077, 10118, 10158, 10167
+	switch e.ErrorCode {
+	case unavailable, offline, idInProcess, tooManyRequests:
+		return true
+	case storeFailed: // also the code of a full stream
+		return e.Description == "store is closed"
+	}
+	return false
+}
 
 // A writer gives each message an id, by which the stream drops one that is sent again.
 type writer struct {
@@ -107,7 +115,7 @@ func (w *writer) publish(ctx context.Context, messages [][]byte) (int, error) {
 		select {
 		case <-future.Ok():
 		case err := <-future.Err():
-			if refused := new(jetstream.APIError); errors.As(err, &refused) && refused.ErrorCode != unavailable {
+			if refused := new(jetstream.APIError); errors.As(err, &refused) && !passing(refused) {
 				return i, broker.Refusal{Reason: fmt.Errorf("the stream %s refused a message: %s", w.stream, refused.Description)}
 			}
 			w.gappedTo = max(w.gappedTo, w.sent+len(messages))

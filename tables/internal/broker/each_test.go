@@ -1,6 +1,7 @@
 package broker_test
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
@@ -11,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/twmb/franz-go/pkg/kfake"
@@ -147,8 +149,15 @@ func TestNATSSubjects(t *testing.T) {
 	one.Close()
 	all.Close()
 	s.stream(func(stream jetstream.Stream) {
-		if n := stream.CachedInfo().State.Consumers; n != 0 {
-			t.Errorf("%d consumers are left", n)
+		// Close does not wait for the server. The deadline comes before the consumers would expire.
+		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+		defer cancel()
+		for n := stream.CachedInfo().State.Consumers; n != 0; {
+			info, err := stream.Info(ctx)
+			if err != nil {
+				t.Fatalf("%d consumers are left: %v", n, err)
+			}
+			n = info.State.Consumers
 		}
 	})
 }
