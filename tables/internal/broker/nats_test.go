@@ -3,6 +3,7 @@ package broker_test
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -129,8 +130,15 @@ func TestNATSErrorsThatPass(t *testing.T) {
 	conn, err := natsgo.Connect(s.host)
 	must(t, err)
 	defer conn.Close()
-	answers := make(chan string, 1)
-	_, err = conn.Subscribe("t", func(m *natsgo.Msg) { _ = m.Respond([]byte(<-answers)) })
+	refusals := make(chan string, 1)
+	_, err = conn.Subscribe("t", func(m *natsgo.Msg) {
+		select {
+		case refusal := <-refusals:
+			_ = m.Respond([]byte(refusal))
+		default:
+			_ = m.Respond([]byte(`{"stream":"S","seq":1,"duplicate":true}`))
+		}
+	})
 	must(t, err)
 	must(t, conn.Flush())
 	w, n := openWriter(t, s, e), 0
@@ -138,16 +146,20 @@ func TestNATSErrorsThatPass(t *testing.T) {
 		10008: "JetStream system temporarily unavailable", 10077: "store is closed", 10118: "stream is offline",
 		10158: "duplicate message id is in process", 10167: "too many requests",
 	} {
-		answers <- fmt.Sprintf(`{"error":{"err_code":%d,"description":%q}}`, code, text)
+		refusals <- fmt.Sprintf(`{"error":{"err_code":%d,"description":%q}}`, code, text)
 		n++
-		deliver(t, w, func() { // the next attempt finds it stored
-			s.stream(func(stream jetstream.Stream) {
-				for info := stream.CachedInfo(); int(info.State.Msgs) < n; {
-					info, err = stream.Info(t.Context())
-					must(t, err)
-				}
-			})
-		}, numbered(n, n+1)...)
+		retried := false
+		if deliver(t, w, func() { retried = true }, numbered(n, n+1)...); !retried {
+			t.Errorf("%q was taken for an acknowledgement", text)
+		}
 	}
+	s.stream(func(stream jetstream.Stream) {
+		ctx, cancel := context.WithTimeout(t.Context(), longWait)
+		defer cancel()
+		for info := stream.CachedInfo(); int(info.State.Msgs) < n; {
+			info, err = stream.Info(ctx)
+			must(t, err)
+		}
+	})
 	wantNumbers(t, openReader(t, s, e), "1 2 3 4 5")
 }

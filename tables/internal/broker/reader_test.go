@@ -1,6 +1,7 @@
 package broker_test
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"testing"
@@ -78,9 +79,11 @@ func deliver(t *testing.T, w broker.Writer, again func(), texts ...string) {
 	for _, text := range texts {
 		messages = append(messages, []byte(text))
 	}
+	ctx, cancel := context.WithTimeout(t.Context(), longWait)
+	defer cancel()
 	for len(messages) > 0 {
-		n, err := w.Send(t.Context(), messages)
-		if messages = messages[n:]; errors.As(err, new(broker.Refusal)) {
+		n, err := w.Send(ctx, messages)
+		if messages = messages[n:]; errors.As(err, new(broker.Refusal)) || ctx.Err() != nil {
 			t.Fatal(err)
 		} else if err != nil {
 			again()
