@@ -68,10 +68,8 @@ func (s *Scope) readings(n *syntax.Node, args []*Node) (readings []func() (*Node
 	if _, ok := s.lookup(left.Text); ok {
 		of(s.variable)
 	}
-	if left.Text == "time" && n.Text == "Duration" && len(args) == 1 { // a host lists no types
-		return append(readings, func() (*Node, error) {
-			return s.conversion(n.Pos, "time.Duration", reflect.TypeFor[time.Duration](), args[0])
-		})
+	if to, ok := namedNumbers[left.Text+"."+n.Text]; ok && len(args) == 1 {
+		return append(readings, func() (*Node, error) { return s.conversion(n.Pos, to.String(), to, args[0]) })
 	}
 	if s.Names == nil {
 		return readings
@@ -86,6 +84,13 @@ func (s *Scope) readings(n *syntax.Node, args []*Node) (readings []func() (*Node
 		})
 	}
 	return readings
+}
+
+// namedNumbers are the package types that a formula can convert to. A host lists no types.
+var namedNumbers = map[string]reflect.Type{
+	"time.Duration": reflect.TypeFor[time.Duration](),
+	"time.Month":    reflect.TypeFor[time.Month](),
+	"time.Weekday":  reflect.TypeFor[time.Weekday](),
 }
 
 // stateless reports whether the order of calls into a standard package never matters.
