@@ -139,6 +139,9 @@ func (l *loop) runScript(ctx context.Context, script *Script) error {
 		typed = ":load " + strconv.Quote(script.File)
 	}
 	l.out.record.renumber()
+	if script.File == "" && !strings.Contains(strings.TrimSpace(typed), "\n") && isCommand(typed) {
+		return l.enter(ctx, c)
+	}
 	return l.step(ctx, typed, func() error { return l.eval(ctx, c) })
 }
 
