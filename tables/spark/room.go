@@ -30,7 +30,7 @@ func (t *Table) checkRoom(run *work.Run) error {
 	for _, c := range t.query.Columns {
 		rowBytes += column.NewStore(c.Type, false).CellBytes()
 	}
-	return cmp.Or(graph.CheckSize(rows), run.Meter.Afford(int64(rows)*rowBytes))
+	return cmp.Or(graph.CheckSize(rows), run.Afford(int64(rows)*rowBytes))
 }
 
 // reduces reports whether a plan aggregates or limits its rows after its last

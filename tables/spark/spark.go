@@ -31,7 +31,7 @@ func Connect(e *tables.Engine, url string) *Cluster {
 		return err
 	})
 	if c.err != nil {
-		c.err = fmt.Errorf("Spark: %w", c.err)
+		c.err = fmt.Errorf("Spark: %w", c.err) //nolint:staticcheck // an error starts with the name of the call
 		c.core.Host.Fail(c.err)
 		return c
 	}

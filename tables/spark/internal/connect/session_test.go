@@ -169,8 +169,11 @@ func TestCancellingInterruptsTheOperation(t *testing.T) {
 		}
 		return x.reply("{}")
 	})
-	if err := open(t, url).Query(ctx, "", ignore); !errors.Is(err, context.Canceled) || <-ids != <-ids {
-		t.Errorf("got %v, or another operation was interrupted", err)
+	if err := open(t, url).Query(ctx, "", ignore); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	if started, interrupted := <-ids, <-ids; started != interrupted {
+		t.Errorf("started %v, but interrupted %v", started, interrupted)
 	}
 }
 
