@@ -294,6 +294,7 @@ bin(N, 0) => 7 above zero
 bin(T, 'x') => 7 not a width
 bin(T, '1d', 'Mars') => 13 unknown time zone
 formatTime(T, '%Y-%m') => 14 not a layout
+parseTime(S, 'Mon Jan _2 15:04') => 13 has no year
 fromUnix(N, 'h') => 12 unknown unit
 twice(S) => 6 cannot use string as int
 twice() => 0 takes 1 argument, not 0

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/weir/weir/tables/internal/column"
+	"github.com/weir/weir/tables/internal/when"
 )
 
 // A Declaration fixes the type of a column.
@@ -19,7 +20,7 @@ type Declaration struct {
 
 var (
 	quotedName  = regexp.MustCompile("(?s)^col\\((?:'(.*)'|\"(.*)\"|`(.*)`)\\)\\s+(\\S+)\\s*(.*)$")
-	nameAndTime = regexp.MustCompile(`(?s)^(.*\S)\s+(time)\s+(.*\d.*)$`)
+	nameAndTime = regexp.MustCompile(`(?s)^(.*\S)\s+(time)\s+(.*(?:[\d%]|YY|yy).*)$`)
 	nameAndType = regexp.MustCompile(`(?s)^(.*\S)\s+(\S+)()$`)
 )
 
@@ -38,10 +39,14 @@ func ParseDeclaration(text string) (Declaration, error) {
 		if d.Type, err = column.ParseType(m[n-2]); err != nil {
 			continue
 		}
-		if d.Type != column.Any && (d.Layout == "" || d.Type == column.Time) {
+		if d.Type == column.Any || d.Layout != "" && d.Type != column.Time {
+			err = fmt.Errorf("text can be read as int, float, bool, string, duration, or time with an optional layout")
+		} else if d.Layout != "" {
+			err = when.CheckReading(d.Layout)
+		}
+		if err == nil {
 			return d, nil
 		}
-		err = fmt.Errorf("text can be read as int, float, bool, string, duration, or time with an optional layout")
 		break
 	}
 	return Declaration{}, fmt.Errorf("Types(%q): %w", text, err)

@@ -106,17 +106,16 @@ func zoneSetting(site *Site, settings []column.Vector) (*time.Location, error) {
 	return zone, nil
 }
 
-// layoutSetting refuses a layout in which nothing stands for a part of a time.
-func layoutSetting(settings []column.Vector) (string, error) {
+func layoutSetting(settings []column.Vector, check func(layout string) error) (string, error) {
 	layout := settings[0].Str(0)
-	if time.Date(1999, 11, 28, 10, 59, 58, 1e8, time.UTC).Format(layout) == layout {
-		return "", &SettingError{1, fmt.Errorf("%q is not a layout: Go's show one fixed time, as in '2006-01-02 15:04:05'", layout)}
+	if err := check(layout); err != nil {
+		return "", &SettingError{1, err}
 	}
 	return layout, nil
 }
 
 func formatTime(site *Site, settings []column.Vector) (Kernel, error) {
-	layout, err := layoutSetting(settings)
+	layout, err := layoutSetting(settings, when.CheckLayout)
 	return func(b *Batch) error {
 		text := newTexts(b)
 		for i, t := range b.Args[0].Ints {
@@ -127,7 +126,7 @@ func formatTime(site *Site, settings []column.Vector) (Kernel, error) {
 }
 
 func parseTime(site *Site, settings []column.Vector) (Kernel, error) {
-	layout, err := layoutSetting(settings)
+	layout, err := layoutSetting(settings, when.CheckReading)
 	if err != nil {
 		return nil, err
 	}
