@@ -86,7 +86,7 @@ func (k Known) readings(o *Options) []reading {
 	case k.Class == Bools:
 		return []reading{{typ: column.Bool, parse: parseBool}}
 	case k.Class == Strings:
-		readings := append(dateReadings(o.Zone), reading{typ: column.Duration, parse: parsePrintedDuration})
+		readings := append(dateReadings(o.Zone), reading{typ: column.Duration, parse: guessDuration})
 		for i, r := range readings {
 			readings[i].parse = func(cell string) (int64, verdict) {
 				if nanos, ok := parseUTC(cell); ok && r.typ == column.Time {
@@ -129,8 +129,6 @@ func (c *builder) typed(v column.Vector, class Class, growing bool) Typed {
 	if growing {
 		if !c.declared && v.Type == column.Int && toFloats(&v) {
 			r = new(exactFloats())
-		} else if v.Type == column.Duration { // once it is one, 1500ms is not in doubt
-			r = &readingsFor(Declaration{Type: v.Type}, c.options)[0]
 		}
 		var s Schema
 		s.add(c.name, r, c.verdict())

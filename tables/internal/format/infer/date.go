@@ -75,7 +75,7 @@ func adviseOnOrder(name, cell string) string {
 	if m == nil {
 		return "could have the day or the month first; " + typesCall(name, "time LAYOUT") + " reads it, given a layout of Go's time package"
 	}
-	day, month, mark, rest := "02", "01", m[2], "2006"[4-len(m[4]):]
+	day, month, mark, year, rest := "02", "01", m[2], "2006"[4-len(m[4]):], ""
 	if len(m[1]) == 1 || len(m[3]) == 1 {
 		day, month = "2", "1"
 	}
@@ -92,6 +92,10 @@ func adviseOnOrder(name, cell string) string {
 			rest += map[int]string{1: "Z07:00", 3: "Z07", 5: "Z0700", 6: "Z07:00"}[len(m[9])]
 		}
 	}
-	return fmt.Sprintf("could have the day or the month first; %s reads the day first, %s the month",
-		typesCall(name, "time "+day+mark+month+mark+rest), typesCall(name, "time "+month+mark+day+mark+rest))
+	reads := func(parts ...string) string { return typesCall(name, "time "+strings.Join(parts, mark)+rest) }
+	if len(year) == 2 && mark != "/" {
+		return fmt.Sprintf("has no year of four digits to show its order; %s reads the day first, %s the month, %s the year",
+			reads(day, month, year), reads(month, day, year), reads(year, month, day))
+	}
+	return fmt.Sprintf("could have the day or the month first; %s reads the day first, %s the month", reads(day, month, year), reads(month, day, year))
 }

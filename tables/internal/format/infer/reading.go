@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"strings"
 	"time"
 
 	"github.com/weir/weir/tables/internal/column"
@@ -42,7 +43,7 @@ func guesses(o *Options) []reading {
 	readings = append(readings, numberGuesses(o)...)
 	readings = append(readings, reading{typ: column.Bool, parse: parseBool})
 	readings = append(readings, dateReadings(o.Zone)...)
-	return append(readings, reading{typ: column.Duration, parse: parsePrintedDuration})
+	return append(readings, reading{typ: column.Duration, parse: guessDuration})
 }
 
 // readingsFor gives the readings for a declared type, which take more
@@ -98,20 +99,22 @@ func parseDeclaredBool(cell string) (int64, verdict) {
 	return parseBool(cell)
 }
 
-// parsePrintedDuration takes a duration only as Go prints it, since 5m may be
-// metres. Even so, 20s and 30s may be ages.
-func parsePrintedDuration(cell string) (int64, verdict) {
-	if cell[len(cell)-1] != 's' || !isDigit(cell[0]) && cell[0] != '-' {
+// guessDuration is sure of a duration in units below a second, or as Go prints it.
+// Others wait for such a one, since 5m may be metres, 20s an age and 1990s a decade.
+func guessDuration(cell string) (int64, verdict) {
+	if last := cell[len(cell)-1]; last != 's' && last != 'm' && last != 'h' || !isDigit(cell[0]) && cell[0] != '-' {
 		return 0, misfit
 	}
 	d, err := time.ParseDuration(cell)
-	switch {
-	case err != nil || d.String() != cell:
+	if err != nil {
 		return 0, misfit
-	case len(cell) == 3 && cell[1] == '0':
-		return int64(d), doubt
 	}
-	return int64(d), proof
+	number, inSeconds := strings.CutSuffix(cell, "s")
+	subsecond := inSeconds && !isDigit(number[len(number)-1]) && number[len(number)-1] != '.'
+	if tens := len(cell) == 3 && cell[1] == '0'; subsecond || !tens && d.String() == cell {
+		return int64(d), proof
+	}
+	return int64(d), doubt
 }
 
 // nullSpellings stand for null in a column that is not text.

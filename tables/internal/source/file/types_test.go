@@ -23,6 +23,8 @@ func TestNumbers(t *testing.T) {
 		{in: "tel\n+4915112345678\n", want: "tel:string / +4915112345678"},
 		{in: "n\n1e999\n0x10\n1_0\n1e\n-\n.\n", want: "n:string / 1e999 / 0x10 / 1_0 / 1e / - / ."},
 		{in: "n\n1\n2\n?\n4\n", want: "n:string / 1 / 2 / ? / 4", says: `"?" in row 3 is not a number; Nulls("?") makes it null, or Types("n float")`},
+		{in: "a,b,c,decade\n18ms,0ms,90s,1980s\n1500ms,1.5us,1.5s,1990s\n5m,12.000ms,2h,2000s\n",
+			want: "a:duration|b:duration|c:duration|decade:string / 18ms|0s|1m30s|1980s / 1.5s|1.5µs|1.5s|1990s / 5m0s|12ms|2h0m0s|2000s"},
 		{in: "b,d,m,age\nTRUE,1m30s,5m,20s\nfalse,2ms,7m,30s\n", want: "b:bool|d:duration|m:string|age:string / true|1m30s|5m|20s / false|2ms|7m|30s"},
 	})
 }
@@ -72,6 +74,7 @@ func TestDates(t *testing.T) {
 		{in: "d\n02/06/2026\n", want: "d:string / 02/06/2026", says: `"02/06/2026" in row 1 could have the day or the month first; Types("d time 02/01/2006")`},
 		{in: "d\n2.6.2026 3:04 PM\n", want: "d:string / 2.6.2026 3:04 PM", says: `Types("d time 2.1.2006 3:04 PM")`},
 		{in: "d\n19/06/2026\n06/19/2026\n", want: "d:string / 19/06/2026 / 06/19/2026", says: `"06/19/2026" in row 2`},
+		{in: "d\n13.02.26 10:00\n", want: "d:string / 13.02.26 10:00", says: `Types("d time 02.01.06 15:04") reads the day first, Types("d time 01.02.06 15:04") the month, Types("d time 06.01.02 15:04") the year`},
 		{in: "d\n6/19/26\n1/2/99\n", want: "d:time / 2026-06-19 / 1999-01-02", says: "years of two digits"},
 		{in: "d\n24.04.10\n", want: "d:string / 24.04.10", says: `Types("d time 02.01.06")`},
 		{in: "d\n2026-01-05\n9999-12-31\n", want: "d:string / 2026-01-05 / 9999-12-31", says: `"9999-12-31"`},
