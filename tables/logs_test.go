@@ -138,28 +138,34 @@ func TestFirstLinesChooseTheFormat(t *testing.T) {
 	trace := "java.lang.Error: no\n" + strings.Repeat("\tat a.b(C.java:1)\n", 80)
 	for in, want := range map[string]string{
 		`{"a":1,"b":2}` + "\n": "a b",
-		"Starting\nv1.2, built today\n" + `{"a":1}` + "\n" + trace: "a",
-		`api-1  | {"a":"x=1 y=2"}` + "\n":                          "_prefix a",
-		`2026-10-10T10:00:00Z {"a":1,"b":2}` + "\n":                "_prefix a b",
-		"a=1 body={\"b\":2}\n":                                     "a body",
-		"Listening\na=1,2 b=3\n" + trace:                           "a b",
-		"sep=,\na,b\n1,2\n":                                        "a b",
-		"k\na\n":                                                   "k",
-		"Net total\n1\n2.5\n":                                      "Net total",
-		"a,b\n1,2,3\n4,5\n":                                        "a b",
-		"name, city\nAda, London\n":                                "name city",
-		"id\tbody\n1\t{\"a\":1}\n2\t{\"a\":2}\n":                   "id body",
-		"id,query\n1,a=1 b=2\n":                                    "id query",
-		"Sales report\n\nitem;eur\ntea;2,50\n":                     "item eur",
-		"How did you first hear of us?,Age\nradio,30\n":            "How did you first hear of us? Age",
-		"hello world\n":                                            "Line",
-		"Hello, world\n":                                           "Line",
-		"1\n2\n":                                                   "Line",
-		"starting\nlistening on port 80\n":                         "Line",
-		"[1] started\n[2] done\n":                                  "Line",
-		"It was late, and it rained.\nWe left, sadly.\n":           "Line",
-		"Dear Ada,\n\nthanks for the tea, the cake, and all.\n":    "Line",
-		"2026-10-10 10:00:00,123 INFO up\n2026-10-10 10:00:01,456 INFO n=1\n":                      "Line",
+		"Starting\nv1.2, built today\n" + `{"a":1}` + "\n" + trace:            "a",
+		`api-1  | {"a":"x=1 y=2"}` + "\n":                                     "_prefix a",
+		"db-1   | ready\n" + `api-1  | {"a":1}` + "\n":                        "_prefix a",
+		"api-1  | level=error msg=boom\n":                                     "Line",
+		"Attaching to db\ndb | up\nweb | up\ndb | down\n":                     "Line",
+		"name | qty\nbolt | 3\nbolt | 4\nname | qty\n":                        "name qty",
+		"col_1 | col_2\n1 | 2\n":                                              "col_1 col_2",
+		`2026-10-10T10:00:00Z {"a":1,"b":2}` + "\n":                           "_prefix a b",
+		"a=1 body={\"b\":2}\n":                                                "a body",
+		"Listening\na=1,2 b=3\n" + trace:                                      "a b",
+		"sep=,\na,b\n1,2\n":                                                   "a b",
+		"k\na\n":                                                              "k",
+		"Net total\n1\n2.5\n":                                                 "Net total",
+		"a,b\n1,2,3\n4,5\n":                                                   "a b",
+		"name, city\nAda, London\n":                                           "name city",
+		"id\tbody\n1\t{\"a\":1}\n2\t{\"a\":2}\n":                              "id body",
+		"id,query\n1,a=1 b=2\n":                                               "id query",
+		"Sales report\n\nitem;eur\ntea;2,50\n":                                "item eur",
+		"How did you first hear of us?,Age\nradio,30\n":                       "How did you first hear of us? Age",
+		"\x00\x00\x00\x00\x00a=1 b=2\n":                                       "a b",
+		"hello world\n":                                                       "Line",
+		"Hello, world\n":                                                      "Line",
+		"1\n2\n":                                                              "Line",
+		"starting\nlistening on port 80\n":                                    "Line",
+		"[1] started\n[2] done\n":                                             "Line",
+		"It was late, and it rained.\nWe left, sadly.\n":                      "Line",
+		"Dear Ada,\n\nthanks for the tea, the cake, and all.\n":               "Line",
+		"2026-10-10 10:00:00,123 INFO up\n2026-10-10 10:00:01,456 INFO n=1\n": "Line",
 		"Oct 10 13:55:36 h sshd[1]: closed, user=a\nOct 10 13:55:37 h cron[2]: ran, ok\n":          "Line",
 		strings.Repeat(`::1 - - [10/Oct/2026:13:55:36 -0700] "GET /" 200 "(KHTML, like)"`+"\n", 3): "Line",
 	} {
@@ -202,6 +208,9 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 		inDir(t, c[0], c[1])
 		wantError(t, e.Read(c[0]).Err(), c[0], c[2])
 	}
+	inDir(t, "a.csv", "t\nJan  5\n")
+	wantError(t, e.Read("a.csv", tables.Types("t time Jan _2")).Err(), "has no year")
+	wantError(t, e.Read("a.csv", tables.Types("t time YYYY-MM-DD")).Err(), "is not a layout")
 	inDir(t, "a.log", "PAR1,BZh\n1,2\n", "b.log", gzipped(t, "a,b\n1,2\n"))
 	wantTypedRows(t, e.Read("a.log"), "{PAR1:1,BZh:2}")
 	wantError(t, e.Read("a.log", tables.Sheet("x")).Err(), "for a workbook")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/format/delimited"
@@ -55,7 +56,7 @@ func (s Set) Recognise(job codec.Job, text []byte) *codec.Format {
 		return s.named("jsonl")
 	case isJSONDocument(rest):
 		return s.named("json")
-	case !votes.opensWithRecord && delimited.Recognises(text, delimited.LayoutOf(job.Options), job.Typing.Declares):
+	case !votes.opensWithRecord && !isComposeLog(rest) && delimited.Recognises(text, delimited.LayoutOf(job.Options), job.Typing.Declares):
 		return s.named("csv")
 	case votes.json > votes.logfmt && votes.json >= votes.other:
 		return s.named("jsonl")
@@ -64,6 +65,9 @@ func (s Set) Recognise(job codec.Job, text []byte) *codec.Format {
 	}
 	return s.named("text")
 }
+
+// No more of a text than this is looked at.
+const mostLines, mostBytes = 500, 1 << 20
 
 // votes weigh the first lines. A line that is plainly a record outweighs a few
 // that are not, and an indented one, as in a stack trace, counts for nothing.
@@ -76,7 +80,7 @@ type votes struct {
 var containerName = regexp.MustCompile(`^(?:[\w.-]+ +\| |\[pod/\S+\] )`)
 
 func poll(text []byte) (v votes) {
-	const mostLines, mostBytes, plainly = 500, 1 << 20, 5
+	const plainly = 5
 	count := 0
 	for start, end := range lines.All(text) {
 		line := text[start:end]
@@ -105,9 +109,27 @@ func poll(text []byte) (v votes) {
 	return v
 }
 
+var (
+	serviceName = regexp.MustCompile(`(?m)^([A-Za-z][\w.-]*) +\|(?: .*)?$`)
+	replicaName = regexp.MustCompile(`[-_]\d+$`)
+)
+
+// isComposeLog tells the output of docker compose from a table split by bars. What
+// would be the table's first name recurs below it, or every name is a replica's.
+func isComposeLog(text []byte) bool {
+	text = text[:min(lines.Skip(text, mostLines), mostBytes)]
+	named := serviceName.FindAllSubmatch(text, -1)
+	if 2*len(named) <= bytes.Count(bytes.TrimSpace(text), []byte{'\n'})+1 {
+		return false
+	}
+	first := named[0]
+	recurs := slices.ContainsFunc(named, func(m [][]byte) bool { return bytes.Equal(m[1], first[1]) && !bytes.Equal(m[0], first[0]) })
+	return recurs || !slices.ContainsFunc(named, func(m [][]byte) bool { return !replicaName.Match(m[1]) })
+}
+
 // isJSONDocument reports whether text begins as an array, or as an object of several lines.
 func isJSONDocument(text []byte) bool {
-	const enoughTokens, mostBytes = 20, 1 << 20
+	const enoughTokens = 20
 	if text = bytes.TrimSpace(text); text[0] != '[' && text[0] != '{' {
 		return false
 	}

@@ -45,6 +45,9 @@ func Decode(run *work.Run, data []byte, e encoding.Encoding) ([]byte, error) {
 	} else {
 		data, err = convert(data, e)
 	}
+	if bytes.HasPrefix(data, []byte("\x00\x00\x00\x00")) { // a log truncated under a writer that does not append
+		data = bytes.TrimLeft(data, "\x00")
+	}
 	// UTF-16 without a mark often passes for UTF-8, but for its zeros.
 	const opening = 256
 	if at := bytes.IndexByte(data[:min(len(data), opening)], 0); err == nil && at >= 0 && Lines(data[:at]) == 0 {

@@ -56,7 +56,7 @@ func (d *decoder) receive(b block) (*text, bool) {
 		t.pending, t.line, t.midline = nil, 0, true
 	}
 	data := t.chars.Next(b.data, b.last)
-	if t.after != nil && t.stream == nil && len(t.pending) == 0 {
+	if t.stream == nil && len(t.pending) == 0 {
 		data = bytes.TrimLeft(data, "\x00") // the hole left by a writer that does not append
 	}
 	if t.midline {
