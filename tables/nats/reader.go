@@ -3,6 +3,7 @@ package nats
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -32,7 +33,8 @@ type reader struct {
 	// The sequences from next up to passed seem to be on other subjects.
 	passed uint64
 
-	consumer  jetstream.Consumer
+	consumer  jetstream.Consumer // nil if in doubt
+	askedFor  string             // the name of the latest, which may exist even if no answer came
 	madeOn    *nats.Conn
 	delivered uint64 // by the consumer
 }
@@ -129,9 +131,10 @@ func (r *reader) Next(ctx context.Context) (messages []broker.Message, more bool
 // fetch gives messages, and the sequence from which to go on.
 func (r *reader) fetch(ctx context.Context, fresh bool) (messages []broker.Message, next uint64, err error) {
 	if fresh {
-		r.madeOn, r.delivered = r.conn, 0
+		r.deleteConsumer()
+		r.askedFor, r.madeOn, r.delivered = "weir-"+rand.Text(), r.conn, 0
 		r.consumer, err = r.js.CreateConsumer(ctx, r.name, jetstream.ConsumerConfig{
-			FilterSubject: r.address.Topic, DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: r.next,
+			Name: r.askedFor, FilterSubject: r.address.Topic, DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: r.next,
 			AckPolicy: jetstream.AckNonePolicy, MemoryStorage: true, Replicas: 1, InactiveThreshold: idleConsumer,
 		})
 		if err != nil {
@@ -217,12 +220,16 @@ func (r *reader) tellRemoved(ctx context.Context, got []broker.Message, next uin
 	return nil
 }
 
-// Close implements broker.Reader.
-func (r *reader) Close() {
-	if r.consumer != nil && !r.conn.IsClosed() {
+func (r *reader) deleteConsumer() {
+	if r.askedFor != "" && !r.conn.IsClosed() {
 		ctx, cancel := context.WithTimeout(context.Background(), partingTime)
 		defer cancel()
-		_ = r.js.DeleteConsumer(ctx, r.name, r.consumer.CachedInfo().Name) // or else it expires
+		_ = r.js.DeleteConsumer(ctx, r.name, r.askedFor) // or else it expires
 	}
+}
+
+// Close implements broker.Reader.
+func (r *reader) Close() {
+	r.deleteConsumer()
 	r.link.Close()
 }

@@ -1,7 +1,6 @@
 package broker_test
 
 import (
-	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
@@ -12,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/twmb/franz-go/pkg/kfake"
@@ -148,18 +146,7 @@ func TestNATSSubjects(t *testing.T) {
 	wantError(t, e.EmptyTable(3).Update("n = 4 + i").AppendTo(root+"a.x").Err(), "2 of 3 rows were not delivered: the stream S refused a message: maximum messages exceeded")
 	one.Close()
 	all.Close()
-	s.stream(func(stream jetstream.Stream) {
-		// Close does not wait for the server. The deadline comes before the consumers would expire.
-		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
-		defer cancel()
-		for n := stream.CachedInfo().State.Consumers; n != 0; {
-			info, err := stream.Info(ctx)
-			if err != nil {
-				t.Fatalf("%d consumers are left: %v", n, err)
-			}
-			n = info.State.Consumers
-		}
-	})
+	s.awaitNoConsumer()
 }
 
 func TestPlainNATS(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	natsgo "github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -162,4 +163,44 @@ func TestNATSErrorsThatPass(t *testing.T) {
 		}
 	})
 	wantNumbers(t, openReader(t, s, e), "1 2 3 4 5")
+}
+
+func (s *natsServer) awaitNoConsumer() {
+	s.stream(func(stream jetstream.Stream) {
+		// Close does not wait for the server. The deadline comes before the consumers would expire.
+		ctx, cancel := context.WithTimeout(s.t.Context(), 20*time.Second)
+		defer cancel()
+		for n := stream.CachedInfo().State.Consumers; n != 0; {
+			info, err := stream.Info(ctx)
+			if err != nil {
+				s.t.Fatalf("%d consumers are left: %v", n, err)
+			}
+			n = info.State.Consumers
+		}
+	})
+}
+
+func TestNATSCancelledReadLeavesNoConsumer(t *testing.T) {
+	t.Parallel()
+	for _, answer := range []string{"consumer_create_response", "consumer_info_response"} {
+		s, e := newNATS(t, "-js"), newEngine(t)
+		s.makeAnew()
+		s.send(numbered(0, 1)...)
+		ctx, cancel := context.WithCancel(t.Context())
+		returned := make(chan struct{})
+		reader := openReader(t, s.behind(func(line []byte) []byte {
+			if bytes.Contains(line, []byte(answer)) {
+				cancel()
+				<-returned
+			}
+			return line
+		}), e)
+		must(t, reader.Mark(ctx))
+		_, _, err := reader.Next(ctx)
+		close(returned)
+		cancel()
+		wantError(t, err, "canceled")
+		reader.Close()
+		s.awaitNoConsumer()
+	}
 }
