@@ -3,7 +3,6 @@ package forge
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"slices"
@@ -28,6 +27,11 @@ var (
 )
 
 const stubCount = 1 << 14
+
+// hashStep moves a type's look-ups clear of what the runtime remembers of it: far off in
+// its table of interfaces, and just past it in the small cache of a type switch. Such a
+// cache, which takes one call in about a thousand, brings the old answer back when it grows.
+const hashStep = 128 + 1
 
 // A slot is an installed method.
 type slot struct {
@@ -64,7 +68,7 @@ func (t *Type) SetMethods(methods []Method) error {
 		// The runtime remembers by hash which interfaces a type does not implement.
 		// But reflect finds function and struct types by hash too, so it changes only if it must.
 		if !t.unused {
-			t.descriptor.hash = rand.Uint32()
+			t.descriptor.hash += hashStep
 		}
 	}
 	t.unused = false
