@@ -11,10 +11,14 @@ from served import PAUSE, Case, Copy
 LAZY = 'lazy := EmptyTable(3).View("on = GoroutineName()")'
 
 # queued(n) returns once n more requests than at first are in serial-1's hands or its queue.
+# The server's own jobs, such as the one that follows its script, do not count.
 QUEUED = '''
-func requests() int {
+func requests() (n int) {
     stacks := make([]byte, 1<<20)
-    return bytes.Count(stacks[:runtime.Stack(stacks, true)], []byte("(*serial).run("))
+    for _, stack := range strings.Split(string(stacks[:runtime.Stack(stacks, true)]), "\\n\\n") {
+        if strings.Contains(stack, "(*serial).run(") && !strings.Contains(stack, "main.main(") { n++ }
+    }
+    return n
 }
 func queued(first, n int) { for requests() < first+n { time.Sleep(time.Millisecond) }; fmt.Println(n) }
 '''
