@@ -3,6 +3,7 @@ package tables_test
 import (
 	"errors"
 	"reflect"
+	"runtime"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -134,7 +135,9 @@ func callInside(s *scene, place func(*scene, func()), receiver int, method refle
 				s.t.Errorf("panic: %v", p)
 			}
 		}()
-		target.Method(method.Index).Call(args)
+		results := target.Method(method.Index).Call(args)
+		// The collector would stop a dropped source from outside the bubble, which is fatal.
+		s.t.Cleanup(func() { s.engine.Close(); runtime.KeepAlive(results) })
 	})
 	if !ended {
 		s.t.Error("the call was not made")

@@ -51,12 +51,18 @@ func need(t *testing.T, program string) {
 }
 
 // freePort is below those of outgoing connections, which could take it during a restart.
+// Holding its UDP twin keeps other tests, in any process, from choosing it meanwhile.
 func freePort(t *testing.T) int {
 	syscall.ForkLock.RLock() // a child being started would hold the listener open
 	defer syscall.ForkLock.RUnlock()
 	for range 100 {
 		port := 20_000 + rand.IntN(12_000)
-		if l, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+		twin, err := net.ListenPacket("udp", fmt.Sprint("127.0.0.1:", port))
+		if err != nil {
+			continue
+		}
+		t.Cleanup(func() { _ = twin.Close() })
+		if l, err := net.Listen("tcp", twin.LocalAddr().String()); err == nil {
 			must(t, l.Close())
 			return port
 		}
