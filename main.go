@@ -53,11 +53,14 @@ func run(args []string) int {
 		fmt.Fprintf(os.Stderr, "weir: %s\nRun weir --help for usage.\n", strings.ReplaceAll(message[1:len(message)-1], `\"`, `"`))
 		return statusUsage
 	}
-	o.Version, o.Manual = "(unknown)", manual
+	o.Version = "(unknown)"
+	o.Manual = manual
 	if info, ok := debug.ReadBuildInfo(); ok {
 		o.Version = cmp.Or(version, info.Main.Version)
 	}
-	o.Session.Stdin, o.Session.Stdout, o.Session.Stderr = os.Stdin, os.Stdout, os.Stderr
+	o.Session.Stdin = os.Stdin
+	o.Session.Stdout = os.Stdout
+	o.Session.Stderr = os.Stderr
 	switch {
 	case o.ShowVersion:
 		fmt.Println("weir", o.Version)

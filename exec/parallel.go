@@ -53,7 +53,8 @@ func forEach(ctx context.Context, p *Pool, n uint, f func(k uint) error, label f
 	failures := make([][]error, chunks)
 	done := ctx.Done()
 	err := fanOut(ctx, p, int(chunks), func(c int) error {
-		k, end := boundary(c), boundary(c+1)
+		k := boundary(c)
+		end := boundary(c + 1)
 		// One recover serves every call up to the next failure.
 		untilFailure := func() error {
 			for ; k < end && !isClosed(done); k++ {

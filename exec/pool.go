@@ -161,7 +161,8 @@ func (p *Pool) finish(t *Task, err error, outermost bool) {
 		p.busy--
 	}
 	p.done++
-	t.f, t.err = nil, err
+	t.f = nil
+	t.err = err
 	close(t.done)
 	p.release()
 }

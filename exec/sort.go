@@ -40,7 +40,8 @@ func (m merger[T]) sortOn(ctx context.Context, p *Pool, s []T, sortRun func(run,
 	scratch := make([]T, len(s))
 	eachRun := func(length int, f func(run, scratch []T)) error {
 		return fanOut(ctx, p, ceilDiv(len(s), length), func(i int) error {
-			from, to := i*length, min((i+1)*length, len(s))
+			from := i * length
+			to := min((i+1)*length, len(s))
 			f(s[from:to], scratch[from:to])
 			return nil
 		})
@@ -78,7 +79,9 @@ func (m merger[T]) merge(s []T, mid int, scratch []T) {
 	if mid >= len(s) || !m.less(s[mid], s[mid-1]) {
 		return
 	}
-	i, j, n := 0, mid, 0
+	i := 0
+	j := mid
+	n := 0
 	for ; i < mid && j < len(s); n++ {
 		if n%mergePoll == 0 && isClosed(m.done) {
 			return

@@ -52,7 +52,8 @@ func backlogsOf(tasks []*Task) []backlog {
 	for _, t := range tasks {
 		i := slices.IndexFunc(all, func(b backlog) bool { return b.pool == t.pool })
 		if i < 0 {
-			i, all = len(all), append(all, backlog{pool: t.pool})
+			i = len(all)
+			all = append(all, backlog{pool: t.pool})
 		}
 		all[i].tasks = append(all[i].tasks, t)
 	}

@@ -92,7 +92,8 @@ func replaceFile(path, text string) error {
 		if err != nil {
 			return err
 		}
-		if path, mode = target, old.Mode().Perm(); !old.Mode().IsRegular() {
+		path, mode = target, old.Mode().Perm()
+		if !old.Mode().IsRegular() {
 			return errors.New("not a regular file")
 		}
 		if mode&0o200 == 0 {

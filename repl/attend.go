@@ -59,13 +59,15 @@ func newConsoleClient(s *session.Session, link *serverLink, hello remote.Hello) 
 	out := newOutput(
 		replyWriter(func(b []byte) error { return link.Send(remote.Reply{Stdout: b}) }),
 		replyWriter(func(b []byte) error { return link.Send(remote.Reply{Stderr: b}) }), func() {})
-	if c.width.Store(int64(hello.Stdout.Width)); hello.Stdout.Width > 0 {
+	c.width.Store(int64(hello.Stdout.Width))
+	if hello.Stdout.Width > 0 {
 		out.stdoutDevice = display.Device{Width: func() int { return max(int(c.width.Load()), 1) }, Colour: hello.Stdout.Colour}
 	}
 	if hello.Stderr.Width > 0 {
 		out.stderrDevice = display.Device{Width: func() int { return hello.Stderr.Width }, Colour: hello.Stderr.Colour}
 	}
-	out.stdout.onScreen, out.stderr.onScreen = hello.Stdout.Width > 0, hello.Stderr.Width > 0
+	out.stdout.onScreen = hello.Stdout.Width > 0
+	out.stderr.onScreen = hello.Stderr.Width > 0
 	if hello.Progress && out.stderr.onScreen {
 		screen := replyWriter(func(b []byte) error { return link.Send(remote.Reply{Progress: b}) })
 		out.progress = &progressLine{screen: screen, device: out.stderrDevice}
@@ -186,7 +188,8 @@ func (l *local) failure(err error) *remote.Failure {
 	}
 	f := &remote.Failure{Message: err.Error(), Interrupted: errors.Is(err, context.Canceled), Announced: l.announced(err)}
 	if exit, ok := errors.AsType[*session.ExitError](err); ok {
-		f.Exited, f.Status = true, exit.Code
+		f.Exited = true
+		f.Status = exit.Code
 	}
 	return f
 }

@@ -45,7 +45,8 @@ func (b *backlog) Write(p []byte) (int, error) {
 	if b.flushed {
 		return b.screen.Write(p)
 	}
-	if b.text = append(b.text, p...); len(b.text) > most {
+	b.text = append(b.text, p...)
+	if len(b.text) > most {
 		_, b.text, _ = bytes.Cut(b.text[len(b.text)-most/2:], []byte{'\n'})
 		b.dropped = true
 	}
@@ -56,7 +57,8 @@ func (b *backlog) Write(p []byte) (int, error) {
 func (b *backlog) flush() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.flushed = true; b.dropped {
+	b.flushed = true
+	if b.dropped {
 		b.text = append([]byte("(the earliest output from during the view is left out)\n"), b.text...)
 	}
 	_, _ = b.screen.Write(b.text) // as with any message, there is nobody to tell of a failure

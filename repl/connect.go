@@ -199,7 +199,8 @@ func (c *connection) call(ctx context.Context, call remote.Call) (result remote.
 	case broken := <-a.broken:
 		return result, broken
 	case <-ctx.Done():
-		if result, err = c.interrupt(a); err != nil {
+		result, err = c.interrupt(a)
+		if err != nil {
 			return result, err
 		}
 	}
@@ -221,7 +222,8 @@ func (c *connection) interrupt(a *attachment) (remote.Result, error) {
 	for {
 		select {
 		case result := <-a.results:
-			if c.skipping.Store(false); c.skipped.Swap(false) {
+			c.skipping.Store(false)
+			if c.skipped.Swap(false) {
 				c.out.notice("\n(output from before the interrupt is left out)")
 			}
 			return result, nil

@@ -23,7 +23,8 @@ func (p presenter) WatchDashboard(ctx context.Context, d host.Dashboard) error {
 		if pane.Table != nil {
 			panes[i].View = p.tableView(ctx, pane.Table, pane.Source)
 		} else {
-			panes[i].View, panes[i].Version = chart.View{Chart: pane.Chart, Device: p.out.stdoutDevice}, pane.Version
+			panes[i].View = chart.View{Chart: pane.Chart, Device: p.out.stdoutDevice}
+			panes[i].Version = pane.Version
 		}
 	}
 	view := watch.NewDashboard(d, panes, p.out.stdoutDevice)

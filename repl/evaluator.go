@@ -54,13 +54,15 @@ type local struct {
 // newLocal starts a session, which must be closed.
 func newLocal(cfg Config, out *output, console bool) *local {
 	s := cfg.Session
-	s.Stdout, s.Stderr = out.stdout, out.stderr
+	s.Stdout = out.stdout
+	s.Stderr = out.stderr
 	s.Terminal = session.Terminal{Stdout: out.stdout.terminal(), Stderr: out.stderr.terminal(), Lend: out.lend}
 	s.Engine.Stdout, s.Engine.StdoutFormat = out.dataOutput(), dataFormat(cfg.Format)
 	l := &local{out: out}
 	l.display = presenter{out, cfg.Format, l}
 	s.Display = l.display
-	s.Engine.Notice, s.Interactive = out.notice, console
+	s.Engine.Notice = out.notice
+	s.Interactive = console
 	if cfg.Trace || out.progress != nil || cfg.Serve.Address != "" {
 		s.Engine.Observer = observer{out, cfg.Trace, l.progressLine}
 	}

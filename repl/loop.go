@@ -69,7 +69,8 @@ func (l *loop) run(ctx context.Context, script *Script, in input) error {
 	if errors.Is(err, errQuit) {
 		return recording
 	}
-	if err = cmp.Or(err, recording); err != nil || l.console {
+	err = cmp.Or(err, recording)
+	if err != nil || l.console {
 		return err
 	}
 	return l.session.finish(ctx)
@@ -89,7 +90,8 @@ func (l *loop) converse(ctx context.Context, in input) error {
 			err = l.enterTyped(ctx, entry)
 		}
 		for err == nil && l.edited != (code{}) {
-			entry, l.edited = l.edited, code{}
+			entry = l.edited
+			l.edited = code{}
 			in.Remember(entry.text)
 			l.out.record.renumber()
 			err = l.enterTyped(ctx, entry)

@@ -159,7 +159,8 @@ type stream struct {
 func (s *stream) swap(w io.Writer) (old io.Writer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	old, s.w = s.w, w
+	old = s.w
+	s.w = w
 	return old
 }
 

@@ -84,7 +84,8 @@ func (p presenter) tableView(ctx context.Context, t host.Table, name string) wat
 	table, _ := t.(host.Explorer) // as is every table that a session watches
 	config := viewer.Config{Table: table, Name: name, Colour: p.out.stdoutDevice.Colour}
 	if l := p.console; l != nil && p.out.fullScreen != nil {
-		config.Complete, config.History = l.completeFormula, &l.viewerHistory
+		config.Complete = l.completeFormula
+		config.History = &l.viewerHistory
 		if name == "" {
 			config.Name, config.KeepName = l.session.Watched(ctx)
 		}

@@ -206,7 +206,8 @@ func (s *replayingScreen) Next(ctx context.Context, wake <-chan struct{}) (key s
 	if len(s.keys) == 0 {
 		return s.Screen.Next(ctx, wake)
 	}
-	key, s.keys = s.keys[0], s.keys[1:]
+	key = s.keys[0]
+	s.keys = s.keys[1:]
 	return key, nil
 }
 

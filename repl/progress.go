@@ -52,14 +52,16 @@ func (p *progressLine) begin(name string, progress func() host.Progress) (end fu
 	op := &operation{name, time.Now(), progress}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.running = append(p.running, op); p.timer == nil {
+	p.running = append(p.running, op)
+	if p.timer == nil {
 		p.timer = time.AfterFunc(progressPeriod, p.draw)
 	}
 	return func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		i := slices.Index(p.running, op)
-		if p.running = slices.Delete(p.running, i, i+1); i == 0 {
+		p.running = slices.Delete(p.running, i, i+1)
+		if i == 0 {
 			p.erase()
 		}
 	}
@@ -118,7 +120,8 @@ func (p *progressLine) show(written []byte) {
 	if p != nil {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if p.hidden--; len(written) > 0 {
+		p.hidden--
+		if len(written) > 0 {
 			p.midLine = written[len(written)-1] != '\n'
 		}
 	}
@@ -136,7 +139,8 @@ type observer struct {
 func (o observer) Begin(name string, progress func() host.Progress) func(host.Outcome) {
 	end := o.line().begin(name, progress)
 	return func(outcome host.Outcome) {
-		if end(); o.trace {
+		end()
+		if o.trace {
 			_, _ = io.WriteString(unrecorded{o.out.stderr}, display.Outcome(outcome)+"\n")
 		}
 	}

@@ -91,7 +91,8 @@ func (c *connection) reconnect(ctx context.Context, stale []string) error {
 	stop()
 	err = <-outcome
 	if errors.Is(shown, watch.ErrLeft) {
-		err, shown = c.explain(shown), nil
+		err = c.explain(shown)
+		shown = nil
 	}
 	return errors.Join(err, shown, screen.Close())
 }

@@ -60,7 +60,8 @@ func newRecorder(path string, script *Script) (*recorder, error) {
 		return nil, fmt.Errorf("weir: --record: %w", err)
 	}
 	r := &recorder{places: regexp.MustCompile(otherPlaces)}
-	if r.file, err = createPrivate(path); err != nil {
+	r.file, err = createPrivate(path)
+	if err != nil {
 		return nil, fmt.Errorf("weir: --record: %w", err)
 	}
 	if here != "." { // a transcript runs in its own directory
@@ -160,15 +161,18 @@ func (r *recorder) succeeded(source string) {
 		if r.cutShort {
 			r.standInForWatch()
 		} else {
-			r.statements, r.printed = append(r.statements, source), append(r.printed, r.output[r.settled:]...)
+			r.statements = append(r.statements, source)
+			r.printed = append(r.printed, r.output[r.settled:]...)
 		}
-		r.settled, r.plain = len(r.output), nil
+		r.settled = len(r.output)
+		r.plain = nil
 	})
 }
 
 // standInForWatch runs a cycle where a Watch did.
 func (r *recorder) standInForWatch() {
-	r.statements, r.printed = append(r.statements, "weir.Tick() // in place of a Watch"), append(r.printed, r.plain...)
+	r.statements = append(r.statements, "weir.Tick() // in place of a Watch")
+	r.printed = append(r.printed, r.plain...)
 	r.cutShort = false
 }
 
@@ -181,11 +185,13 @@ func (r *recorder) end(entry string, interrupted bool) {
 	replaced := false
 	r.locked(func() {
 		r.secrets.AddCode(entry)
-		if replaced = interrupted || r.spoiled; replaced {
+		replaced = interrupted || r.spoiled
+		if replaced {
 			if r.cutShort {
 				r.standInForWatch()
 			}
-			if r.output, entry = r.printed, strings.Join(r.statements, "\n"); entry == "" {
+			r.output, entry = r.printed, strings.Join(r.statements, "\n")
+			if entry == "" {
 				entry = "// an interrupted statement is left out"
 			}
 		}
@@ -203,8 +209,13 @@ func (r *recorder) write(input string) {
 		r.secrets.AddEnvironment()
 		text += transcript.Expecting(string(r.output), r.places, &r.secrets)
 	}
-	r.output, r.printed, r.plain, r.statements = nil, nil, nil, nil
-	r.settled, r.cutShort, r.spoiled = 0, false, false
+	r.output = nil
+	r.printed = nil
+	r.plain = nil
+	r.statements = nil
+	r.settled = 0
+	r.cutShort = false
+	r.spoiled = false
 	if r.err == nil && text != "" {
 		_, r.err = r.file.WriteString(text)
 	}
@@ -227,10 +238,12 @@ func (r *recorder) resume() { r.locked(func() { r.paused = false }) }
 // stop ends the recording, and gives the first failure to write it.
 func (r *recorder) stop() (err error) {
 	r.locked(func() {
-		if r.write(""); r.steps == 0 {
+		r.write("")
+		if r.steps == 0 {
 			r.write(transcript.Entry("")) // or it would not be a transcript
 		}
-		if err = errors.Join(r.err, r.file.Close()); err != nil {
+		err = errors.Join(r.err, r.file.Close())
+		if err != nil {
 			err = fmt.Errorf("weir: --record: %w", err)
 		}
 		r.file = nil

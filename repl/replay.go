@@ -83,7 +83,8 @@ func testFile(ctx context.Context, cfg Config, file string, update bool) (verdic
 // It runs among t's fixtures, or in dir if there are none.
 func replay(ctx context.Context, cfg Config, t *transcript.Transcript, dir string) (_ *transcript.Transcript, err error) {
 	if len(t.Fixtures) > 0 {
-		if dir, err = os.MkdirTemp("", "weir-test-"); err != nil {
+		dir, err = os.MkdirTemp("", "weir-test-")
+		if err != nil {
 			return nil, err
 		}
 		defer os.RemoveAll(dir)
@@ -103,7 +104,8 @@ func replay(ctx context.Context, cfg Config, t *transcript.Transcript, dir strin
 	typist := &typist{steps: t.Steps}
 	out := newOutput(typist, typist, func() {})
 	out.stdoutDevice.Width = func() int { return transcriptWidth }
-	cfg.Session.Stdin, cfg.Session.Engine.Stdin = codeOnStdin{}, codeOnStdin{}
+	cfg.Session.Stdin = codeOnStdin{}
+	cfg.Session.Engine.Stdin = codeOnStdin{}
 	cfg.Session.Engine.ManualClock = true
 	here := newLocal(cfg, out, true)
 	defer here.session.Close()

@@ -90,7 +90,8 @@ func Run(cfg Config, script *Script) int {
 
 	if script != nil && script.View != nil {
 		var err error
-		if cfg.Session.Stdin, err = prepareView(script, cfg, out); err != nil {
+		cfg.Session.Stdin, err = prepareView(script, cfg, out)
+		if err != nil {
 			out.fail(err)
 			return statusUsage
 		}
@@ -100,7 +101,8 @@ func Run(cfg Config, script *Script) int {
 	stdinIsData := script.isGiven() && keyboard == nil
 	if stdinIsData && script.Interactive {
 		var err error
-		if keyboard, err = terminal.OpenControlling(); err != nil {
+		keyboard, err = terminal.OpenControlling()
+		if err != nil {
 			out.fail(fmt.Errorf("weir: -i needs a terminal, since with -e or a file standard input is only data: %w", err))
 			return statusFailed
 		}
@@ -123,7 +125,8 @@ func Run(cfg Config, script *Script) int {
 			return statusFailed
 		}
 		defer editor.Close()
-		in, typedAt = editor, keyboard
+		in = editor
+		typedAt = keyboard
 	}
 
 	greet := func(where string) {
@@ -149,7 +152,8 @@ func Run(cfg Config, script *Script) int {
 	case wantsConsole && keyboard != nil:
 		cfg.Session.Engine.Stdin = codeOnStdin{}
 	case !script.isGiven():
-		cfg.Session.Engine.Stdin, cfg.Session.Stdin = codeOnStdin{}, codeOnStdin{}
+		cfg.Session.Engine.Stdin = codeOnStdin{}
+		cfg.Session.Stdin = codeOnStdin{}
 	}
 	return runHere(ctx, cfg, script, in, typedAt, out, wantsConsole)
 }
@@ -158,7 +162,8 @@ func Run(cfg Config, script *Script) int {
 func runHere(ctx context.Context, cfg Config, script *Script, in input, keyboard *os.File, out *output, console bool) int {
 	cfg.Session.Engine.MaxMemory = limitMemory(cfg.Session.Engine.MaxMemory)
 	var err error
-	if out.record, err = newRecorder(cfg.Record, script); err != nil {
+	out.record, err = newRecorder(cfg.Record, script)
+	if err != nil {
 		out.fail(err)
 		return statusFailed
 	}

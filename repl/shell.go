@@ -80,7 +80,9 @@ func (l *loop) onTerminal(ctx context.Context, argv []string) error {
 	}
 	l.out.progress.hide()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = l.keyboard, l.out.screen, l.out.screen
+	cmd.Stdin = l.keyboard
+	cmd.Stdout = l.out.screen
+	cmd.Stderr = l.out.screen
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = 5 * time.Second
 	err = cmd.Run()

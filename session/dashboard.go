@@ -87,7 +87,8 @@ func scanArguments(tokens *scanner.Scanner, file *token.File, source string) (ar
 			if from < to {
 				arguments = append(arguments, source[from:to])
 			}
-			from, to = 0, 0
+			from = 0
+			to = 0
 			if kind == token.RPAREN {
 				return arguments, pos
 			}

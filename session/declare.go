@@ -109,7 +109,8 @@ func (s *Session) compile(pieces []split.Piece) (initialise func(), changed []st
 	if err != nil {
 		return nil, nil, err
 	}
-	if initialise, err = s.program.Declare(unit); err != nil {
+	initialise, err = s.program.Declare(unit)
+	if err != nil {
 		unit.Undo()
 		return nil, nil, err
 	}
@@ -162,7 +163,8 @@ func (s *Session) dependants(changed []string) (stale []*declaration) {
 	for i := 0; i < len(changed); i++ {
 		for _, d := range s.declarations {
 			if d.mentions[changed[i]] && !slices.Contains(stale, d) {
-				stale, changed = append(stale, d), append(changed, d.names...)
+				stale = append(stale, d)
+				changed = append(changed, d.names...)
 			}
 		}
 	}

@@ -62,7 +62,8 @@ func (s *Session) run(ctx context.Context, piece split.Piece, code func()) error
 	err := s.runtime.Run(ctx, rt.Console, code)
 	var p *rt.Panic
 	if errors.As(err, &p) && p.File == "" {
-		p.File, p.Line = piece.File, piece.Line
+		p.File = piece.File
+		p.Line = piece.Line
 	}
 	if p != nil {
 		s.inputsOf(ctx).stoppedBy = p
@@ -82,7 +83,8 @@ func (s *Session) execute(ctx context.Context, piece split.Piece, bound func()) 
 		s.inputsOf(ctx).running = piece.Text
 		var usesResult bool
 		withdraw, usesResult = s.offerResult(last, piece.Text)
-		if unit, err = s.checker.Statement(piece); err != nil {
+		unit, err = s.checker.Statement(piece)
+		if err != nil {
 			withdraw()
 			return last.explain(err)
 		}

@@ -102,7 +102,8 @@ func isGeneric(obj types.Object) bool {
 // binding captures the present value of a script's variable or function.
 func (s *Session) binding(variable reflect.Value) host.Binding {
 	v := reflect.New(variable.Type()).Elem()
-	if v.Set(variable); v.Kind() == reflect.Interface && !v.IsNil() {
+	v.Set(variable)
+	if v.Kind() == reflect.Interface && !v.IsNil() {
 		v = v.Elem()
 	}
 	if v.Kind() == reflect.Func && !v.IsNil() {

@@ -73,7 +73,8 @@ func (s *Session) require(ctx context.Context, sites []check.ImportSite) error {
 	var found []*modules.Package
 	if len(missing) > 0 {
 		var err error
-		if found, err = modules.Find(ctx, missing, isBuiltIn); err != nil {
+		found, err = modules.Find(ctx, missing, isBuiltIn)
+		if err != nil {
 			return placeImportError(err, sites)
 		}
 	}
@@ -203,7 +204,8 @@ func (s *Session) declareFiles(unit *check.Unit, source *modules.Package) (initi
 	if err != nil {
 		return nil, err
 	}
-	if initialise, err = s.program.Declare(unit); err != nil {
+	initialise, err = s.program.Declare(unit)
+	if err != nil {
 		return nil, err
 	}
 	for _, e := range embeddings {

@@ -72,7 +72,8 @@ func (j *journal) noteProgram(pieces []split.Piece) {
 // script that does the same. A client is given only their own.
 func (s *Session) Script(ctx context.Context) (script string, err error) {
 	err = s.serial.run(ctx, func(ctx context.Context) error {
-		if script = s.inputsOf(ctx).journal.script.String(); s.mainIsIdle {
+		script = s.inputsOf(ctx).journal.script.String()
+		if s.mainIsIdle {
 			script += "_ = main // declared, but not called\n"
 		}
 		return nil

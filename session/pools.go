@@ -49,7 +49,8 @@ func (s *Session) newPool(name string, workers int) *exec.Pool {
 
 // poolTable is the engine's table of pools, followed by the script's.
 func (s *Session) poolTable() *tables.Table {
-	builtIn, own := s.engine.Pools(), s.pools.list()
+	builtIn := s.engine.Pools()
+	own := s.pools.list()
 	if len(own) == 0 {
 		return builtIn
 	}

@@ -35,7 +35,8 @@ func (s *Session) gather(ctx context.Context, pieces []split.Piece) error {
 
 func (s *Session) declareGathered(ctx context.Context) error {
 	inputs := s.inputsOf(ctx)
-	clause, pieces := inputs.gathered[0], inputs.gathered[1:]
+	clause := inputs.gathered[0]
+	pieces := inputs.gathered[1:]
 	inputs.gathered = nil
 	if words := strings.Fields(clause.Text); len(words) < 2 || words[1] != "main" {
 		return &check.Error{File: clause.File, Line: clause.Line, Message: "only package main can be run"}
@@ -95,7 +96,8 @@ func (s *Session) compileProgram(source *modules.Package) (initialise func(), er
 	if unit.Package.Scope().Lookup("main") == nil {
 		return nil, unit.ErrorAt(source.Files[0].Package, "function main is undeclared in the main package")
 	}
-	if initialise, err = s.declareFiles(unit, source); err != nil {
+	initialise, err = s.declareFiles(unit, source)
+	if err != nil {
 		return nil, err
 	}
 	var changed []string

@@ -28,12 +28,15 @@ func (s *Session) Reset(ctx context.Context) error {
 		for _, loaded := range s.imports.Range {
 			loaded.(*importedPackage).dormant.Store(true)
 		}
-		s.declarations, s.mainIsIdle = nil, false
+		s.declarations = nil
+		s.mainIsIdle = false
 		clear(s.refused)
 		clear(s.comments)
 		inputs := s.inputsOf(ctx)
-		inputs.journal, inputs.last = newJournal(inputs.journal.keep), lastResult{}
-		inputs.gathered, inputs.clause = nil, nil
+		inputs.journal = newJournal(inputs.journal.keep)
+		inputs.last = lastResult{}
+		inputs.gathered = nil
+		inputs.clause = nil
 		return unwritten
 	})
 }

@@ -50,7 +50,9 @@ func startSerial(ownFirst bool) *serial {
 	s := &serial{baton: make(chan struct{}, 1), jobs: make(chan func()), stopped: make(chan struct{})}
 	s.life, s.shut = context.WithCancel(context.Background())
 	closed, letIn := context.WithCancel(context.Background())
-	if s.opened, s.letIn = closed.Done(), letIn; !ownFirst {
+	s.opened = closed.Done()
+	s.letIn = letIn
+	if !ownFirst {
 		letIn()
 	}
 	go exec.RunAs(serialName, func() {
@@ -86,7 +88,8 @@ func (s *serial) run(asker context.Context, f func(context.Context) error) error
 	done := make(chan error)
 	perform := func() { done <- s.perform(asker, f) }
 	resident := !s.engaged
-	if s.engaged = true; resident {
+	s.engaged = true
+	if resident {
 		s.jobs <- perform
 	} else {
 		go exec.RunAs(serialName, perform)

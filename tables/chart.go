@@ -52,7 +52,8 @@ func (g *Grouped) Plot(x string, y ...string) *Chart {
 			return c
 		}
 	}
-	if c.data, err = c.data.By(keys); err != nil {
+	c.data, err = c.data.By(keys)
+	if err != nil {
 		return failed(err)
 	}
 	if len(keys) > 0 {

@@ -45,7 +45,8 @@ func (t *Table) PartitionBy(keys ...any) *Partitioned {
 func (t *Table) partitioned(call string, run func(*build.Op, *graph.Table) (*build.Parts, error)) *Partitioned {
 	p := &Partitioned{}
 	p.table = t.derive(call, func(op *build.Op, in *graph.Table) (_ *graph.Table, err error) {
-		if p.parts, err = run(op, in); err != nil {
+		p.parts, err = run(op, in)
+		if err != nil {
 			return nil, err
 		}
 		return p.parts.Node.Table(), nil

@@ -40,7 +40,8 @@ func Parse(args []string) (*Options, error) {
 	if o.asksForView() {
 		return o, o.parseView(flags)
 	}
-	if o.Test = o.code == nil && flags.Arg(0) == "test"; !o.Test {
+	o.Test = o.code == nil && flags.Arg(0) == "test"
+	if !o.Test {
 		o.Session.Args = o.Operands
 		if o.code != nil || len(o.Operands) == 0 {
 			o.Session.Args = append([]string{"weir"}, o.Operands...)
@@ -52,7 +53,8 @@ func Parse(args []string) (*Options, error) {
 	}
 	// A script's flags are its own, but those of test may come anywhere.
 	var err error
-	if o.Operands, err = operandsAmong(flags, o.Operands[1:]); err != nil {
+	o.Operands, err = operandsAmong(flags, o.Operands[1:])
+	if err != nil {
 		return nil, err
 	}
 	if len(o.Operands) == 0 || o.code != nil || o.interactive {

@@ -68,11 +68,15 @@ Exit status: 0; 1 after an error; 2 for bad usage; 130 when interrupted;
 
 func defaults() *Options {
 	o := &Options{Config: repl.Config{Format: "table"}}
-	s, cpus := &o.Session, runtime.GOMAXPROCS(0)
+	s := &o.Session
+	cpus := runtime.GOMAXPROCS(0)
 	s.Args = []string{"weir"}
 	s.ConcurrentWorkers = 4
-	s.Engine.ComputeWorkers, s.Engine.IOWorkers, s.Engine.UpdateWorkers = cpus, cpus, cpus
-	s.Engine.Cycle, s.Engine.Zone = 100*time.Millisecond, time.UTC
+	s.Engine.ComputeWorkers = cpus
+	s.Engine.IOWorkers = cpus
+	s.Engine.UpdateWorkers = cpus
+	s.Engine.Cycle = 100 * time.Millisecond
+	s.Engine.Zone = time.UTC
 	return o
 }
 
@@ -84,7 +88,8 @@ func (o *Options) flags() *flag.FlagSet {
 	flags.BoolVar(&o.Update, "update", false, "")
 	flags.BoolVar(&o.Trace, "trace", false, "")
 	flags.Func("record", "", func(file string) error {
-		if o.Record = file; file == "" {
+		o.Record = file
+		if file == "" {
 			return errors.New("want a file name")
 		}
 		engine.ManualClock = engine.ManualClock || !o.choseClock // as on replay
@@ -115,11 +120,13 @@ func (o *Options) flags() *flag.FlagSet {
 		return oneOf(format, "table", "records", "csv", "tsv", "json", "jsonl", "markdown")
 	})
 	flags.Func("clock", "", func(clock string) error {
-		engine.ManualClock, o.choseClock = clock == "manual", true
+		engine.ManualClock = clock == "manual"
+		o.choseClock = true
 		return oneOf(clock, "real", "manual")
 	})
 	flags.Func("cycle", "", func(s string) (err error) {
-		if engine.Cycle, err = time.ParseDuration(s); err != nil || engine.Cycle <= 0 {
+		engine.Cycle, err = time.ParseDuration(s)
+		if err != nil || engine.Cycle <= 0 {
 			return errors.New("want a positive duration, such as 250ms")
 		}
 		return nil
@@ -131,7 +138,8 @@ func (o *Options) flags() *flag.FlagSet {
 	flags.Func("max-memory", "", func(size string) error {
 		const least = 16_000_000
 		bytes, err := humanize.ParseBytes(size)
-		if engine.MaxMemory = int64(min(bytes, math.MaxInt64)); err != nil || bytes < least {
+		engine.MaxMemory = int64(min(bytes, math.MaxInt64))
+		if err != nil || bytes < least {
 			return errors.New("want a size of at least 16MB, such as 512MiB or 4GB")
 		}
 		return nil
@@ -145,7 +153,8 @@ func (o *Options) flags() *flag.FlagSet {
 
 func notEmpty(to *string, wanted string) func(string) error {
 	return func(s string) error {
-		if *to = s; s == "" {
+		*to = s
+		if s == "" {
 			return errors.New("want " + wanted)
 		}
 		return nil
@@ -161,7 +170,8 @@ func oneOf(value string, choices ...string) error {
 
 func workers(n *int) func(string) error {
 	return func(s string) (err error) {
-		if *n, err = strconv.Atoi(s); err != nil || *n < 1 || *n > exec.MaxWorkers {
+		*n, err = strconv.Atoi(s)
+		if err != nil || *n < 1 || *n > exec.MaxWorkers {
 			return fmt.Errorf("want a number from 1 to %d", exec.MaxWorkers)
 		}
 		return nil

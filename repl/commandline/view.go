@@ -20,7 +20,8 @@ func (o *Options) parseView(flags *flag.FlagSet) (err error) {
 	if args[0] == "view" {
 		args = args[1:]
 	}
-	if o.Operands, err = operandsAmong(flags, args); err != nil {
+	o.Operands, err = operandsAmong(flags, args)
+	if err != nil {
 		return err
 	}
 	flags.Visit(func(f *flag.Flag) {
@@ -45,7 +46,8 @@ func operandsAmong(flags *flag.FlagSet, args []string) (operands []string, _ err
 		if len(rest) == 0 || len(parsed) > 0 && parsed[len(parsed)-1] == "--" {
 			return append(operands, rest...), nil
 		}
-		operands, args = append(operands, rest[0]), rest[1:]
+		operands = append(operands, rest[0])
+		args = rest[1:]
 	}
 	return operands, nil
 }

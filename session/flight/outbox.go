@@ -49,16 +49,20 @@ func (o *outbox) Write(b []byte) (int, error) {
 	defer o.writer.Unlock()
 	for rest := b; ; {
 		o.mu.Lock()
-		n, err := min(len(rest), outboxBytes-len(o.text)), o.err
+		n := min(len(rest), outboxBytes-len(o.text))
+		err := o.err
 		if o.closed { // a goroutine of the script's was a moment late
-			rest, n = nil, 0
+			rest = nil
+			n = 0
 		}
-		o.text, rest = append(o.text, rest[:n]...), rest[n:]
+		o.text = append(o.text, rest[:n]...)
+		rest = rest[n:]
 		o.mu.Unlock()
 		if err != nil {
 			return 0, err
 		}
-		if signal(o.news); len(rest) == 0 {
+		signal(o.news)
+		if len(rest) == 0 {
 			return len(b), nil
 		}
 		signal(o.urgent)
@@ -97,7 +101,8 @@ func (o *outbox) deliver(send func(text []byte) error) {
 			}
 		}
 		var text []byte
-		if text, last = o.take(); len(text) > 0 || last && !sent {
+		text, last = o.take()
+		if len(text) > 0 || last && !sent {
 			if err := send(text); err != nil {
 				o.fail(err)
 				return

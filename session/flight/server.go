@@ -73,7 +73,8 @@ func Start(c Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	scheme, options := "grpc", []grpc.ServerOption{
+	scheme := "grpc"
+	options := []grpc.ServerOption{
 		grpc.InTapHandle(requireToken(c.Token)), grpc.MaxRecvMsgSize(wire.MaxMessage), grpc.WaitForHandlers(true),
 		grpc.ConnectionTimeout(handshakeTimeout), grpc.WriteBufferSize(writeBuffer),
 		// Pings find the clients that went without closing their connection.

@@ -30,7 +30,8 @@ func asStatus(ctx context.Context, err error) error {
 // byte may take three, and clients drop headers of over 8 KiB.
 func failure(code codes.Code, message string) error {
 	const half = 1250
-	if message = secret.Redact(message); len(message) > 2*half {
+	message = secret.Redact(message)
+	if len(message) > 2*half {
 		message = message[:half] + " … " + message[len(message)-half:]
 	}
 	return status.Error(code, strings.ToValidUTF8(message, "\uFFFD"))

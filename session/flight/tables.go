@@ -158,7 +158,8 @@ func (s *service) DoPut(stream flight.FlightService_DoPutServer) error {
 		return failure(codes.InvalidArgument, err.Error())
 	}
 	t := wire.Upload(s.config.Session.Engine(), &resumed{first, stream})
-	if err = t.Err(); err == nil {
+	err = t.Err()
+	if err == nil {
 		err = s.config.Session.Bind(withClient(stream.Context()), name, t)
 	}
 	return asStatus(stream.Context(), err)
@@ -180,7 +181,9 @@ type resumed struct {
 }
 
 func (r *resumed) Recv() (data *flight.FlightData, err error) {
-	if data, r.first = r.first, nil; data != nil {
+	data = r.first
+	r.first = nil
+	if data != nil {
 		return data, nil
 	}
 	return r.rest.Recv()

@@ -12,7 +12,9 @@ import (
 func Exec(binary string, args []string) (status int, err error) {
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // the child gets Ctrl-C too, and decides
 	cmd := exec.Command(binary, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		return 1, err
 	}

@@ -117,7 +117,8 @@ func (b *build) place(files map[string]string, pkg *packages.Package, name, text
 		return "", fmt.Errorf("%s is internal to a module that is not yours", pkg.PkgPath)
 	}
 	// The listing goes below pkg, and the parent of each internal directory passes it on.
-	dir, parent := pkg.Dir, pkg.PkgPath
+	dir := pkg.Dir
+	parent := pkg.PkgPath
 	files[filepath.Join(dir, name, "listing.go")] = text
 	importPath := path.Join(parent, name)
 	for isInternal(parent) {

@@ -49,7 +49,8 @@ func Binary(config Config) (string, error) {
 		return "", err
 	}
 	b := &build{Config: config, local: local}
-	if b.dir, err = b.cacheDir(); err != nil {
+	b.dir, err = b.cacheDir()
+	if err != nil {
 		return "", err
 	}
 	lock := flock.New(filepath.Join(b.dir, lockName))

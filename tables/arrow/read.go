@@ -80,7 +80,8 @@ func decode(job codec.Job, data []byte, limit int64) (t codec.Table, err error) 
 	builder, err := arrowcols.NewBuilder(job.Run, s.schema, columnOptions(job, int(claims.Rows), limit))
 	for more := true; more && err == nil; {
 		var batches []arrow.RecordBatch
-		if batches, err = s.next(); err == nil {
+		batches, err = s.next()
+		if err == nil {
 			more, err = len(batches) > 0, builder.Add(batches...)
 		}
 	}
@@ -106,7 +107,8 @@ func openFile(run *work.Run, data []byte, c *arrowipc.Claims) (source, error) {
 		return source{}, arrowipc.Damaged(err)
 	}
 	// Each worker has a reader of its own, as looking a dictionary up changes it.
-	readers, done := append([]*ipc.FileReader{first}, make([]*ipc.FileReader, run.Workers-1)...), 0
+	readers := append([]*ipc.FileReader{first}, make([]*ipc.FileReader, run.Workers-1)...)
+	done := 0
 	return source{schema: first.Schema(), next: func() ([]arrow.RecordBatch, error) {
 		batches := make([]arrow.RecordBatch, min(group, first.NumRecords()-done))
 		err := run.Tasks(len(batches), func(w *work.Worker, i int) (err error) {

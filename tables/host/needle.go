@@ -64,7 +64,8 @@ const wordBytes = 8
 func (n *Needle) indexByWords(s string) (from, to int) {
 	const ones, caseBits, highBits = 0x0101010101010101, 0x2020202020202020, 0x8080808080808080
 	last := len(n.text) - 1
-	heads, tails := ones*uint64(n.text[0])|caseBits, ones*uint64(n.text[last])|caseBits
+	heads := ones*uint64(n.text[0]) | caseBits
+	tails := ones*uint64(n.text[last]) | caseBits
 	final := len(s) - last - wordBytes
 	for i := 0; ; i = min(i+wordBytes, final) {
 		differ := ((word(s[i:]) | caseBits) ^ heads) | ((word(s[i+last:]) | caseBits) ^ tails)
@@ -111,7 +112,8 @@ func (n *Needle) prefixOf(s string) int {
 			if lowerASCII(a) != lowerASCII(b) {
 				return -1
 			}
-			rest, at = rest[1:], at+1
+			rest = rest[1:]
+			at = at + 1
 			continue
 		}
 		want, wantSize := utf8.DecodeRuneInString(rest)
@@ -124,7 +126,8 @@ func (n *Needle) prefixOf(s string) int {
 		} else if !strings.EqualFold(rest[:wantSize], s[at:at+gotSize]) {
 			return -1
 		}
-		rest, at = rest[wantSize:], at+gotSize
+		rest = rest[wantSize:]
+		at = at + gotSize
 	}
 	return at
 }

@@ -60,12 +60,14 @@ func (w *writer) Limit() int { return int(w.batchBytes.Load()) - framing }
 func (w *writer) Send(ctx context.Context, messages [][]byte) (acknowledged int, err error) {
 	if w.pending == 0 {
 		results := make(chan error, len(messages))
-		w.results, w.pending = results, len(messages)
+		w.results = results
+		w.pending = len(messages)
 		for _, message := range messages {
 			w.Produce(ctx, &kgo.Record{Value: message}, func(_ *kgo.Record, err error) { results <- err })
 		}
 	}
-	check, giveUp := time.NewTicker(broker.RetryPause), time.After(broker.Timeout)
+	check := time.NewTicker(broker.RetryPause)
+	giveUp := time.After(broker.Timeout)
 	defer check.Stop()
 	for w.pending > 0 {
 		select {
@@ -73,7 +75,8 @@ func (w *writer) Send(ctx context.Context, messages [][]byte) (acknowledged int,
 			if err != nil {
 				return acknowledged, broker.Refusal{Reason: w.explain(err)}
 			}
-			acknowledged, w.pending = acknowledged+1, w.pending-1
+			acknowledged = acknowledged + 1
+			w.pending = w.pending - 1
 		case <-check.C: // the producer does not say why it waits
 			if described, err := w.describe(ctx); err != nil {
 				return acknowledged, err

@@ -112,7 +112,8 @@ func (l *link) attempt(ctx context.Context, f func(context.Context) error) error
 
 func (l *link) connect(ctx context.Context) error {
 	l.Close()
-	a, d := l.address, &dialer{ctx: ctx}
+	a := l.address
+	d := &dialer{ctx: ctx}
 	defer d.release()
 	alive, end := context.WithCancelCause(context.Background())
 	options := []nats.Option{
@@ -142,7 +143,8 @@ func (l *link) connect(ctx context.Context) error {
 	case err != nil:
 		return err
 	}
-	l.conn, l.alive = conn, alive
+	l.conn = conn
+	l.alive = alive
 	l.js, err = jetstream.New(conn)
 	return err
 }
@@ -163,7 +165,8 @@ type dialer struct {
 
 func (d *dialer) Dial(network, address string) (net.Conn, error) {
 	conn, err := (&net.Dialer{Timeout: broker.Timeout / 2}).DialContext(d.ctx, network, address)
-	if d.failure = err; err == nil {
+	d.failure = err
+	if err == nil {
 		d.stops = append(d.stops, context.AfterFunc(d.ctx, func() { _ = conn.Close() }))
 	}
 	return conn, err

@@ -26,7 +26,8 @@ type plainReader struct {
 func (r *plainReader) Mark(ctx context.Context) error {
 	return r.attempt(ctx, func(ctx context.Context) (err error) {
 		if !r.subscription.IsValid() {
-			if r.subscription, err = r.conn.SubscribeSync(r.address.Topic); err != nil {
+			r.subscription, err = r.conn.SubscribeSync(r.address.Topic)
+			if err != nil {
 				return err
 			}
 			r.dropped = 0

@@ -150,7 +150,8 @@ func (r *reader) Mark(ctx context.Context) error {
 	err := r.attempt(ctx, func(ctx context.Context) error {
 		stream, err := r.js.Stream(ctx, r.config.Name)
 		if errors.Is(err, jetstream.ErrStreamNotFound) {
-			if stream, err = r.findStream(ctx); err == nil && stream == nil {
+			stream, err = r.findStream(ctx)
+			if err == nil && stream == nil {
 				err = fmt.Errorf("the stream %s is gone", r.config.Name)
 			}
 		}

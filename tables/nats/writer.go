@@ -55,7 +55,8 @@ func newWriter(ctx context.Context, a broker.Address, notice func(string)) (brok
 		notice("no JetStream stream holds this subject, so only those who listen at the time get a row, and one sent as the connection breaks may be lost or doubled")
 		return plainWriter{l}, nil
 	}
-	config, limit := stream.CachedInfo().Config, int(l.conn.MaxPayload())
+	config := stream.CachedInfo().Config
+	limit := int(l.conn.MaxPayload())
 	if config.MaxMsgSize > 0 {
 		limit = min(limit, int(config.MaxMsgSize))
 	}
@@ -76,7 +77,8 @@ func (w *writer) Limit() int { return w.limit }
 func (w *writer) Send(ctx context.Context, messages [][]byte) (acknowledged int, err error) {
 	err = w.attempt(ctx, func(ctx context.Context) (err error) {
 		if w.unsure {
-			if acknowledged, err = w.stored(ctx); err != nil || acknowledged > 0 {
+			acknowledged, err = w.stored(ctx)
+			if err != nil || acknowledged > 0 {
 				acknowledged = min(acknowledged, len(messages))
 				return err
 			}
@@ -85,7 +87,9 @@ func (w *writer) Send(ctx context.Context, messages [][]byte) (acknowledged int,
 		acknowledged, err = w.publish(ctx, messages)
 		return err
 	})
-	if w.sent, w.unsure = w.sent+acknowledged, err != nil; w.unsure {
+	w.sent = w.sent + acknowledged
+	w.unsure = err != nil
+	if w.unsure {
 		w.Close() // so that nothing of this attempt comes after the next
 	}
 	return acknowledged, err

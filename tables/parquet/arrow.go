@@ -80,7 +80,8 @@ func arrowMeanings(encoded string) (meanings []meaning) {
 		}
 		last := len(pending) - 1
 		field := pending[last]
-		if pending = field.pushFields(pending[:last], fieldChildren); len(pending) == last {
+		pending = field.pushFields(pending[:last], fieldChildren)
+		if len(pending) == last {
 			meanings = append(meanings, field.meaning())
 		}
 	}
@@ -114,7 +115,8 @@ func (t flatTable) meaning() meaning {
 	switch t.GetByteSlot(slotAt(fieldKind), 0) {
 	case arrowDuration:
 		const milliseconds = 1
-		units, detail := [...]time.Duration{time.Second, time.Millisecond, time.Microsecond, time.Nanosecond}, t.table(fieldDetail)
+		units := [...]time.Duration{time.Second, time.Millisecond, time.Microsecond, time.Nanosecond}
+		detail := t.table(fieldDetail)
 		return meaning{kind: span, unit: units[detail.GetInt16Slot(slotAt(timeUnit), milliseconds)]}
 	case arrowTimestamp:
 		detail := t.table(fieldDetail)

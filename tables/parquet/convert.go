@@ -132,7 +132,8 @@ func (r *converter) toText(v *column.Vector, appendText func(b []byte, i int) []
 
 // recode replaces each string of v but the empty one by what appendText gives for it.
 func recode(v *column.Vector, appendText func(b []byte, s string) []byte) {
-	dict, codes := column.NewDictBuilder(), make([]uint32, v.Dict.Len())
+	dict := column.NewDictBuilder()
+	codes := make([]uint32, v.Dict.Len())
 	var text []byte
 	for code := 1; code < len(codes); code++ {
 		text = appendText(text[:0], v.Dict.At(uint32(code)))
@@ -172,7 +173,8 @@ func toBytes(v *column.Vector) {
 // widenFloat16 gives the bits of the float64 that equals a half-precision float.
 func widenFloat16(b []byte) (int64, error) {
 	half := binary.LittleEndian.Uint16(b)
-	exponent, fraction := int(half>>10&31), float64(half&1023)
+	exponent := int(half >> 10 & 31)
+	fraction := float64(half & 1023)
 	f := math.Ldexp(1024+fraction, exponent-25)
 	switch {
 	case exponent == 0:

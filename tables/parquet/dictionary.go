@@ -22,13 +22,16 @@ func (e *encoder) encodeInts() error {
 	if len(e.ints) == 0 {
 		return e.dataPages(format.Plain, nil, e.appendInts(e.ints))
 	}
-	least, most := e.ints[0], e.ints[0]
+	least := e.ints[0]
+	most := e.ints[0]
 	for _, n := range e.ints {
-		least, most = min(least, n), max(most, n)
+		least = min(least, n)
+		most = max(most, n)
 	}
 	e.meta.Statistics.MinValue = e.appendPlain(nil, least)
 	e.meta.Statistics.MaxValue = e.appendPlain(nil, most)
-	if e.codes = sized(&e.codes, len(e.ints)); uint64(most-least) < uint64(len(e.ints)/4) {
+	e.codes = sized(&e.codes, len(e.ints))
+	if uint64(most-least) < uint64(len(e.ints)/4) {
 		e.codeNarrow(least, most)
 	} else if !e.codeSparse(len(e.ints) / 8) {
 		return e.dataPages(format.Plain, nil, e.appendInts(e.ints))
@@ -56,7 +59,8 @@ func (e *encoder) codeNarrow(least, most int64) {
 func (e *encoder) codeSparse(limit int) bool {
 	slots, codes, distinct := sized(&e.slots, 2<<bits.Len(uint(limit))), e.codes, e.distinct[:0]
 	clear(slots)
-	seed, mask := rand.Uint64(), uint64(len(slots)-1)
+	seed := rand.Uint64()
+	mask := uint64(len(slots) - 1)
 	for i, n := range e.ints {
 		high, low := bits.Mul64(uint64(n)^seed, 0x9e3779b97f4a7c15)
 		at := (high ^ low) & mask
@@ -85,13 +89,15 @@ func (e *encoder) encodeStrings() error {
 	if !e.isBinary() && !allUTF8(dict) {
 		return errNotUTF8
 	}
-	least, most := "", ""
+	least := ""
+	most := ""
 	for code := 1; code < dict.Len(); code++ {
 		s := dict.At(uint32(code))
 		if code == 1 && !e.hasEmpty {
 			least = s
 		}
-		least, most = min(least, s), max(most, s)
+		least = min(least, s)
+		most = max(most, s)
 	}
 	e.boundStrings(least, most)
 	if dict.Len() > min(len(e.codes)/2, mostEntries) || dict.Size()+4*dict.Len() > mostBytes {

@@ -119,7 +119,8 @@ func (e *encoder) appendBools(page []byte, lo, hi int) ([]byte, error) {
 
 // boundFloats states no bounds if there is a NaN, which readers would then skip.
 func (e *encoder) boundFloats() {
-	least, most := math.Inf(1), math.Inf(-1)
+	least := math.Inf(1)
+	most := math.Inf(-1)
 	for _, f := range e.floats {
 		if f >= least && f <= most {
 			continue
@@ -127,7 +128,8 @@ func (e *encoder) boundFloats() {
 		if math.IsNaN(f) {
 			return
 		}
-		least, most = min(least, f), max(most, f)
+		least = min(least, f)
+		most = max(most, f)
 	}
 	if least == 0 { // the format asks that bounds cover both zeros
 		least = math.Copysign(0, -1)
@@ -147,7 +149,8 @@ func (e *encoder) codedPages(dictionary []byte, entries int) error {
 	if err := e.emit(format.PageHeader{Type: format.DictionaryPage, DictionaryPageHeader: thrift.New(detail)}, dictionary); err != nil {
 		return err
 	}
-	e.meta.DataPageOffset, e.meta.Encoding = e.meta.TotalCompressedSize, []format.Encoding{format.Plain}
+	e.meta.DataPageOffset = e.meta.TotalCompressedSize
+	e.meta.Encoding = []format.Encoding{format.Plain}
 	runs := rle.Encoding{BitWidth: max(1, bits.Len(uint(entries-1)))}
 	return e.dataPages(format.RLEDictionary, nil, func(page []byte, lo, hi int) (_ []byte, err error) {
 		e.runs, err = runs.EncodeInt32(e.runs, unsafecast.Slice[int32](e.codes[lo:hi]))
@@ -166,17 +169,20 @@ func (e *encoder) dataPages(encoding format.Encoding, length func(int) int, valu
 		if e.rep > 0 {
 			err = e.appendLevels(e.reps[lo:hi], e.rep)
 		}
-		if err = errors.Join(err, e.appendLevels(e.defs[lo:hi], top)); err != nil {
+		err = errors.Join(err, e.appendLevels(e.defs[lo:hi], top))
+		if err != nil {
 			return err
 		}
-		if e.page, err = values(e.page, value, value+present); err != nil {
+		e.page, err = values(e.page, value, value+present)
+		if err != nil {
 			return err
 		}
 		detail := format.DataPageHeader{NumValues: int32(hi - lo), Encoding: encoding, DefinitionLevelEncoding: format.RLE, RepetitionLevelEncoding: format.RLE}
 		detail.Statistics.NullCount = int64(hi - lo - present)
 		e.meta.Statistics.NullCount += detail.Statistics.NullCount
 		err = e.emit(format.PageHeader{Type: format.DataPage, DataPageHeader: thrift.New(detail)}, e.page)
-		lo, value = hi, value+present
+		lo = hi
+		value = value + present
 	}
 	return err
 }
@@ -186,7 +192,9 @@ func (e *encoder) pageEnd(lo, value int, top uint8, length func(int) int) int {
 	hi := min(lo+e.pageValues, len(e.defs))
 	for at, size := lo, 0; length != nil && at < hi; at++ {
 		if e.defs[at] == top {
-			if size, value = size+length(value), value+1; size >= e.pageBytes {
+			size = size + length(value)
+			value = value + 1
+			if size >= e.pageBytes {
 				hi = at + 1
 			}
 		}

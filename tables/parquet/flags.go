@@ -37,7 +37,9 @@ func readNulls(nulls []uint8, src []byte) error {
 			return errShortPage
 		}
 		src = src[at:]
-		packed, n, size := head&1 != 0, min(int(head>>1), len(nulls)), 1
+		packed := head&1 != 0
+		n := min(int(head>>1), len(nulls))
+		size := 1
 		if packed {
 			n = min(8*n, len(nulls))
 			size = (n + 7) / 8
@@ -56,7 +58,8 @@ func readNulls(nulls []uint8, src []byte) error {
 				binary.LittleEndian.PutUint64(out[i:], uint64(src[0]^1)*eachByte)
 			}
 		}
-		nulls, src = nulls[n:], src[size:]
+		nulls = nulls[n:]
+		src = src[size:]
 	}
 	return nil
 }

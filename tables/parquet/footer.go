@@ -138,7 +138,8 @@ func (r *waryReader) ReadField() (thrift.Field, error) {
 	case f.Type == thrift.STRUCT:
 		r.open = append(r.open, 1)
 	case f.Type == thrift.STOP && last >= 0:
-		if r.open[last]--; r.open[last] == 0 {
+		r.open[last]--
+		if r.open[last] == 0 {
 			r.open = r.open[:last]
 		}
 	}
@@ -148,7 +149,8 @@ func (r *waryReader) ReadField() (thrift.Field, error) {
 func (r *waryReader) ReadList() (thrift.List, error) {
 	list, err := r.BytesReader.ReadList()
 	nested := list.Type == thrift.LIST || list.Type == thrift.SET || list.Type == thrift.MAP
-	if r.items -= int(list.Size); list.Size < 0 || r.items < 0 || nested {
+	r.items -= int(list.Size)
+	if list.Size < 0 || r.items < 0 || nested {
 		return list, errThrift
 	}
 	if list.Type == thrift.STRUCT && list.Size > 0 {

@@ -38,8 +38,16 @@ type gathered struct {
 // gather takes one leaf of a batch.
 func (e *encoder) gather(job codec.Job, w *work.Worker, batch codec.Batch) (err error) {
 	e.decimals = e.decimals[:0]
-	e.defs, e.reps, e.ints, e.floats, e.bools, e.codes = e.defs[:0], e.reps[:0], e.ints[:0], e.floats[:0], e.bools[:0], e.codes[:0]
-	e.strings, e.hasEmpty, e.source, e.borrowed = column.NewDictBuilder(), false, nil, nil
+	e.defs = e.defs[:0]
+	e.reps = e.reps[:0]
+	e.ints = e.ints[:0]
+	e.floats = e.floats[:0]
+	e.bools = e.bools[:0]
+	e.codes = e.codes[:0]
+	e.strings = column.NewDictBuilder()
+	e.hasEmpty = false
+	e.source = nil
+	e.borrowed = nil
 	e.reserve(e.stored, batch.N)
 	for _, p := range batch.Pieces {
 		if err := job.Run.Ctx.Err(); err != nil {
@@ -147,7 +155,8 @@ func appendPresent[T any](dst, values []T, nulls []bool) []T {
 	if nulls == nil {
 		return append(dst, values...)
 	}
-	dst, nulls = slices.Grow(dst, len(values))[:at+len(values)], nulls[:len(values)]
+	dst = slices.Grow(dst, len(values))[:at+len(values)]
+	nulls = nulls[:len(values)]
 	for i, value := range values {
 		dst[at] = value
 		at += 1 - flag(nulls[i])
@@ -174,7 +183,8 @@ func (g *gathered) adopt(codes []uint32, dict *column.Dict) {
 		for _, code := range g.recoded {
 			g.recode[code] = 0
 		}
-		g.source, g.recoded = dict, g.recoded[:0]
+		g.source = dict
+		g.recoded = g.recoded[:0]
 	}
 	if lack := dict.Len() - len(g.recode); lack > 0 {
 		g.recode = append(g.recode, make([]uint32, lack)...)

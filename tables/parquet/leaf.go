@@ -31,7 +31,8 @@ func newLeaf(n *node) (*leaf, error) {
 	case format.Int96:
 		l.width = 12
 	case format.FixedLenByteArray:
-		if l.width = int(n.TypeLength.V); l.width <= 0 || l.width > widest {
+		l.width = int(n.TypeLength.V)
+		if l.width <= 0 || l.width > widest {
 			return nil, damaged("its values claim %d bytes each", l.width)
 		}
 	case format.Boolean, format.ByteArray:

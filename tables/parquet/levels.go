@@ -58,7 +58,8 @@ func (r *chunkReader) readLevels(p *part, b body, at int) (s stored, present int
 
 // readFlags is readLevels for a column that is optional, and no more.
 func (r *chunkReader) readFlags(p *part, b body, at int) (s stored, present int, err error) {
-	runs, rest := b.defs, b.values
+	runs := b.defs
+	rest := b.values
 	if p.kind != format.DataPageV2 {
 		runs, rest, err = cutSized(rest)
 	}

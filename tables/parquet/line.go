@@ -24,7 +24,8 @@ func newLine(ahead int, write func(int, *encodedChunk) error) *line {
 // make encodes chunk i. Each earlier chunk must be in hand or done. Once a call
 // has failed, those that wait for it do nothing.
 func (l *line) make(i int, encode func(*encodedChunk) error) error {
-	c, done := l.take(i), false
+	c := l.take(i)
+	done := false
 	if c == nil {
 		return nil
 	}
@@ -55,7 +56,8 @@ func (l *line) take(i int) (c *encodedChunk) {
 		l.moved.Wait()
 	}
 	if last := len(l.free) - 1; last >= 0 {
-		c, l.free = l.free[last], l.free[:last]
+		c = l.free[last]
+		l.free = l.free[:last]
 		return c
 	}
 	return new(encodedChunk)
@@ -65,7 +67,8 @@ func (l *line) take(i int) (c *encodedChunk) {
 func (l *line) put(i int, c *encodedChunk) *encodedChunk {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.ready[i%len(l.ready)] = c; i != l.next {
+	l.ready[i%len(l.ready)] = c
+	if i != l.next {
 		return nil
 	}
 	return c
@@ -76,7 +79,8 @@ func (l *line) advance() *encodedChunk {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	written := &l.ready[l.next%len(l.ready)]
-	l.free, *written = append(l.free, *written), nil
+	l.free = append(l.free, *written)
+	*written = nil
 	l.next++
 	l.moved.Broadcast()
 	return l.ready[l.next%len(l.ready)]

@@ -13,7 +13,8 @@ import (
 // assemble builds the cells of a list, map or VARIANT column from its leaves.
 func (r *converter) assemble(n *node, pieces []*piece, f *column.Field) error {
 	groups := pieces[0].chunks
-	starts, repeats := make([]int, len(groups)+1), make([]bool, len(groups))
+	starts := make([]int, len(groups)+1)
+	repeats := make([]bool, len(groups))
 	for i, g := range groups {
 		starts[i+1] = starts[i] + g.rows
 	}
@@ -147,7 +148,8 @@ func (a *assembler) present(n *node) func() any {
 	case n.isMap():
 		return a.mapOf(n.children[0])
 	}
-	names, fields := make([]string, len(n.children)), make([]func() any, len(n.children))
+	names := make([]string, len(n.children))
+	fields := make([]func() any, len(n.children))
 	for i, child := range n.children {
 		names[i], fields[i] = string([]byte(child.Name)), a.field(child)
 	}
@@ -196,7 +198,8 @@ func (a *assembler) mapOf(entry *node) func() any {
 		object := map[string]any{}
 		a.each(entry, cursors, func() {
 			key := column.Vector{Type: column.Any, N: 1, Anys: []any{nextKey()}}
-			text, before := string(key.AppendText(nil, 0, a.zone)), len(object)
+			text := string(key.AppendText(nil, 0, a.zone))
+			before := len(object)
 			object[text] = nextValue()
 			a.repeatedKey = a.repeatedKey || len(object) == before
 		})

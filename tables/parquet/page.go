@@ -126,16 +126,21 @@ func newPage(h *format.PageHeader, at int64, meta *chunkMetadata) (*page, error)
 	p := &page{kind: h.Type, at: at, length: int(h.CompressedPageSize), size: int(h.UncompressedPageSize), codec: meta.Codec, crc: uint32(h.CRC)}
 	switch v1, v2, dict := &h.DataPageHeader.V, &h.DataPageHeaderV2.V, &h.DictionaryPageHeader.V; {
 	case h.Type == format.DataPage && h.DataPageHeader.Valid:
-		p.count, p.encoding = int(v1.NumValues), v1.Encoding
-		p.repEncoding, p.defEncoding = v1.RepetitionLevelEncoding, v1.DefinitionLevelEncoding
+		p.count = int(v1.NumValues)
+		p.encoding = v1.Encoding
+		p.repEncoding = v1.RepetitionLevelEncoding
+		p.defEncoding = v1.DefinitionLevelEncoding
 	case h.Type == format.DataPageV2 && h.DataPageHeaderV2.Valid:
-		p.count, p.encoding = int(v2.NumValues), v2.Encoding
-		p.repBytes, p.defBytes = int(v2.RepetitionLevelsByteLength), int(v2.DefinitionLevelsByteLength)
+		p.count = int(v2.NumValues)
+		p.encoding = v2.Encoding
+		p.repBytes = int(v2.RepetitionLevelsByteLength)
+		p.defBytes = int(v2.DefinitionLevelsByteLength)
 		if v2.IsCompressed.Valid && !v2.IsCompressed.V {
 			p.codec = format.Uncompressed
 		}
 	case h.Type == format.DictionaryPage && h.DictionaryPageHeader.Valid:
-		p.count, p.encoding = int(dict.NumValues), format.Plain
+		p.count = int(dict.NumValues)
+		p.encoding = format.Plain
 	default:
 		return nil, damaged("a page is of an unknown kind")
 	}
@@ -189,7 +194,8 @@ func (u *unpacker) decompress(p *page, src []byte, size int) ([]byte, error) {
 		n, err = u.unzstd(dst, src)
 	case format.Gzip:
 		var r io.Reader
-		if r, err = gzip.NewReader(bytes.NewReader(src)); err == nil {
+		r, err = gzip.NewReader(bytes.NewReader(src))
+		if err == nil {
 			n, err = readAll(dst, r)
 		}
 	case format.Brotli:
@@ -209,7 +215,8 @@ func (u *unpacker) decompress(p *page, src []byte, size int) ([]byte, error) {
 
 func (u *unpacker) unzstd(dst, src []byte) (n int, err error) {
 	if u.zstd == nil {
-		if u.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true)); err != nil {
+		u.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true))
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -230,16 +237,19 @@ func readAll(dst []byte, r io.Reader) (int, error) {
 // unpackHadoopLZ4 reads blocks that each follow their two sizes. Some writers
 // gave the same codec number to one bare block.
 func unpackHadoopLZ4(dst, src []byte) (int, error) {
-	n, rest := 0, src
+	n := 0
+	rest := src
 	for len(rest) >= 8 {
-		size, stored := int(binary.BigEndian.Uint32(rest)), int(binary.BigEndian.Uint32(rest[4:]))
+		size := int(binary.BigEndian.Uint32(rest))
+		stored := int(binary.BigEndian.Uint32(rest[4:]))
 		if stored > len(rest)-8 {
 			break
 		}
 		if got, err := lz4.UncompressBlock(rest[8:8+stored], dst[n:]); err != nil || got != size {
 			break
 		}
-		n, rest = n+size, rest[8+stored:]
+		n = n + size
+		rest = rest[8+stored:]
 	}
 	if len(rest) > 0 {
 		return lz4.UncompressBlock(src, dst)

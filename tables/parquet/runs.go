@@ -90,14 +90,17 @@ func cutDeltas(src []byte, n int, bits byte) (deltas, rest []byte, err error) {
 		return value
 	}
 	const largestBlock = 1 << 16
-	block, parts, total := next(), next(), next()
+	block := next()
+	parts := next()
+	total := next()
 	next() // the first value
 	if err != nil || total != uint64(n) || block > largestBlock || parts == 0 || parts > block {
 		return nil, nil, damaged("a page of deltas claims an impossible size")
 	}
 	each := int(block / parts)
 	for left := n - 1; left > 0; {
-		if next(); err != nil || int(parts) > len(rest) { // the least delta
+		next()
+		if err != nil || int(parts) > len(rest) { // the least delta
 			return nil, nil, errShortPage
 		}
 		widths := rest[:parts]

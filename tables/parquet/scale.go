@@ -80,7 +80,8 @@ func multiply(words []int64, unit int64) error {
 	if unit == 1 {
 		return nil
 	}
-	least, most := math.MinInt64/unit, math.MaxInt64/unit
+	least := math.MinInt64 / unit
+	most := math.MaxInt64 / unit
 	for i, n := range words {
 		if n < least || n > most {
 			return errUnusual

@@ -97,10 +97,12 @@ func (p *schemaParser) parse(parent *node, depth int) (*node, error) {
 	case len(p.leaves) >= cells.MaxColumns:
 		return nil, fmt.Errorf("there are more columns than the limit of %d", cells.MaxColumns)
 	}
-	n, first := &node{SchemaElement: &p.rest[0], parent: parent}, len(p.leaves)
+	n := &node{SchemaElement: &p.rest[0], parent: parent}
+	first := len(p.leaves)
 	p.rest = p.rest[1:]
 	if parent != nil {
-		n.def, n.rep = parent.def, parent.rep
+		n.def = parent.def
+		n.rep = parent.rep
 		if n.RepetitionType.V != format.Required {
 			n.def++
 		}

@@ -136,7 +136,8 @@ func (h *heap) add(src []byte, spans []cells.Span, codes []uint32) {
 		start := int(span.Start)
 		n := int(span.End) - start
 		if n <= stride && start+stride <= len(src) && at+stride <= len(text) {
-			from, to := (*[stride]byte)(src[start:]), (*[stride]byte)(text[at:])
+			from := (*[stride]byte)(src[start:])
+			to := (*[stride]byte)(text[at:])
 			*(*[16]byte)(to[:]) = [16]byte(from[:])
 			*(*[16]byte)(to[16:]) = [16]byte(from[16:])
 			*(*[16]byte)(to[32:]) = [16]byte(from[32:])

@@ -76,8 +76,10 @@ func (r *converter) convertDates(l *piece) error {
 func isNoDate(days int64) bool { return days < column.MinDate || days > column.MaxDate }
 
 func (r *converter) convertTimestamps(l *piece) error {
-	v, zone := &l.values, r.zone
-	ints, unit := v.Ints, int64(l.unit)
+	v := &l.values
+	zone := r.zone
+	ints := v.Ints
+	unit := int64(l.unit)
 	if l.asText {
 		return r.toText(v, func(b []byte, i int) []byte { return l.appendTimestamp(b, ints[i], zone) })
 	}
@@ -90,9 +92,11 @@ func (r *converter) convertTimestamps(l *piece) error {
 	err := r.run.Chunks(v.N, func(w *work.Worker, lo, hi int) error {
 		clock := &clocks[w.ID]
 		clock.Zone = zone
-		least, most := math.MinInt64/unit, math.MaxInt64/unit
+		least := math.MinInt64 / unit
+		most := math.MaxInt64 / unit
 		for i, n := range ints[lo:hi] {
-			nanos, ok := n*unit, n >= least && n <= most
+			nanos := n * unit
+			ok := n >= least && n <= most
 			if ok && shifted {
 				nanos, ok = clock.Instant(lo+i, nanos)
 			}
@@ -116,8 +120,10 @@ func (r *converter) convertTimestamps(l *piece) error {
 
 func (r *converter) convertSpans(l *piece) error {
 	v := &l.values
-	ints, unit := v.Ints, int64(l.unit)
-	least, most := math.MinInt64/unit, math.MaxInt64/unit
+	ints := v.Ints
+	unit := int64(l.unit)
+	least := math.MinInt64 / unit
+	most := math.MaxInt64 / unit
 	text := func(n int64) string {
 		if n < least || n > most {
 			return fmt.Sprint(n, l.unit.String()[1:])

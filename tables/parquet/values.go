@@ -55,11 +55,13 @@ func (d *decoder) words(l *leaf, e format.Encoding, src []byte, dst []int64) (er
 		}
 		return err
 	case e == format.DeltaBinaryPacked && stored == format.Int64:
-		if src, _, err = cutDeltas(src, len(dst), 64); err != nil {
+		src, _, err = cutDeltas(src, len(dst), 64)
+		if err != nil {
 			return err
 		}
 		ints, err := new(delta.BinaryPackedEncoding).DecodeInt64(dst[:0:len(dst)], src)
-		if copy(dst, ints); err != nil {
+		copy(dst, ints)
+		if err != nil {
 			return damaged("%w", err)
 		}
 		return nil
@@ -70,7 +72,8 @@ func (d *decoder) words(l *leaf, e format.Encoding, src []byte, dst []int64) (er
 		}
 		return err
 	}
-	if src, err = d.fixed(l, e, src, len(dst)); err != nil {
+	src, err = d.fixed(l, e, src, len(dst))
+	if err != nil {
 		return err
 	}
 	switch l.Type.V {
@@ -89,10 +92,12 @@ func (d *decoder) words(l *leaf, e format.Encoding, src []byte, dst []int64) (er
 }
 
 func smallDeltas(buffer *[]int32, src []byte, n int) (ints []int32, rest []byte, err error) {
-	if src, rest, err = cutDeltas(src, n, 32); err != nil {
+	src, rest, err = cutDeltas(src, n, 32)
+	if err != nil {
 		return nil, nil, err
 	}
-	if ints, err = new(delta.BinaryPackedEncoding).DecodeInt32(sized(buffer, n), src); err != nil {
+	ints, err = new(delta.BinaryPackedEncoding).DecodeInt32(sized(buffer, n), src)
+	if err != nil {
 		return nil, nil, damaged("%w", err)
 	}
 	return ints, rest, nil
@@ -157,7 +162,8 @@ func plainSpans(src []byte, spans []cells.Span) error {
 		if start > len(src) {
 			return errShortPage
 		}
-		if end = start + int(binary.LittleEndian.Uint32(src[end:])); end > len(src) {
+		end = start + int(binary.LittleEndian.Uint32(src[end:]))
+		if end > len(src) {
 			return errShortPage
 		}
 		spans[i] = cells.Span{Start: uint32(start), End: uint32(end)}
@@ -188,24 +194,28 @@ func (d *decoder) byPrefixes(src []byte, spans []cells.Span) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	size, last := 0, 0
+	size := 0
+	last := 0
 	for i, prefix := range prefixes {
 		if prefix < 0 || int(prefix) > last {
 			return nil, damaged("a value shares more bytes than the one before it has")
 		}
 		last = int(prefix) + int(spans[i].End-spans[i].Start)
-		if size += last; size > math.MaxInt32 {
+		size += last
+		if size > math.MaxInt32 {
 			return nil, damaged("a page claims more than 2 GiB of text")
 		}
 	}
 	if err := d.budget.spend(int64(size), 1); err != nil {
 		return nil, err
 	}
-	text, previous := sized(&d.joined, size)[:0], 0
+	text := sized(&d.joined, size)[:0]
+	previous := 0
 	for i, prefix := range prefixes {
 		start := len(text)
 		text = append(append(text, text[previous:previous+int(prefix)]...), suffixes[spans[i].Start:spans[i].End]...)
-		spans[i], previous = cells.Span{Start: uint32(start), End: uint32(len(text))}, start
+		spans[i] = cells.Span{Start: uint32(start), End: uint32(len(text))}
+		previous = start
 	}
 	return text, nil
 }

@@ -68,7 +68,8 @@ func (n *node) isText() bool {
 
 // holdsVariantPart reports whether n has a value in the binary encoding, a typed one, or both.
 func (n *node) holdsVariantPart() bool {
-	encoded, typed := n.child(encodedField), n.child(typedField)
+	encoded := n.child(encodedField)
+	typed := n.child(typedField)
 	switch {
 	case typed == nil:
 		return encoded.isBinary()
@@ -111,7 +112,8 @@ func (v *variantAssembler) check(err error) {
 // part gives the values of an n that holdsVariantPart.
 func (v *variantAssembler) part(n *node) func() any {
 	missing := func() any { return nil }
-	nextEncoded, nextTyped := missing, missing
+	nextEncoded := missing
+	nextTyped := missing
 	if encoded := n.child(encodedField); encoded != nil {
 		nextEncoded = v.field(encoded)
 	}

@@ -133,7 +133,8 @@ func place(g *format.RowGroup, meta format.ColumnMetaData, offset int64) {
 	if meta.DataPageOffset > 0 {
 		meta.DictionaryPageOffset = offset
 	}
-	if meta.DataPageOffset += offset; len(g.Columns) == 0 {
+	meta.DataPageOffset += offset
+	if len(g.Columns) == 0 {
 		g.FileOffset = offset
 	}
 	g.Columns = append(g.Columns, format.ColumnChunk{MetaData: meta})

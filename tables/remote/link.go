@@ -48,7 +48,8 @@ func (l *link) start(wait context.Context) (_ *mirror.Mirror, stop func(), err e
 		defer l.conn.Close()
 		defer cancel(nil)
 		s, err := l.load(ctx, cancel)
-		if loaded <- err; err == nil {
+		loaded <- err
+		if err == nil {
 			l.follow(ctx, s)
 		}
 	})
@@ -168,7 +169,8 @@ func (l *link) follow(ctx context.Context, s *subscription) {
 		if mayPass(err) && ctx.Err() == nil {
 			s.cancel()
 			l.notice(fmt.Sprintf("%s: lost %s; the copy of %q keeps its rows until the server is back", call, l.url, l.name))
-			if s, err = l.resume(ctx); err == nil {
+			s, err = l.resume(ctx)
+			if err == nil {
 				l.notice(fmt.Sprintf("%s: %s is back, and the copy of %q follows it again", call, l.url, l.name))
 			}
 		}

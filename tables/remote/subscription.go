@@ -63,7 +63,8 @@ func newSubscription(ctx context.Context, from flight.DataStreamReader, zone *ti
 	for i, f := range all[:n] {
 		s.layout[i] = column.Field{Name: f.Name, Type: column.Any, GoType: reflect.TypeFor[[]byte]()}
 		if f.Type.ID() != arrow.BINARY {
-			s.built, others = append(s.built, i), append(others, f)
+			s.built = append(s.built, i)
+			others = append(others, f)
 		}
 	}
 	s.schema = arrow.NewSchema(others, nil)
@@ -99,7 +100,8 @@ func (s *subscription) next() (u mirror.Update, err error) {
 		if err == nil {
 			err = u.Add(rows)
 		}
-		if u.Size = mark.Size; err != nil || mark.End {
+		u.Size = mark.Size
+		if err != nil || mark.End {
 			return u, err
 		}
 	}
@@ -121,7 +123,8 @@ func (s *subscription) decode(batch arrow.RecordBatch) (rows mirror.Batch, err e
 		}
 	}()
 	n, width := int(batch.NumRows()), len(s.layout)
-	keys, removed := batch.Column(width).(*array.Binary), batch.Column(width+1).(*array.Boolean)
+	keys := batch.Column(width).(*array.Binary)
+	removed := batch.Column(width + 1).(*array.Boolean)
 	for i := range n {
 		rows.Keys, rows.Removed = append(rows.Keys, mirror.Key(keys.Value(i))), append(rows.Removed, removed.Value(i))
 	}

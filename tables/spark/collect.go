@@ -151,7 +151,8 @@ type result struct {
 
 func (r *result) add(batch arrow.RecordBatch) (err error) {
 	if r.builder == nil {
-		if r.builder, err = arrowcols.NewBuilder(r.run, batch.Schema(), arrowcols.Options{}); err != nil {
+		r.builder, err = arrowcols.NewBuilder(r.run, batch.Schema(), arrowcols.Options{})
+		if err != nil {
 			return err
 		}
 	}
@@ -164,7 +165,8 @@ func (r *result) take() (codec.Table, error) {
 		return codec.Table{}, errors.New("the cluster sent no result")
 	}
 	built, err := r.builder.Finish()
-	if r.builder = nil; err != nil {
+	r.builder = nil
+	if err != nil {
 		return codec.Table{}, err
 	}
 	if len(built.Fields) != max(len(r.fields), 1) {

@@ -28,7 +28,8 @@ func (display) Changed(context.Context, int64) (host.State, error) {
 
 // Page counts nothing: it has pick choose from endless rows, and fetches one past the last that is chosen.
 func (d display) Page(ctx context.Context, pick func(size int) []host.Span) (*host.Page, error) {
-	spans, end := pick(column.MaxRows), 0
+	spans := pick(column.MaxRows)
+	end := 0
 	for _, span := range spans {
 		end = max(end, span.To)
 	}

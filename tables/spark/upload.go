@@ -68,7 +68,8 @@ func (c *Cluster) upload(ctx context.Context, rows codec.Rows) (query.Query, err
 	}
 	views := make([]string, len(pieces))
 	for i, piece := range pieces {
-		if views[i], err = c.session.Upload(ctx, piece); err != nil {
+		views[i], err = c.session.Upload(ctx, piece)
+		if err != nil {
 			return query.Query{}, err
 		}
 	}
@@ -133,7 +134,8 @@ func (p *pieces) add(batch arrow.RecordBatch) error {
 
 func (p *pieces) end() error {
 	err := p.writer.Close()
-	if p.done, p.size = append(p.done, p.open.Bytes()), p.size+p.open.Len(); p.size > maxUpload {
+	p.done, p.size = append(p.done, p.open.Bytes()), p.size+p.open.Len()
+	if p.size > maxUpload {
 		return fmt.Errorf("the table passes the limit of %d MiB; Write it where the cluster can Read it", maxUpload>>20)
 	}
 	return err

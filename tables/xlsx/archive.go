@@ -116,10 +116,13 @@ func (a *archive) walk(name string, v visitor) error {
 		}
 		switch t := token.(type) {
 		case xml.StartElement:
-			depth, elements, element = depth+1, elements+1, t
+			depth = depth + 1
+			elements = elements + 1
+			element = t
 			err = v.start(&element)
 		case xml.EndElement:
-			if depth--; v.end != nil {
+			depth--
+			if v.end != nil {
 				err = v.end(t.Name.Local)
 			}
 		case xml.CharData:

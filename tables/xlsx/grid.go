@@ -35,7 +35,8 @@ func (g *grid) Scan(piece int, b *cells.Batch, yield func() bool) error {
 	width := len(g.header)
 	for i, end := piece*g.pieceRows, min((piece+1)*g.pieceRows, len(g.body)); i < end; {
 		for stop := min(i+b.Reset(g.text, width), end); i < stop; i++ {
-			b.Records, b.Spans = append(b.Records, cells.Record{Start: i, End: i + 1}), b.Spans[:len(b.Spans)+width]
+			b.Records = append(b.Records, cells.Record{Start: i, End: i + 1})
+			b.Spans = b.Spans[:len(b.Spans)+width]
 			spans := b.Spans[len(b.Spans)-width:]
 			clear(spans)
 			for _, c := range g.cellsOf(g.body[i]) {

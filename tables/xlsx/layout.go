@@ -36,12 +36,16 @@ func (s *sheet) findLayout(o codec.Options) (l layout, err error) {
 		}
 	}
 	left, right := s.extent(rows)
-	width, values := right-left+1, len(s.cells)-rows[0].start
+	width := right - left + 1
+	values := len(s.cells) - rows[0].start
 	if len(rows)*width > max(fewCells, cellsPerValue*values) {
 		return l, fmt.Errorf("the range %s:%s is nearly all empty, and passes the limit of %d cells for each value",
 			cellName(left, rows[0].number), cellName(right, rows[len(rows)-1].number), cellsPerValue)
 	}
-	l.top, l.left, l.header, l.body = rows[0].number, left, make([]string, width), rows
+	l.top = rows[0].number
+	l.left = left
+	l.header = make([]string, width)
+	l.body = rows
 	if o.NoHeader {
 		return l, nil
 	}
@@ -59,7 +63,8 @@ func (s *sheet) findLayout(o codec.Options) (l layout, err error) {
 func (s *sheet) extent(rows []row) (left, right int) {
 	left = maxColumns
 	for _, r := range rows {
-		left, right = min(left, int(s.cells[r.start].column)), max(right, int(s.cells[r.end-1].column))
+		left = min(left, int(s.cells[r.start].column))
+		right = max(right, int(s.cells[r.end-1].column))
 	}
 	return left, right
 }
@@ -137,7 +142,8 @@ func (s *sheet) mergeNotices(l layout) []string {
 	if len(within) == 0 {
 		return nil
 	}
-	m, others := within[0], ""
+	m := within[0]
+	others := ""
 	if len(within) > 1 {
 		others = fmt.Sprintf(", as are %d more ranges", len(within)-1)
 	}

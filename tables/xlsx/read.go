@@ -36,7 +36,8 @@ func read(job codec.Job, data []byte) (t codec.Table, err error) {
 	if err != nil {
 		return t, err
 	}
-	t.Fields, t.Rows = typed.Fields, typed.Rows
+	t.Fields = typed.Fields
+	t.Rows = typed.Rows
 	for _, r := range g.body[:t.Rows] {
 		t.Numbers = append(t.Numbers, int32(r.number))
 	}
@@ -71,7 +72,8 @@ func (g *grid) rejects(misfits []cells.Reject) []cells.Reject {
 			}
 			texts[r.number] = strings.Join(row, "\t")
 		}
-		found[k].Row, found[k].Text = r.number, texts[r.number]
+		found[k].Row = r.number
+		found[k].Text = texts[r.number]
 	}
 	return found
 }

@@ -67,9 +67,11 @@ func (p *parser) start(e *xml.StartElement) error {
 	case "c":
 		return p.startCell(e)
 	case "v":
-		p.into, p.hasValue = &p.value, true
+		p.into = &p.value
+		p.hasValue = true
 	case "f":
-		p.into, p.hasFormula = &p.formula, true
+		p.into = &p.formula
+		p.hasFormula = true
 	case "mergeCell":
 		from, to, _ := strings.Cut(attribute(e, "ref"), ":")
 		left, top := cellAt(from)
@@ -90,7 +92,8 @@ func (p *parser) add(text []byte) {
 }
 
 func (p *parser) end(name string) error {
-	if p.into = nil; name == "c" {
+	p.into = nil
+	if name == "c" {
 		return p.endCell()
 	}
 	p.inline.end(name)
@@ -108,12 +111,14 @@ func (p *parser) startRow(stated string) (err error) {
 	case number > maxRows:
 		return fmt.Errorf("row %d is past the limit of %d rows in a sheet", number, maxRows)
 	}
-	p.row, p.column = number, 0
+	p.row = number
+	p.column = 0
 	return nil
 }
 
 func (p *parser) startCell(e *xml.StartElement) error {
-	column, name := p.column+1, attribute(e, "r")
+	column := p.column + 1
+	name := attribute(e, "r")
 	if name != "" {
 		column, _ = cellAt(name)
 	}
@@ -124,7 +129,10 @@ func (p *parser) startCell(e *xml.StartElement) error {
 		return damage(fmt.Sprintf("cell %.20q is out of place in row %d", name, p.row))
 	}
 	p.column, p.typ, p.style = column, attribute(e, "t"), style{}
-	p.value, p.formula, p.hasValue, p.hasFormula = p.value[:0], p.formula[:0], false, false
+	p.value = p.value[:0]
+	p.formula = p.formula[:0]
+	p.hasValue = false
+	p.hasFormula = false
 	p.inline.take()
 	index := 0
 	if stated := attribute(e, "s"); stated != "" {
@@ -144,7 +152,8 @@ func (p *parser) endCell() error {
 	if err != nil || k == 0 {
 		return err
 	}
-	if p.textBytes += uint64(span.End - span.Start); p.textBytes > p.limit {
+	p.textBytes += uint64(span.End - span.Start)
+	if p.textBytes > p.limit {
 		return p.tooLarge()
 	}
 	if k == text {
@@ -153,19 +162,22 @@ func (p *parser) endCell() error {
 			k = fixedText
 		}
 		if !fixed || !p.style.quoted {
-			if span = p.trim(span); span.Start == span.End {
+			span = p.trim(span)
+			if span.Start == span.End {
 				return nil
 			}
 		}
 	}
 	if k == text && p.style.meaning == asDecimal {
-		if span, k, err = p.longDecimal(span); err != nil {
+		span, k, err = p.longDecimal(span)
+		if err != nil {
 			return err
 		}
 	}
 	if p.hasFormula && k != fault {
 		zero := string(p.value) == "0"
-		p.zeroResults, p.otherResults = p.zeroResults || zero, p.otherResults || !zero
+		p.zeroResults = p.zeroResults || zero
+		p.otherResults = p.otherResults || !zero
 	}
 	if n := len(p.rows); n == 0 || p.rows[n-1].number != p.row {
 		p.rows = append(p.rows, row{number: p.row, start: len(p.cells)})
@@ -191,22 +203,29 @@ func (p *parser) content() (span cells.Span, k kind, err error) {
 	stored, b, ok := bytes.TrimSpace(p.value), p.spelled[:0], true
 	switch {
 	case p.typ == "inlineStr" && !p.hasValue:
-		b, k = append(b, p.inline.take()...), text
+		b = append(b, p.inline.take()...)
+		k = text
 	case (p.typ == "str" || p.typ == "inlineStr") && p.hasValue:
-		b, k = append(b, unescape(p.value)...), text
+		b = append(b, unescape(p.value)...)
+		k = text
 	case len(stored) == 0 && p.hasFormula:
-		b, k = append(append(b, '='), p.formula...), fault
+		b = append(append(b, '='), p.formula...)
+		k = fault
 	case len(stored) == 0:
 	case p.typ == "s":
 		i, err := strconv.Atoi(string(stored))
-		if ok = err == nil && i >= 0 && i < len(p.shared); ok {
+		ok = err == nil && i >= 0 && i < len(p.shared)
+		if ok {
 			return p.shared[i], text, nil
 		}
 	case p.typ == "b":
 		truth, err := strconv.ParseBool(string(stored))
-		b, k, ok = strconv.AppendBool(b, truth), boolean, err == nil
+		b = strconv.AppendBool(b, truth)
+		k = boolean
+		ok = err == nil
 	case p.typ == "e":
-		b, k = append(b, stored...), fault
+		b = append(b, stored...)
+		k = fault
 	case p.typ == "d":
 		b, k = spellISO(b, stored)
 	default:

@@ -27,7 +27,8 @@ type style struct {
 }
 
 func readStyles(a *archive, part string) (styles []style, err error) {
-	custom, within := map[int]style{}, ""
+	custom := map[int]style{}
+	within := ""
 	err = a.walk(part, visitor{
 		start: func(e *xml.StartElement) error {
 			id, _ := strconv.Atoi(attribute(e, "numFmtId")) // 0, General, if absent

@@ -19,7 +19,8 @@ type richText struct {
 func (r *richText) start(element string) {
 	switch element {
 	case "t":
-		r.inRun, r.run = !r.phonetic, len(r.text)
+		r.inRun = !r.phonetic
+		r.run = len(r.text)
 	case "rPh":
 		r.phonetic = true
 	}
@@ -75,13 +76,16 @@ func unescape(text []byte) []byte {
 		length := escapeLength
 		if ok && utf16.IsSurrogate(r) {
 			low, paired := escapeAt(text[escapeLength:])
-			r, length = utf16.DecodeRune(r, low), 2*escapeLength
+			r = utf16.DecodeRune(r, low)
+			length = 2 * escapeLength
 			ok = paired && r != utf8.RuneError
 		}
 		if ok {
-			plain, text = utf8.AppendRune(plain, r), text[length:]
+			plain = utf8.AppendRune(plain, r)
+			text = text[length:]
 		} else {
-			plain, text = append(plain, text[0]), text[1:]
+			plain = append(plain, text[0])
+			text = text[1:]
 		}
 	}
 	return plain

@@ -65,7 +65,8 @@ func (p *parser) spellNumber(b, stored []byte, s style) ([]byte, kind, bool) {
 	case math.Abs(f) < exactBelow && f == math.Trunc(f):
 		k := whole
 		for width := int(s.digits); f >= 0 && width > 1 && f < math.Pow10(width-1); width-- {
-			b, k = append(b, '0'), text
+			b = append(b, '0')
+			k = text
 		}
 		return strconv.AppendInt(b, int64(f), 10), k, true
 	case len(bytes.TrimLeft(stored, "-0123456789")) == 0:
@@ -107,7 +108,8 @@ func appendFloat(b []byte, f float64) []byte {
 
 // wallClock gives the date and time of day of a serial, as if in UTC.
 func (w *workbook) wallClock(serial float64) (time.Time, bool) {
-	millis, unixDay := int64(math.Round(serial*millisPerDay)), int64(unixDay1900)
+	millis := int64(math.Round(serial * millisPerDay))
+	unixDay := int64(unixDay1900)
 	switch day := millis / millisPerDay; {
 	case w.from1904:
 		unixDay = unixDay1904

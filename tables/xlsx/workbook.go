@@ -48,7 +48,8 @@ func openWorkbook(ctx context.Context, data []byte) (*workbook, error) {
 		return nil, err
 	}
 	if part := partOf(links, "styles"); part != "" {
-		if w.styles, err = readStyles(a, part); err != nil {
+		w.styles, err = readStyles(a, part)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -80,7 +81,8 @@ func (a *archive) mainPart() (string, error) {
 }
 
 func (w *workbook) readSheetList(main string, links []link) error {
-	byID, claimed := map[string]link{}, map[string]bool{}
+	byID := map[string]link{}
+	claimed := map[string]bool{}
 	for _, l := range links {
 		byID[l.id] = l
 	}
@@ -91,14 +93,17 @@ func (w *workbook) readSheetList(main string, links []link) error {
 		case "calcPr":
 			w.stale = isSet(e, "fullCalcOnLoad")
 		case "sheet":
-			name, state, id := string(unescape([]byte(attribute(e, "name")))), attribute(e, "state"), attribute(e, "id")
+			name := string(unescape([]byte(attribute(e, "name"))))
+			state := attribute(e, "state")
+			id := attribute(e, "id")
 			hidden := state == "hidden" || state == "veryHidden"
 			l, linked := byID[id]
 			if !linked && !hidden || claimed[l.part] {
 				return damage(fmt.Sprintf("sheet %q has no part of its own", name))
 			}
 			if l.kind == "worksheet" {
-				w.sheets, claimed[l.part] = append(w.sheets, sheetEntry{name, l.part, hidden}), true
+				w.sheets = append(w.sheets, sheetEntry{name, l.part, hidden})
+				claimed[l.part] = true
 			}
 		}
 		return nil
@@ -111,7 +116,8 @@ func (w *workbook) readSharedStrings(part string) error {
 		start: func(e *xml.StartElement) error { item.start(e.Name.Local); return nil },
 		text:  item.add,
 		end: func(name string) error {
-			if item.end(name); name != "si" {
+			item.end(name)
+			if name != "si" {
 				return nil
 			}
 			span, err := w.keep(item.take())
@@ -157,7 +163,8 @@ func (w *workbook) first(comma bool) (s *sheet, notices []string, err error) {
 	s = &sheet{workbook: w}
 	for _, entry := range w.sheets {
 		if len(s.rows) == 0 && !entry.hidden {
-			if s, err = w.readSheet(entry, comma); err != nil {
+			s, err = w.readSheet(entry, comma)
+			if err != nil {
 				return nil, nil, err
 			}
 		} else if !w.isEmpty(entry) {

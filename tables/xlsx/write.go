@@ -45,9 +45,11 @@ func checkWrite(o codec.Options, rows codec.Rows) error {
 	if err := checkSheetName(o.Sheet); err != nil {
 		return fmt.Errorf("Sheet(%q): %w", o.Sheet, err)
 	}
-	room, under := maxRows, ""
+	room := maxRows
+	under := ""
 	if !o.NoHeader {
-		room, under = room-1, " under its header"
+		room = room - 1
+		under = " under its header"
 	}
 	switch {
 	case o.DecimalComma:

@@ -40,7 +40,8 @@ func roundAxis(s host.Series, e extent, n int) axis {
 	case host.Times:
 		var context string
 		a.ticks, context = timeTicks(s.Origin, e, n)
-		if context = strings.TrimSuffix(context, ", "); context != "" { // the zone of dates has no name
+		context = strings.TrimSuffix(context, ", ")
+		if context != "" { // the zone of dates has no name
 			a.name += " (" + context + ")"
 		}
 	case host.Durations:
@@ -48,7 +49,8 @@ func roundAxis(s host.Series, e extent, n int) axis {
 	default:
 		a.ticks = numberTicks(e, n, s.Unit == host.Integers)
 	}
-	a.lo, a.hi = a.ticks[0].at, a.ticks[len(a.ticks)-1].at
+	a.lo = a.ticks[0].at
+	a.hi = a.ticks[len(a.ticks)-1].at
 	return a
 }
 
@@ -70,7 +72,9 @@ func tightAxis(s host.Series, e extent, n int) axis {
 	a := roundAxis(s, e, n)
 	inner := slices.DeleteFunc(slices.Clone(a.ticks), func(t tick) bool { return t.at < e.lo || t.at > e.hi })
 	if len(inner) >= 2 {
-		a.lo, a.hi, a.ticks = e.lo, e.hi, inner
+		a.lo = e.lo
+		a.hi = e.hi
+		a.ticks = inner
 	}
 	return a
 }
@@ -78,9 +82,11 @@ func tightAxis(s host.Series, e extent, n int) axis {
 // spaced gives the axis with the most ticks whose labels stay apart on this length.
 func spaced(length float64, room func(label string) float64, build func(steps int) axis) axis {
 	for steps := 10; ; steps-- {
-		a, crowded := build(steps), false
+		a := build(steps)
+		crowded := false
 		for i := 1; i < len(a.ticks); i++ {
-			left, right := a.ticks[i-1], a.ticks[i]
+			left := a.ticks[i-1]
+			right := a.ticks[i]
 			crowded = crowded || (a.position(right.at)-a.position(left.at))*length < max(room(left.label), room(right.label))
 		}
 		if !crowded || steps == 2 {
@@ -119,7 +125,8 @@ func numberTicks(e extent, n int, whole bool) []tick {
 				if size >= 1e16 || power > 6 || size < 1e-5 {
 					label = strconv.FormatFloat(v, 'g', -1, 64)
 				}
-				if ticks = append(ticks, tick{v, label}); v >= e.hi && len(ticks) > 1 {
+				ticks = append(ticks, tick{v, label})
+				if v >= e.hi && len(ticks) > 1 {
 					return ticks
 				}
 			}

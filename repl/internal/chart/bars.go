@@ -71,7 +71,8 @@ func histogram(s host.Series, most int) (edges axis, b bars) {
 	edges.ticks, edges.hi = edges.ticks[:len(counts)+1], edges.ticks[len(counts)].at
 	b.measure.Values = counts
 	for i, n := range counts {
-		from, to := edges.ticks[i], edges.ticks[i+1]
+		from := edges.ticks[i]
+		to := edges.ticks[i+1]
 		label := "[" + from.label + ", " + to.label + ")"
 		if s.Unit == host.Integers && to.at-from.at == 1 {
 			label = from.label

@@ -115,7 +115,8 @@ func footer(p *host.Points) []string {
 }
 
 func undrawable(s host.Series) string {
-	nans, infinities := -s.Nulls, 0
+	nans := -s.Nulls
+	infinities := 0
 	for _, v := range s.Values {
 		if math.IsNaN(v) {
 			nans++

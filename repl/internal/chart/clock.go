@@ -29,7 +29,8 @@ func resolves(e extent, step time.Duration) bool {
 func durationTicks(e extent, n int) (ticks []tick) {
 	for _, d := range append(clockSteps(), day) {
 		step := float64(d)
-		first, last := math.Floor(e.lo/step), math.Ceil(e.hi/step)
+		first := math.Floor(e.lo / step)
+		last := math.Ceil(e.hi / step)
 		if last-first > float64(n) || !resolves(e, d) || max(-first, last)*step >= math.MaxInt64 {
 			continue
 		}
@@ -111,7 +112,8 @@ func timeTicks(origin time.Time, e extent, n int) (ticks []tick, context string)
 		seconds := math.Floor(v / 1e9)
 		return time.Unix(origin.Unix()+int64(seconds), int64(math.Floor(v-seconds*1e9))).In(origin.Location())
 	}
-	from, to := moment(e.lo), moment(e.hi)
+	from := moment(e.lo)
+	to := moment(e.hi)
 	for _, p := range periods(e) {
 		ticks, context = nil, origin.Location().String()
 		if context == "Local" {
@@ -133,7 +135,8 @@ func timeTicks(origin time.Time, e extent, n int) (ticks []tick, context string)
 			} else if len(ticks) > 0 && at <= ticks[len(ticks)-1].at {
 				continue
 			}
-			if ticks = append(ticks, tick{at, t.Format(p.layout)}); at >= e.hi && len(ticks) > 1 {
+			ticks = append(ticks, tick{at, t.Format(p.layout)})
+			if at >= e.hi && len(ticks) > 1 {
 				return ticks, context
 			}
 		}

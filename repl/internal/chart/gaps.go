@@ -43,7 +43,8 @@ func gaps(xs []float64) (within []float64) {
 // longestStep gives the longest step between sorted, distinct xs that is no gap.
 func longestStep(xs []float64, hadRepeats bool) float64 {
 	steps := sampleSteps(xs)
-	median, usual := steps[(len(steps)-1)/2], 0
+	median := steps[(len(steps)-1)/2]
+	usual := 0
 	for _, step := range steps {
 		if math.Abs(step-median) <= regularSpread*median {
 			usual++

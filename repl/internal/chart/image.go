@@ -76,17 +76,20 @@ func (f *figure) frame(height vg.Length, legendLines int, x func(steps int) axis
 	for _, t := range f.y.ticks {
 		labelWidth = max(labelWidth, f.measure(t.label))
 	}
-	f.left, f.right = imageMargin+lineHeight+labelWidth+2*labelGap, imageWidth-3*imageMargin
+	f.left = imageMargin + lineHeight + labelWidth + 2*labelGap
+	f.right = imageWidth - 3*imageMargin
 	f.bottom = imageMargin + vg.Length(len(f.notes)+3)*lineHeight
 	f.top = f.bottom + height
 	room := func(label string) float64 { return float64(f.measure(label) + 2*labelGap) }
 	f.x = spaced(float64(f.right-f.left), room, x)
 	f.begin(imageWidth, f.top+vg.Length(legendLines)*lineHeight+imageMargin)
 
-	grid, edge := color.Gray{Y: 0xe4}, color.Gray{Y: 0x55}
+	grid := color.Gray{Y: 0xe4}
+	edge := color.Gray{Y: 0x55}
 	free := vg.Length(0) // where the last label ended
 	for _, t := range f.x.ticks {
-		at, width := f.across(t.at), f.measure(t.label)
+		at := f.across(t.at)
+		width := f.measure(t.label)
 		f.line(grid, 0.5, vg.Point{X: at, Y: f.bottom}, vg.Point{X: at, Y: f.top})
 		if start := min(max(at-width/2, labelGap), imageWidth-labelGap-width); start >= free {
 			f.line(edge, 0.75, vg.Point{X: at, Y: f.bottom}, vg.Point{X: at, Y: f.bottom - 4})
@@ -125,7 +128,8 @@ func (f *figure) lines(p *host.Points) {
 			next = math.Ceil(next/textWidth) * textWidth
 		}
 		if hasLegend(p) {
-			legend, next = append(legend, tick{next, name}), next+width
+			legend = append(legend, tick{next, name})
+			next = next + width
 		}
 	}
 	legendLines := int(math.Ceil(next / textWidth))

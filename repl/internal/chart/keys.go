@@ -63,7 +63,8 @@ func mostKeys(p *host.Points) int { return max(mostLines/len(p.Y), 1) }
 
 // drawnKeys gives the indexes of the keys with the most rows, in order.
 func drawnKeys(p *host.Points) []int {
-	rows, keys := make([]int, len(p.Keys)), make([]int, len(p.Keys))
+	rows := make([]int, len(p.Keys))
+	keys := make([]int, len(p.Keys))
 	for _, key := range p.KeyOf {
 		rows[key]++
 	}

@@ -77,7 +77,8 @@ func (m *summary) samples() []sample {
 // pixels wide. It sorts nothing, and its result grows only with the width: of the
 // breaks within one pixel column, the first and the last are kept.
 func strokes(l line, x *axis, pixels int) (all [][]sample) {
-	xs, ys := l.xs, l.ys
+	xs := l.xs
+	ys := l.ys
 	type pixelColumn struct {
 		gaps  summary
 		parts [3]summary // before, among and after the gaps

@@ -70,10 +70,13 @@ func labelRoom(label string) float64 { return float64(widthOf(label) + 3) }
 // ruler gives an axis of so many cells, whose corner is at indent, and its labels.
 // The corner is cell 0.
 func (t text) ruler(indent, cells int, ticks []tick, cellOf func(v float64) int) []string {
-	rule, labels := []rune("└"+strings.Repeat("─", cells)), ""
+	rule := []rune("└" + strings.Repeat("─", cells))
+	labels := ""
 	for _, tick := range ticks {
-		cell, width := cellOf(tick.at), widthOf(tick.label)
-		if rule[cell] = '┬'; cell == 0 {
+		cell := cellOf(tick.at)
+		width := widthOf(tick.label)
+		rule[cell] = '┬'
+		if cell == 0 {
 			rule[cell] = '├'
 		}
 		start := min(max(indent+cell-width/2, 0), t.width-width)
@@ -121,7 +124,8 @@ func (t text) bars(b bars) []string {
 // bar draws the zero line at a cell, and so many cells to its right or left.
 func (t text) bar(zero int, length float64) string {
 	eighths := int(math.Round(math.Abs(length) * 8))
-	blocks, rest := strings.Repeat("█", eighths/8), eighths%8
+	blocks := strings.Repeat("█", eighths/8)
+	rest := eighths % 8
 	switch {
 	case length == 0:
 		return spaces(zero) + "│"

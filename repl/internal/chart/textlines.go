@@ -37,7 +37,8 @@ func (t text) paint(c cell) string {
 // legend gives the heading, and then names each line beside a sample of it, in at most so many rows.
 func (t text) legend(heading string, all []line, most int) []string {
 	const sampleDots, keyWidth, gap = 0x12, 3, "   "
-	rows, used := []string{""}, 0
+	rows := []string{""}
+	used := 0
 	heading = t.clip(heading)
 	if heading != "" {
 		rows[0], used = t.device.Paint(display.Bold, heading)+gap, widthOf(heading)+len(gap)
@@ -53,7 +54,8 @@ func (t text) legend(heading string, all []line, most int) []string {
 				rows[most-1] += t.device.Paint(display.Dim, clipOrDrop(fmt.Sprintf("+%d more", len(all)-i), t.width-used))
 				break
 			}
-			rows, used = append(rows, ""), 0
+			rows = append(rows, "")
+			used = 0
 		}
 		rows[len(rows)-1] += strings.Repeat(t.paint(cell{sampleDots, i}), 2) + " " + name + gap
 		used += keyWidth + widthOf(name) + len(gap)
@@ -137,7 +139,8 @@ func plot(lines []line, x, y *axis, rows, cells int) [][]cell {
 				x1, y1 := dot(stroke[i])
 				steps := max(math.Abs(x1-x0), math.Abs(y1-y0), 1)
 				for k := 0.0; k <= steps; k++ {
-					across, down := int(x0+(x1-x0)*k/steps+0.5), int(y0+(y1-y0)*k/steps+0.5)
+					across := int(x0 + (x1-x0)*k/steps + 0.5)
+					down := int(y0 + (y1-y0)*k/steps + 0.5)
 					c := &grid[down/4][across/2]
 					*c = cell{c.dots | bits[down%4][across%2], series}
 				}

@@ -95,7 +95,8 @@ func (c Completer) formula(text string, columns, builtins []string, goSource str
 	}
 	onlyVariables := strings.HasSuffix(text, "$"+o.typed)
 	if onlyVariables {
-		o.choices, builtins = nil, nil
+		o.choices = nil
+		builtins = nil
 	}
 	if dot := strings.LastIndexByte(o.typed, '.'); dot >= 0 {
 		qualifier := o.typed[:dot+1]
@@ -143,7 +144,8 @@ func openQuote(formula string) (at int, open bool) {
 	for i := 0; i < len(formula); i++ {
 		switch c := formula[i]; {
 		case !open:
-			at, open = i, c == '\'' || c == '"' || c == '`'
+			at = i
+			open = c == '\'' || c == '"' || c == '`'
 		case c == '\\' && formula[at] == '"', formula[at] == '\'' && strings.HasPrefix(formula[i:], "''"):
 			i++
 		case c == formula[at]:

@@ -26,7 +26,8 @@ func (r Result) Listing(width int) string {
 // does not fit in a few rows is only counted.
 func inColumns(candidates []string, width int) string {
 	var cells []string
-	widest, columns := 0, 1
+	widest := 0
+	columns := 1
 	for _, name := range candidates {
 		cell := printable(name)
 		if cellWidth(cell) > width {
@@ -37,13 +38,16 @@ func inColumns(candidates []string, width int) string {
 		if len(cells) >= fit*maxRows {
 			break
 		}
-		cells, widest, columns = append(cells, cell), w, fit
+		cells = append(cells, cell)
+		widest = w
+		columns = fit
 	}
 	var b strings.Builder
 	rows := (len(cells) + columns - 1) / columns
 	for row := range rows {
 		for i := row; i < len(cells); i += rows {
-			if b.WriteString(cells[i]); i+rows < len(cells) {
+			b.WriteString(cells[i])
+			if i+rows < len(cells) {
 				b.WriteString(strings.Repeat(" ", widest+gap-cellWidth(cells[i])))
 			}
 		}
@@ -60,7 +64,8 @@ func cellWidth(s string) int { return twwidth.WidthWithOptions(s, twwidth.Option
 // cut gives as much of s as fits in width.
 func cut(s string, width int) string {
 	for i, r := range s {
-		if width -= cellWidth(string(r)); width < 0 {
+		width -= cellWidth(string(r))
+		if width < 0 {
 			return s[:i]
 		}
 	}

@@ -48,7 +48,8 @@ func (o offer) resolve(entry string) Result {
 		return Result{Signature: o.signature}
 	}
 	var result Result
-	common, needsCol := matches[0].name, true
+	common := matches[0].name
+	needsCol := true
 	for _, m := range matches {
 		common, needsCol = commonPrefix(common, m.name), needsCol && m.needsCol
 		result.Candidates = append(result.Candidates, m.name)
@@ -58,12 +59,14 @@ func (o offer) resolve(entry string) Result {
 	}
 	result.Erase = len(typed)
 	if needsCol {
-		result.Insert, o.inCol = "col('", true
+		result.Insert = "col('"
+		o.inCol = true
 	}
 	result.Insert += o.spell(o.newDir + common)
 	if len(matches) == 1 {
 		result.Candidates = nil
-		if result.Insert += matches[0].suffix; o.inCol {
+		result.Insert += matches[0].suffix
+		if o.inCol {
 			result.Insert += "')"
 		}
 	}

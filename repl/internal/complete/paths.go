@@ -21,8 +21,10 @@ func paths(typed string, knowsHome bool) offer {
 		if err != nil {
 			return offer{}
 		}
-		if dir = home + "/" + rest; !knowsHome {
-			o.oldDir, o.newDir = "~/"+rest, dir
+		dir = home + "/" + rest
+		if !knowsHome {
+			o.oldDir = "~/" + rest
+			o.newDir = dir
 		}
 	}
 	entries, _ := os.ReadDir(cmp.Or(dir, ".")) // what cannot be listed has no candidates

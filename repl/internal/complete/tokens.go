@@ -88,7 +88,8 @@ func (s source) opener(i int) int {
 		case token.RPAREN, token.RBRACK, token.RBRACE:
 			depth++
 		case token.LPAREN, token.LBRACK, token.LBRACE:
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return i
 			}
 		}

@@ -99,7 +99,8 @@ func outermost(columns []column, room int) []column {
 	}
 	gap := []column{{Column: host.Column{Name: ellipsis}, index: -1, width: 1, least: 1}}
 	room -= need(gap) + need(columns[:1])
-	left, right := 1, len(columns)
+	left := 1
+	right := len(columns)
 	take := func(i int) bool {
 		if left == right || need(columns[i:i+1]) > room {
 			return false

@@ -88,7 +88,8 @@ func ranges(numbers []int) string {
 		} else {
 			run = 1
 		}
-		parts, numbers = append(parts, part), numbers[run:]
+		parts = append(parts, part)
+		numbers = numbers[run:]
 	}
 	return strings.Join(parts, ",")
 }

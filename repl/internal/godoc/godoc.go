@@ -39,7 +39,8 @@ func Package(path string, files []string, member string, width int) (string, err
 		mode = doc.AllDecls
 	}
 	var err error
-	if p.pkg, err = doc.NewFromFiles(p.fset, parsed, path, mode); err != nil {
+	p.pkg, err = doc.NewFromFiles(p.fset, parsed, path, mode)
+	if err != nil {
 		return "", err
 	}
 	if path != "builtin" {
@@ -112,7 +113,8 @@ func (p *page) listFunctions(margin string, lists ...[]*doc.Func) {
 // member writes the entry for a name, and reports whether there is one.
 func (p *page) member(name string) bool {
 	name, selected, isSelector := strings.Cut(name, ".")
-	functions, values := p.pkg.Funcs, slices.Concat(p.pkg.Consts, p.pkg.Vars)
+	functions := p.pkg.Funcs
+	values := slices.Concat(p.pkg.Consts, p.pkg.Vars)
 	for _, t := range p.pkg.Types {
 		switch {
 		case t.Name == name && isSelector:
@@ -152,7 +154,8 @@ func (p *page) field(t *doc.Type, name string) bool {
 	case *ast.StructType:
 		fields = typ.Fields.List
 	case *ast.InterfaceType:
-		fields, isInterface = typ.Methods.List, true
+		fields = typ.Methods.List
+		isInterface = true
 	}
 	for _, f := range fields {
 		if !slices.ContainsFunc(f.Names, func(id *ast.Ident) bool { return id.Name == name }) {
@@ -179,7 +182,8 @@ func (p *page) entry(decl ast.Decl, comment string) {
 func (p *page) code(node ast.Node) string {
 	switch decl := node.(type) {
 	case *ast.FuncDecl:
-		decl.Doc, decl.Body = nil, nil
+		decl.Doc = nil
+		decl.Body = nil
 	case *ast.GenDecl:
 		decl.Doc = nil
 	}
@@ -190,7 +194,8 @@ func (p *page) code(node ast.Node) string {
 
 func (p *page) comment(text, margin string) {
 	printer := p.pkg.Printer()
-	printer.TextPrefix, printer.TextCodePrefix = margin, margin+indent
+	printer.TextPrefix = margin
+	printer.TextCodePrefix = margin + indent
 	printer.TextWidth = max(p.width-len(margin)-1, 20)
 	p.Write(printer.Text(p.pkg.Parser().Parse(text)))
 }

@@ -26,7 +26,8 @@ type block struct {
 const fence = "```"
 
 func parse(page string) (blocks []block) {
-	headingMark, itemMark := regexp.MustCompile(`^#+ `), regexp.MustCompile(`^ *([-*]|\d+\.) `)
+	headingMark := regexp.MustCompile(`^#+ `)
+	itemMark := regexp.MustCompile(`^ *([-*]|\d+\.) `)
 	var open *block // the last block, until a blank line or a fence ends it
 	begin := func(kind blockKind, lines ...string) {
 		blocks = append(blocks, block{kind: kind, lines: lines})
@@ -53,7 +54,8 @@ func parse(page string) (blocks []block) {
 		case headingMark.MatchString(line):
 			marks, title, _ := strings.Cut(line, " ")
 			begin(heading, title)
-			open.level, open = len(marks), nil
+			open.level = len(marks)
+			open = nil
 		case strings.HasPrefix(line, "|"):
 			extend(table, line)
 		case itemMark.MatchString(line):

@@ -72,7 +72,8 @@ func (l layout) table(rows [][]string) (lines []string) {
 		return l.records(rows)
 	}
 	for i, row := range rows {
-		cells, height := make([][]run, len(row)), 0
+		cells := make([][]run, len(row))
+		height := 0
 		for j, cell := range row {
 			cells[j] = l.fill(cell, widths[j])
 			height = max(height, len(cells[j]))

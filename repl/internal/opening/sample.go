@@ -43,7 +43,8 @@ func (r Request) Sample() *Sample {
 func sampleOf(f file, head []byte, zone *time.Location) *Sample {
 	const endBytes = 256 << 10
 	s := &Sample{Title: "the end of " + f.path}
-	text, linesLeftOut := head, 0
+	text := head
+	linesLeftOut := 0
 	var options []tables.Option
 	switch format := strings.TrimPrefix(strings.ToLower(filepath.Ext(f.path)), "."); {
 	case format == "csv" || format == "tsv": // a line in the middle may be inside quotes

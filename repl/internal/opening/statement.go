@@ -42,7 +42,8 @@ func (r Request) Statement() string {
 	}
 	// Among followed logs, Follow takes their compressed generations too, and reads no line twice.
 	if len(followed) > 0 && !slices.ContainsFunc(read, func(path string) bool { return !isPacked(path) }) {
-		followed, read = append(followed, read...), nil
+		followed = append(followed, read...)
+		read = nil
 	}
 	if len(followed) > 0 {
 		calls = append(calls, call("Follow", followed...))

@@ -180,7 +180,8 @@ func (p Printer) fill(n *node, depth, lines int) (rows []string, used int) {
 		case last >= 0 && widthOf(rows[last]+part) <= width:
 			rows[last] += " " + part
 		case len(rows) < lines:
-			rows, starts = append(rows, part), append(starts, i)
+			rows = append(rows, part)
+			starts = append(starts, i)
 		default:
 			rows[last] = more(n.count - starts[last])
 			return rows, lines

@@ -25,7 +25,8 @@ func (p Printer) byMethod(v reflect.Value, at place) (n *node, panicked string) 
 			panic(cause)
 		}
 		if cause != nil {
-			n, panicked = nil, method
+			n = nil
+			panicked = method
 		}
 	}()
 	switch value := v.Interface().(type) {

@@ -21,7 +21,8 @@ type Printer struct {
 // Sprint spells the values of one expression, and ends the line. It calls their
 // Error, String and GoString methods, and passes on an interrupt or exit in one.
 func (p Printer) Sprint(values ...any) string {
-	p.Width, p.Lines = max(p.Width, narrowest), max(p.Lines, 1)
+	p.Width = max(p.Width, narrowest)
+	p.Lines = max(p.Lines, 1)
 	all := &node{count: len(values), makeChild: func(i int) *node {
 		return p.node(reflect.ValueOf(values[i]), place{style: typed})
 	}}

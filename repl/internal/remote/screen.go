@@ -69,7 +69,8 @@ func (s *Screen) take(in Input) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if in.Width > 0 && in.Height > 0 {
-		s.width, s.height = in.Width, in.Height
+		s.width = in.Width
+		s.height = in.Height
 	}
 	if in.Key != "" {
 		s.keys = append(s.keys, in.Key)
@@ -123,7 +124,8 @@ func (s *Screen) nextKey() (key string, err error) {
 	defer s.mu.Unlock()
 	switch {
 	case len(s.keys) > 0:
-		key, s.keys = s.keys[0], s.keys[1:]
+		key = s.keys[0]
+		s.keys = s.keys[1:]
 		s.taken++
 	case s.left:
 		err = watch.ErrLeft

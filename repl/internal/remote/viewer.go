@@ -95,7 +95,8 @@ func (v *Viewer) open() {
 	ctx, cancel := context.WithCancel(context.Background())
 	opened := &view{notice: v.notice, wake: make(chan struct{}, 1), cancel: cancel, ended: make(chan struct{})}
 	opened.state.Store(new(View))
-	v.view, v.notice = opened, ""
+	v.view = opened
+	v.notice = ""
 	go func() {
 		defer close(opened.ended)
 		screen, err := v.Open(ctx)

@@ -36,7 +36,8 @@ func (d *display) draw(b block.Block, status string) {
 	entry.Status = status
 	erase := d.erase()
 	width, height := size(d.out)
-	d.frame, d.erased = d.frame.Next(entry, width, height), false
+	d.frame = d.frame.Next(entry, width, height)
+	d.erased = false
 	d.write(erase + d.frame.Draw())
 }
 

@@ -140,14 +140,16 @@ func (e *editor) move(toLine func(column int) (block.Block, bool), toEntry func(
 	if moved, ok := toLine(e.column); ok {
 		e.block = moved
 	} else if recalled := toEntry(e.block); recalled != e.block {
-		e.block, e.column = recalled, -1
+		e.block = recalled
+		e.column = -1
 	}
 }
 
 // breakLine adds a line. It leaves the margin to any text that is already on its way.
 func (e *editor) breakLine() {
 	if e.t.keyboard.moreFollows() {
-		e.block, e.indented = e.block.Insert("\n"), false
+		e.block = e.block.Insert("\n")
+		e.indented = false
 	} else {
 		e.block, e.indented = e.block.Break()
 	}
@@ -160,7 +162,8 @@ func (e *editor) insert(k key) {
 	bringsMargin := !typed && syntax.Margin(text) != ""
 	if bringsMargin && e.indented && e.block.InMargin() {
 		start, _ := e.block.Line()
-		e.block, e.indented = e.block.Replace(start, e.block.Cursor, block.Block{}), false
+		e.block = e.block.Replace(start, e.block.Cursor, block.Block{})
+		e.indented = false
 	}
 	e.indented = e.indented && !k.pasted
 	if typed || e.indented {

@@ -45,7 +45,8 @@ func OpenFullScreen(out *os.File, editor *Terminal) (_ *FullScreen, err error) {
 	} else {
 		return nil, err
 	}
-	if s.cooked, err = term.MakeRaw(int(out.Fd())); err != nil {
+	s.cooked, err = term.MakeRaw(int(out.Fd()))
+	if err != nil {
 		return nil, errors.Join(err, s.closeTTY())
 	}
 	notifyResize(s.resized)
@@ -65,7 +66,8 @@ func (s *FullScreen) Draw(lines []string) error {
 			fmt.Fprintf(&frame, "\x1b[%dH\x1b[2K%s", i+1, line)
 		}
 	}
-	if s.shown = lines; frame.Len() == 0 {
+	s.shown = lines
+	if frame.Len() == 0 {
 		return nil
 	}
 	_, err := s.out.WriteString(beginFrame + frame.String() + endFrame)

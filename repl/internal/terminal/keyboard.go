@@ -157,7 +157,8 @@ func (k *keyboard) readUntil(whole func(string) bool) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if text.WriteRune(r); whole(text.String()) {
+		text.WriteRune(r)
+		if whole(text.String()) {
 			return text.String(), nil
 		}
 	}

@@ -97,7 +97,8 @@ func Open(in, out *os.File, config Config) (*Terminal, error) {
 		return nil, err
 	}
 	t := &Terminal{in: in, out: out, config: config, cooked: cooked, keyboard: newKeyboard(in)}
-	if t.line, err = newLineEditor(config.HistoryFile); err != nil {
+	t.line, err = newLineEditor(config.HistoryFile)
+	if err != nil {
 		return nil, err
 	}
 	t.history = readHistory(config.HistoryFile)
@@ -141,7 +142,8 @@ func (t *Terminal) ReadLine(ctx context.Context, promptText string) (string, err
 	t.mu.Lock()
 	t.endLine() // or the prompt would erase it
 	t.prompt = p
-	e.block, t.prefill = block.AtEnd(t.prefill), ""
+	e.block = block.AtEnd(t.prefill)
+	t.prefill = ""
 	t.mu.Unlock()
 
 	_ = t.enterRaw() // a terminal that has hung up ends the first read

@@ -48,7 +48,8 @@ func generalise(lines []string) []string {
 			}
 		}
 		if varying != nil {
-			if line = varying.ReplaceAllString(line, "$1"+wildcard); strings.HasPrefix(line, "└") {
+			line = varying.ReplaceAllString(line, "$1"+wildcard)
+			if strings.HasPrefix(line, "└") {
 				varying = nil
 			}
 		}

@@ -60,7 +60,8 @@ func (s *sheet) move(rows, scroll int) {
 
 func (s *sheet) moveToStart() {
 	s.moveTo(0)
-	s.cursor.holdsRow, s.cursor.anchor = false, nil
+	s.cursor.holdsRow = false
+	s.cursor.anchor = nil
 }
 
 func (s *sheet) follow() {
@@ -73,7 +74,8 @@ func (s *sheet) pause() { s.moveTo(s.cursor.position) }
 
 func (s *sheet) jump(to *host.Found) {
 	s.moveTo(to.Position)
-	s.cursor.anchor, s.cursor.centred = to.Row, true
+	s.cursor.anchor = to.Row
+	s.cursor.centred = true
 	if to.Column != "" {
 		s.wanted = to.Column
 	}

@@ -39,7 +39,8 @@ func (v *Viewer) Draw(ctx context.Context, room watch.Room) (watch.Picture, erro
 	copy(picture.Lines[height-len(messages):], messages)
 	picture.Lines = append(picture.Lines, canvas.Status(v.chain(), v.position()))
 
-	picture.Keys, picture.Again = v.hint(), again
+	picture.Keys = v.hint()
+	picture.Again = again
 	picture.Prompt = v.prompt()
 	switch {
 	case v.input != nil:

@@ -44,7 +44,8 @@ func (v *Viewer) edit(key string) {
 	in.candidates = nil
 	switch key {
 	case esc, ctrlC:
-		v.input, v.problem = nil, nil
+		v.input = nil
+		v.problem = nil
 	case enter:
 		v.submit(in)
 	case tab:
@@ -63,7 +64,8 @@ func (v *Viewer) submit(in *input) {
 		v.problem = errBusy
 		return
 	}
-	v.input, v.problem = nil, nil
+	v.input = nil
+	v.problem = nil
 	text := in.text()
 	if in.kind != searchInput {
 		text = strings.TrimSpace(text)
@@ -102,7 +104,8 @@ func (in *input) recall(history []string, back int) {
 		in.draft = in.text()
 	}
 	in.recalled = back
-	in.before, in.after = in.draft, ""
+	in.before = in.draft
+	in.after = ""
 	if back > 0 {
 		in.before = history[len(history)-back]
 	}
@@ -155,7 +158,8 @@ func insertion(key string) string {
 
 func (in *input) moveTo(at int) {
 	text := in.text()
-	in.before, in.after = text[:at], text[at:]
+	in.before = text[:at]
+	in.after = text[at:]
 }
 
 func (in *input) wordStart() int {

@@ -172,7 +172,8 @@ func (v *Viewer) pressInGrid(key string) (used bool) {
 
 func (v *Viewer) command(key string) (used bool) {
 	if kind, ok := inputKeys[key]; ok { // even during a job, lest the line's letters be taken for commands
-		v.popup, v.input = nil, &input{kind: kind}
+		v.popup = nil
+		v.input = &input{kind: kind}
 		return true
 	}
 	run, ok := commands[key]

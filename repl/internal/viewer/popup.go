@@ -20,7 +20,8 @@ type popup struct {
 // update replaces the fields, and keeps the place in them.
 func (p *popup) update(fields []host.Field) {
 	if !slices.Equal(p.fields, fields) {
-		p.fields, p.width = fields, 0
+		p.fields = fields
+		p.width = 0
 	}
 }
 

@@ -99,7 +99,8 @@ func (v *Viewer) back() {
 func (v *Viewer) show(s *sheet) {
 	v.popup = nil
 	s.ctx, s.hide = context.WithCancel(v.ctx)
-	s.reading, s.strip.counting = nil, nil
+	s.reading = nil
+	s.strip.counting = nil
 	s.follower = start(s.ctx, v, func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, watch.Follow(ctx, s.table, func() {
 			s.outdated.Store(true)
@@ -146,7 +147,8 @@ func (v *Viewer) refresh(ctx context.Context, rows int) {
 
 func (v *Viewer) refreshSlowly(s *sheet) {
 	if s.reading.finished() {
-		r, err := s.reading.result, s.reading.err
+		r := s.reading.result
+		err := s.reading.err
 		s.reading = nil
 		s.slow = r.took > quickRead/2
 		if r.asked.sameRequest(s.cursor) {
@@ -228,7 +230,8 @@ func (s *sheet) take(r reading, err error) {
 		s.wanted = s.columnName()
 	}
 	keepsOrder := s.onVacantColumn() // lest columns move under the cursor
-	s.frame, s.cursor = r.frame, r.placed
+	s.frame = r.frame
+	s.cursor = r.placed
 	if !keepsOrder {
 		s.arrangement.Note(s.frame.Columns, s.frame.Rows, s.roles())
 	}

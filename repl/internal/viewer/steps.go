@@ -45,7 +45,8 @@ func (p plan) build(ctx context.Context, report host.Report) (outcome, error) {
 		if err != nil {
 			return outcome{}, err
 		}
-		s.table, s.parent = table, p.parent
+		s.table = table
+		s.parent = p.parent
 	}
 	s.cursor.following = p.following
 	if p.row == nil {
@@ -122,8 +123,10 @@ func (v *Viewer) sort(q host.Question) error {
 	if n := len(last); n > 0 && last[n-1].Method == host.SortMethod {
 		p.parent, p.steps = s.parent, slices.Concat(last[:n-1], p.steps)
 	}
-	p.sorted, p.descending = p.wanted, q == host.SortDown
-	p.row, p.following = nil, false
+	p.sorted = p.wanted
+	p.descending = q == host.SortDown
+	p.row = nil
+	p.following = false
 	v.carryOut(p)
 	return nil
 }

@@ -91,7 +91,8 @@ func (v *Viewer) collectJob() {
 		return
 	}
 	v.job = nil
-	v.notice, v.problem = j.result.notice, j.err
+	v.notice = j.result.notice
+	v.problem = j.err
 	switch {
 	case j.err != nil:
 		v.input = cmp.Or(v.input, j.typed)

@@ -183,9 +183,11 @@ func (d *Dashboard) title(t tile, alone bool) string {
 	if alone && len(d.panes) > 1 {
 		text += fmt.Sprintf(" (%d of %d)", t.pane+1, len(d.panes))
 	}
-	rule, style := "─", display.Dim
+	rule := "─"
+	style := display.Dim
 	if t.pane == d.focus {
-		rule, style = "═", "1;36"
+		rule = "═"
+		style = "1;36"
 	}
 	text = display.Clip(rule+rule+" "+text, t.width-1) + " "
 	return d.device.Paint(style, text+strings.Repeat(rule, max(t.width-twwidth.WidthNoCache(text), 0)))

@@ -12,12 +12,15 @@ type tile struct{ pane, width, height int }
 // arrange fills a screen with rows of tiles, which have a column between them.
 // It gives nil if so many do not fit.
 func arrange(panes, width, height int) (rows [][]tile) {
-	across, best := 0, 0.0
+	across := 0
+	best := 0.0
 	for n := 1; n <= panes; n++ {
-		w, h := (width-(n-1))/n, height/((panes+n-1)/n)
+		w := (width - (n - 1)) / n
+		h := height / ((panes + n - 1) / n)
 		comfort := min(float64(w)/comfortableWidth, float64(h)/comfortableHeight)
 		if w >= leastWidth && h >= leastHeight && comfort > best {
-			across, best = n, comfort
+			across = n
+			best = comfort
 		}
 	}
 	if across == 0 {

@@ -25,7 +25,8 @@ func (b *Types) Checked(t reflect.Type) types.Type {
 	pkgName, _, _ := strings.Cut(t.String(), ".")
 	pkg := b.Package(t.PkgPath(), pkgName)
 	named := types.NewNamed(types.NewTypeName(0, pkg, t.Name(), nil), nil, nil)
-	b.checked[t], b.compiled[named] = named, t
+	b.checked[t] = named
+	b.compiled[named] = t
 	named.SetUnderlying(b.structure(t))
 	if t.Kind() != reflect.Interface {
 		b.addMethods(named, t)
@@ -93,7 +94,8 @@ func (b *Types) fields(t reflect.Type) *types.Struct {
 		if f.IsExported() || f.Anonymous && hasExportedField(f.Type) {
 			typ = b.Checked(f.Type)
 		} else {
-			typ, f.Anonymous = standIn(f.Type), false
+			typ = standIn(f.Type)
+			f.Anonymous = false
 		}
 		fields = append(fields, types.NewField(0, types.NewPackage(f.PkgPath, ""), f.Name, typ, f.Anonymous))
 		tags = append(tags, string(f.Tag))

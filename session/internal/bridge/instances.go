@@ -40,7 +40,8 @@ func (b *Types) Refresh(names map[string]types.Object) {
 	seen := map[types.Type]bool{}
 	var visit func(types.Type)
 	visit = func(t types.Type) {
-		if t = types.Unalias(t); seen[t] || b.IsCompiled(t) {
+		t = types.Unalias(t)
+		if seen[t] || b.IsCompiled(t) {
 			return
 		}
 		seen[t] = true

@@ -162,7 +162,8 @@ func (b *Types) layout(t types.Type) reflect.Type {
 		for i := range fields {
 			fields[i] = reflect.StructField{Name: fmt.Sprint("F", i), Type: b.layout(u.Field(i).Type())}
 			if u.Field(i).Name() == "_" {
-				fields[i].Name, fields[i].PkgPath = "_", "main"
+				fields[i].Name = "_"
+				fields[i].PkgPath = "main"
 			}
 		}
 		return reflect.StructOf(fields)

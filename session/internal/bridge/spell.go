@@ -49,7 +49,8 @@ func (s speller) spell(t types.Type) string {
 }
 
 func (s speller) named(t *types.Named) string {
-	name, pkg := t.Obj().Name(), t.Obj().Pkg()
+	name := t.Obj().Name()
+	pkg := t.Obj().Pkg()
 	if t.TypeArgs().Len() > 0 {
 		name += "[" + spellArguments(slices.Collect(t.TypeArgs().Types())) + "]"
 	}
@@ -64,7 +65,8 @@ func (s speller) named(t *types.Named) string {
 
 func (s speller) signature(t *types.Signature) string {
 	list := s.each(parts(t))
-	in, out := list[:t.Params().Len()], list[t.Params().Len():]
+	in := list[:t.Params().Len()]
+	out := list[t.Params().Len():]
 	if t.Variadic() {
 		in[len(in)-1] = "..." + strings.TrimPrefix(in[len(in)-1], "[]")
 	}
@@ -82,7 +84,8 @@ func (s speller) fields(t *types.Struct) (list []string) {
 	for f := range t.Fields() {
 		text := s.spell(f.Type())
 		if !f.Embedded() {
-			if text = f.Name() + " " + text; s.inArguments && !f.Exported() {
+			text = f.Name() + " " + text
+			if s.inArguments && !f.Exported() {
 				text = f.Pkg().Path() + "." + text
 			}
 		}

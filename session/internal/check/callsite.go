@@ -25,7 +25,8 @@ func (c *Checker) Signature(src string, qualifier types.Qualifier) string {
 		if !ok || !slices.ContainsFunc(call.Args, isCursor) {
 			continue
 		}
-		name, typ := "", info.TypeOf(call.Fun)
+		name := ""
+		typ := info.TypeOf(call.Fun)
 		if callee := typeutil.Callee(info, call); callee != nil {
 			name, typ = callee.Name(), callee.Type()
 			if _, ok := callee.(*types.Builtin); ok && builtinSignatures[name] != "" {

@@ -154,7 +154,8 @@ func (c *Checker) run(u *Unit, skipBodies bool, tolerate func(types.Error) bool)
 				first.Message += fmt.Sprintf("\n    %s: %s", u.Fset.Position(e.Pos), e.Msg[1:])
 			}
 		case first == nil && !isUnused(e) && !tolerate(e):
-			first, continued = u.ErrorAt(e.Pos, e.Msg+c.hint(e.Msg)), true
+			first = u.ErrorAt(e.Pos, e.Msg+c.hint(e.Msg))
+			continued = true
 			if name, ok := strings.CutPrefix(e.Msg, "undefined: "); ok {
 				first.Undefined, first.Declares = name, Declares(u.Files[first.Piece])
 			}
@@ -162,7 +163,8 @@ func (c *Checker) run(u *Unit, skipBodies bool, tolerate func(types.Error) bool)
 			continued = false
 		}
 	}}
-	config.Importer, config.GoVersion = importer{c}, u.goVersion
+	config.Importer = importer{c}
+	config.GoVersion = u.goVersion
 	_ = types.NewChecker(&config, u.Fset, u.Package, u.Info).Files(u.Files) // Errors went to config.Error.
 	if first != nil {
 		return first
@@ -181,7 +183,8 @@ func (c *Checker) surroundings(u *Unit) *types.Scope {
 	resolve := func(name string, isQualifier bool) types.Object {
 		var obj types.Object
 		if u.Package == c.pkg {
-			if obj = c.names[name]; obj == nil {
+			obj = c.names[name]
+			if obj == nil {
 				obj = c.bare(name)
 			}
 		}

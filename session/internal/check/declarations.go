@@ -24,7 +24,8 @@ func (c *Checker) declarations(pkg *types.Package, pieces []split.Piece) (*Unit,
 	// must be in place before any body is checked, and so need a pass of their own.
 	late := c.lateMethods(u)
 	if len(late) > 0 {
-		if err = c.run(u, true, tolerateNothing); err == nil {
+		err = c.run(u, true, tolerateNothing)
+		if err == nil {
 			err = c.attach(u, late)
 		}
 	}

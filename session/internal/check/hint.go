@@ -25,10 +25,12 @@ func (c *Checker) hint(message string) string {
 		return "; group the table first, as in By(...)." + method + "(...)"
 	}
 	name, candidates := c.candidates(message)
-	best, bestDistance := "", (len(name)+2)/3+1
+	best := ""
+	bestDistance := (len(name)+2)/3 + 1
 	for _, candidate := range candidates {
 		if d := distance(strings.ToLower(name), strings.ToLower(candidate)); d < min(bestDistance, len(name)) && candidate != name {
-			best, bestDistance = candidate, d
+			best = candidate
+			bestDistance = d
 		}
 	}
 	if best == "" {

@@ -129,7 +129,8 @@ func (c *Checker) describe(pkg *types.Package, name string, v reflect.Value) (ob
 	case v.Kind() == reflect.Bool:
 		return types.NewConst(0, pkg, name, t, constant.MakeBool(v.Bool()))
 	case v.CanComplex():
-		re, im := constant.MakeFloat64(real(v.Complex())), constant.MakeFloat64(imag(v.Complex()))
+		re := constant.MakeFloat64(real(v.Complex()))
+		im := constant.MakeFloat64(imag(v.Complex()))
 		return types.NewConst(0, pkg, name, t, constant.BinaryOp(re, token.ADD, constant.MakeImag(im)))
 	case v.CanFloat():
 		return types.NewConst(0, pkg, name, t, constant.MakeFloat64(v.Float()))

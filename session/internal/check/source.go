@@ -29,7 +29,9 @@ func (c *Checker) Package(path, name string, files Files) (*Unit, error) {
 func (c *Checker) Main(files Files) (*Unit, error) { return c.files(&Unit{Package: c.pkg}, files) }
 
 func (c *Checker) files(u *Unit, files Files) (*Unit, error) {
-	u.Fset, u.Files, u.goVersion = files.Fset, files.Syntax, files.GoVersion
+	u.Fset = files.Fset
+	u.Files = files.Syntax
+	u.goVersion = files.GoVersion
 	for i, file := range u.Files {
 		u.Pieces = append(u.Pieces, split.Piece{Text: files.Texts[i], File: u.Fset.File(file.FileStart).Name(), Line: 1})
 	}

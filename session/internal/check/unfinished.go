@@ -137,7 +137,8 @@ func memberNames(t types.Type, seen map[types.Type]bool) (names []string) {
 	}
 	if fields, ok := t.Underlying().(*types.Struct); ok {
 		for field := range fields.Fields() {
-			if names = append(names, field.Name()); field.Embedded() {
+			names = append(names, field.Name())
+			if field.Embedded() {
 				names = append(names, memberNames(field.Type(), seen)...)
 			}
 		}

@@ -60,7 +60,8 @@ func builtin(name string, args []value) value {
 func (c *compiler) panicking(e ast.Expr) stmt {
 	call, ok := ast.Unparen(e).(*ast.CallExpr)
 	require(ok && c.builtinName(call) == "panic")
-	x, line := c.expr(call.Args[0]), c.line(call.Pos())
+	x := c.expr(call.Args[0])
+	line := c.line(call.Pos())
 	require(isScalar(x.typ))
 	put := x.store()
 	return func(f *frame) flow {
@@ -79,9 +80,12 @@ func (c *compiler) invocation(e *ast.CallExpr) invocation {
 	require(isDeclared)
 	signature := c.Info.TypeOf(e.Fun).Underlying().(*types.Signature)
 	require(!signature.Variadic() || e.Ellipsis.IsValid())
-	args, first, line := c.arguments(e), signature.Results().Len(), c.line(e.Lparen)
+	args := c.arguments(e)
+	first := signature.Results().Len()
+	line := c.line(e.Lparen)
 	return func(f *frame) []slot {
-		m, code := f.machine, f.code.Callees[number]
+		m := f.machine
+		code := f.code.Callees[number]
 		below := m.top
 		if below.above == nil {
 			below.above = &frame{machine: m}

@@ -135,7 +135,8 @@ func wrap(x value) value {
 	if x.class() != integer || x.typ.Size() == 8 {
 		return x
 	}
-	eval, spare := x.int, 64-uint(x.typ.Bits())
+	eval := x.int
+	spare := 64 - uint(x.typ.Bits())
 	x.local = nil
 	if isUnsigned(x.typ) {
 		x.int = func(f *frame) int64 { return int64(uint64(eval(f)) << spare >> spare) }

@@ -18,7 +18,8 @@ func (c *compiler) loop(s *ast.ForStmt, label string) stmt {
 func (c *compiler) repeat(label string, holds func(*frame) bool, head []stmt, block *ast.BlockStmt, post stmt) stmt {
 	t := c.enter(label, true)
 	defer c.leave()
-	body, line := sequence(append(head, c.stmts(block.List)...)), c.line(block.Lbrace)
+	body := sequence(append(head, c.stmts(block.List)...))
+	line := c.line(block.Lbrace)
 	return func(f *frame) flow {
 		for holds(f) {
 			if to := body(f); to != next && to != t.continued {
@@ -50,7 +51,8 @@ func (c *compiler) rangeLoop(s *ast.RangeStmt, label string) []stmt {
 		return []stmt{c.rangeOverMap(s, x, label)}
 	}
 	require(x.typ.Kind() != reflect.Array || s.Value != nil) // Go might not evaluate it
-	over, counter := c.temporary(x.typ), c.temporary(reflect.TypeFor[int]())
+	over := c.temporary(x.typ)
+	counter := c.temporary(reflect.TypeFor[int]())
 	whole, at, i := over.read(), counter.read(), counter.index
 	holds := func(f *frame) bool { return f.slots[i].int < whole.int(f) }
 	post := func(f *frame) flow { f.slots[i].int++; return next }
@@ -82,11 +84,13 @@ func (c *compiler) rangeLoop(s *ast.RangeStmt, label string) []stmt {
 
 func (c *compiler) rangeOverMap(s *ast.RangeStmt, m value, label string) stmt {
 	require(classOf(m.typ.Key()) != unsupported && classOf(m.typ.Elem()) != unsupported)
-	key, item := c.temporary(m.typ.Key()), c.temporary(m.typ.Elem())
+	key := c.temporary(m.typ.Key())
+	item := c.temporary(m.typ.Elem())
 	head := c.bind(s, key.read(), item.read)
 	t := c.enter(label, true)
 	defer c.leave()
-	body, line := sequence(append(head, c.stmts(s.Body.List)...)), c.line(s.For)
+	body := sequence(append(head, c.stmts(s.Body.List)...))
+	line := c.line(s.For)
 	put := m.store()
 	return func(f *frame) flow {
 		var entries slot

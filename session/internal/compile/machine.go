@@ -163,8 +163,10 @@ func (l *Linked) Call(caller Caller, args, results []reflect.Value) (failure *Fa
 func (l *Linked) CallEach(caller Caller, b *host.Batch) (failure *Failure) {
 	m := l.start(caller)
 	defer m.finish(&failure)
-	f, body := &m.root, l.body
-	result, params := &f.slots[0], f.slots[1:1+len(b.Args)]
+	f := &m.root
+	body := l.body
+	result := &f.slots[0]
+	params := f.slots[1 : 1+len(b.Args)]
 	for row := range b.Rows {
 		if b.Skipped != nil && b.Skipped[row] {
 			continue

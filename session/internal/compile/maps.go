@@ -11,7 +11,8 @@ type finder func(f *frame, to *slot) bool
 
 // entry gives m[k].
 func (c *compiler) entry(m value, e *ast.IndexExpr) value {
-	find, t := c.lookup(m, e), m.typ.Elem()
+	find := c.lookup(m, e)
+	t := m.typ.Elem()
 	switch classOf(t) {
 	case integer:
 		i := c.temporary(t).index
@@ -24,7 +25,8 @@ func (c *compiler) entry(m value, e *ast.IndexExpr) value {
 }
 
 func (c *compiler) lookup(m value, e *ast.IndexExpr) finder {
-	keyType, elemType := m.typ.Key(), m.typ.Elem()
+	keyType := m.typ.Key()
+	elemType := m.typ.Elem()
 	require(classOf(keyType) != unsupported && classOf(elemType) != unsupported)
 	require(elemType.Size() <= largestCopy)
 	key := c.expr(e.Index)

@@ -82,7 +82,8 @@ func (c *compiler) selector(e *ast.SelectorExpr) value {
 		owner := pointee(x, c.line(e.Sel.Pos()))
 		require(owner.typ.Kind() == reflect.Struct && i < owner.typ.NumField())
 		field = owner.typ.Field(i)
-		address, offset := owner.address, field.Offset
+		address := owner.address
+		offset := field.Offset
 		x = load(field.Type, func(f *frame) unsafe.Pointer { return unsafe.Add(address(f), offset) })
 	}
 	require(field.Name == e.Sel.Name && x.typ == c.typeOf(e))
@@ -108,19 +109,23 @@ func (c *compiler) index(e *ast.IndexExpr) value {
 
 // element gives x[at], for text, a slice or an array.
 func element(x, at value, line int) value {
-	index, isNatural := at.intOperand(), isUnsigned(at.typ)
+	index := at.intOperand()
+	isNatural := isUnsigned(at.typ)
 	if x.class() == text {
 		return value{typ: reflect.TypeFor[byte](), int: func(f *frame) int64 {
-			s, i := x.text(f), index.in(f)
+			s := x.text(f)
+			i := index.in(f)
 			if uint64(i) >= uint64(len(s)) {
 				f.failIndex(i, isNatural, len(s), line)
 			}
 			return int64(s[i])
 		}}
 	}
-	elements, size := elementsOf(x), int64(x.typ.Elem().Size())
+	elements := elementsOf(x)
+	size := int64(x.typ.Elem().Size())
 	return load(x.typ.Elem(), func(f *frame) unsafe.Pointer {
-		list, i := elements(f), index.in(f)
+		list := elements(f)
+		i := index.in(f)
 		if uint64(i) >= uint64(list.len) {
 			f.failIndex(i, isNatural, list.len, line)
 		}
@@ -164,7 +169,8 @@ func length(x value) value {
 
 // slicing refuses an array, since a local one is not a variable that a slice could share.
 func (c *compiler) slicing(e *ast.SliceExpr) value {
-	x, line := c.expr(e.X), c.line(e.Lbrack)
+	x := c.expr(e.X)
+	line := c.line(e.Lbrack)
 	require(!e.Slice3 && (x.class() == text || x.class() == slice))
 	low := constantOf(constant.MakeInt64(0), reflect.TypeFor[int]()).int
 	if e.Low != nil {
@@ -175,7 +181,8 @@ func (c *compiler) slicing(e *ast.SliceExpr) value {
 		high = c.position(e.High).int
 	}
 	bounds := func(f *frame, length int) (from, to int64) {
-		from, to = low(f), int64(length)
+		from = low(f)
+		to = int64(length)
 		if high != nil {
 			to = high(f)
 		}
@@ -189,7 +196,8 @@ func (c *compiler) slicing(e *ast.SliceExpr) value {
 			return s[from:to]
 		}}
 	}
-	elements, size := elementsOf(x), int64(x.typ.Elem().Size())
+	elements := elementsOf(x)
+	size := int64(x.typ.Elem().Size())
 	return c.filled(x.typ, func(f *frame, result *slot) {
 		list := elements(f)
 		from, to := bounds(f, list.len)

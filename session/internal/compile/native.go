@@ -33,11 +33,13 @@ func (c *compiler) native(e *ast.CallExpr) (native, bool) {
 
 // directCall calls the common kinds of function without reflection. None of them can panic.
 func (c *compiler) directCall(fn native, e *ast.CallExpr) (result value, ok bool) {
-	args, line := c.exprs(e.Args), c.line(e.Lparen)
+	args := c.exprs(e.Args)
+	line := c.line(e.Lparen)
 	result.typ = c.typeOf(e)
 	var x, y value
 	if len(args) > 0 {
-		x, y = counted(args[0]), args[len(args)-1]
+		x = counted(args[0])
+		y = args[len(args)-1]
 	}
 	switch call := fn.Interface().(type) {
 	case func(float64) float64:
@@ -97,14 +99,18 @@ func (c *compiler) growingCall(fn native, args []value, line int) (result value,
 	switch fn.name {
 	case "strings.Repeat":
 		result.text = func(f *frame) string {
-			s, count := args[0].text(f), int(args[1].int(f))
+			s := args[0].text(f)
+			count := int(args[1].int(f))
 			f.makeText(product(len(s), count), line)
 			f.reach(line)
 			return strings.Repeat(s, count)
 		}
 	case "strings.Replace", "strings.ReplaceAll":
 		result.text = func(f *frame) string {
-			s, old, with, most := args[0].text(f), args[1].text(f), args[2].text(f), -1
+			s := args[0].text(f)
+			old := args[1].text(f)
+			with := args[2].text(f)
+			most := -1
 			if len(args) > 3 {
 				most = int(args[3].int(f))
 			}
@@ -152,7 +158,8 @@ func (c *compiler) reflectedCall(fn native, e *ast.CallExpr) invocation {
 	for _, x := range c.exprs(e.Args) {
 		args = append(args, counted(x).store())
 	}
-	signature, line := fn.Type(), c.line(e.Lparen)
+	signature := fn.Type()
+	line := c.line(e.Lparen)
 	first := c.slots
 	c.slots += max(signature.NumOut(), 1)
 	return func(f *frame) []slot {

@@ -68,7 +68,8 @@ func binary(op token.Token, x, y value, line int) value {
 
 func concatenation(x, y func(*frame) string, line int) func(*frame) string {
 	return func(f *frame) string {
-		left, right := x(f), y(f)
+		left := x(f)
+		right := y(f)
 		f.makeText(len(left)+len(right), line)
 		return left + right
 	}
@@ -106,7 +107,8 @@ func arithmeticBy[T int64 | float64](op token.Token, x operand[T], k T) func(*fr
 //go:noinline
 func division[T int64 | uint64](op token.Token, x, y operand[int64], line int) func(*frame) int64 {
 	return func(f *frame) int64 {
-		dividend, divisor := T(x.in(f)), T(y.in(f))
+		dividend := T(x.in(f))
+		divisor := T(y.in(f))
 		if divisor == 0 {
 			f.reach(line)
 		}
@@ -156,9 +158,11 @@ func bitwise(op token.Token, x, y operand[int64]) func(*frame) int64 {
 
 func shift(op token.Token, x, y value, line int) func(*frame) int64 {
 	require(x.class() == integer && y.class() == integer)
-	countIsUnsigned, fillsWithZeros := isUnsigned(y.typ), isUnsigned(x.typ)
+	countIsUnsigned := isUnsigned(y.typ)
+	fillsWithZeros := isUnsigned(x.typ)
 	return func(f *frame) int64 {
-		n, count := x.int(f), y.int(f)
+		n := x.int(f)
+		count := y.int(f)
 		if count < 0 && countIsUnsigned {
 			count = 64
 		} else if count < 0 {
@@ -191,7 +195,8 @@ func comparison(op token.Token, x, y value) func(*frame) bool {
 		return func(f *frame) bool { return (x.bool(f) == y.bool(f)) == wantsEqual }
 	case reference, slice:
 		return func(f *frame) bool {
-			left, right := *(*unsafe.Pointer)(x.address(f)), *(*unsafe.Pointer)(y.address(f))
+			left := *(*unsafe.Pointer)(x.address(f))
+			right := *(*unsafe.Pointer)(y.address(f))
 			return (left == right) == wantsEqual
 		}
 	}

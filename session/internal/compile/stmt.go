@@ -28,7 +28,8 @@ func sequence(list []stmt) stmt {
 	case 1:
 		return list[0]
 	case 2:
-		first, second := list[0], list[1]
+		first := list[0]
+		second := list[1]
 		return func(f *frame) flow {
 			if to := first(f); to != next {
 				return to
@@ -184,7 +185,9 @@ func (c *compiler) returning(s *ast.ReturnStmt) []stmt {
 
 // guard compiles an if with no else together with the statements after it, which saves a call.
 func (c *compiler) guard(s *ast.IfStmt, after []ast.Stmt) stmt {
-	holds, then, rest := c.expr(s.Cond).bool, c.block(s.Body), sequence(c.stmts(after))
+	holds := c.expr(s.Cond).bool
+	then := c.block(s.Body)
+	rest := sequence(c.stmts(after))
 	return func(f *frame) flow {
 		if holds(f) {
 			if to := then(f); to != next {
@@ -196,7 +199,8 @@ func (c *compiler) guard(s *ast.IfStmt, after []ast.Stmt) stmt {
 }
 
 func (c *compiler) conditional(s *ast.IfStmt) stmt {
-	holds, then := c.expr(s.Cond).bool, c.block(s.Body)
+	holds := c.expr(s.Cond).bool
+	then := c.block(s.Body)
 	if s.Else == nil {
 		return func(f *frame) flow {
 			if holds(f) {

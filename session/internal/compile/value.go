@@ -164,7 +164,8 @@ type variable struct {
 }
 
 func (v variable) read() value {
-	x, i := value{typ: v.typ, local: &v}, v.index
+	x := value{typ: v.typ, local: &v}
+	i := v.index
 	switch x.class() {
 	case integer:
 		x.int = func(f *frame) int64 { return f.slots[i].int }

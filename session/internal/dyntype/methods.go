@@ -60,7 +60,8 @@ func (t *Type) SetMethods(methods []Method) error {
 		s := t.slots[m.Name]
 		if s == nil || s.typ != m.Type {
 			var err error
-			if s, err = t.newSlot(m); err != nil {
+			s, err = t.newSlot(m)
+			if err != nil {
 				return err
 			}
 			t.slots[m.Name] = s
@@ -70,14 +71,16 @@ func (t *Type) SetMethods(methods []Method) error {
 	}
 	if !slices.Equal(entries, t.tail.methods[:t.tail.uncommon.methods]) {
 		copy(t.tail.methods[:], entries)
-		t.tail.uncommon.methods, t.tail.exported = uint16(len(entries)), uint16(len(entries))
+		t.tail.uncommon.methods = uint16(len(entries))
+		t.tail.exported = uint16(len(entries))
 		// The runtime remembers by hash which interfaces a type does not implement.
 		// But reflect finds function and struct types by hash too, so it changes only if it must.
 		if !t.unused {
 			t.descriptor.hash += hashStep
 		}
 	}
-	t.methods, t.unused = methods, false
+	t.methods = methods
+	t.unused = false
 	return nil
 }
 

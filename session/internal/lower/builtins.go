@@ -123,13 +123,15 @@ func (l *lowerer) new(e *ast.CallExpr) call {
 }
 
 func (l *lowerer) append(args []operand, spread bool) call {
-	slice, element := args[0], elem(args[0].typ)
+	slice := args[0]
+	element := elem(args[0].typ)
 	limiter := l.runtime
 	elementBytes := int(l.runtimeType(element).Size())
 	if len(args) == 2 && !spread {
 		// Go allows append only for its value, so this is never deferred.
 		return call{args: []operand{slice, l.convert(args[1], element)}, results: []types.Type{slice.typ}, direct: func(v, out []reflect.Value) {
-			n, longer := v[0].Len(), out[0]
+			n := v[0].Len()
+			longer := out[0]
 			limiter.Appending(v[0].Cap(), n+1, elementBytes)
 			longer.Set(v[0])
 			longer.Grow(1)

@@ -26,7 +26,8 @@ type call struct {
 
 // directType gives the type of a host function made for args.
 func (l *lowerer) directType(results []types.Type, args []operand) reflect.Type {
-	in, out := make([]reflect.Type, len(args)), make([]reflect.Type, len(results))
+	in := make([]reflect.Type, len(args))
+	out := make([]reflect.Type, len(results))
 	for i, x := range args {
 		in[i] = l.runtimeType(x.typ)
 	}
@@ -159,7 +160,8 @@ func functionCall(l *lowerer, e *ast.CallExpr) (call, bool) {
 }
 
 func (l *lowerer) withArguments(c call, signature *types.Signature, e *ast.CallExpr) call {
-	values, params := l.list(e.Args), signature.Params()
+	values := l.list(e.Args)
+	params := signature.Params()
 	l.pos = e.Lparen
 	last := params.Len() - 1
 	if signature.Variadic() && !e.Ellipsis.IsValid() {
@@ -211,14 +213,17 @@ func isPrinting(fn *types.Func) bool {
 func (l *lowerer) later(e *ast.CallExpr, frame operand, hand func(*rt.Frame, func())) {
 	c, mustSucceed, runtime := l.prepare(e), l.mustSucceed(e), l.runtime
 	l.pos = e.Pos()
-	operands, static := append([]operand{frame}, c.args...), c.static
+	operands := append([]operand{frame}, c.args...)
+	static := c.static
 	if !static.IsValid() {
 		operands = append(operands, c.dynamic)
 	}
 	l.perform(func(v []reflect.Value) {
-		fn, args := static, v[1:]
+		fn := static
+		args := v[1:]
 		if !static.IsValid() {
-			fn, args = args[len(args)-1], args[:len(args)-1]
+			fn = args[len(args)-1]
+			args = args[:len(args)-1]
 		}
 		hand(frameOf(v[0]), func() {
 			if results := rt.Call(fn, args); mustSucceed {

@@ -40,7 +40,8 @@ func (l *lowerer) receiveFrom(ch operand) []operand {
 }
 
 func send(l *lowerer, s *ast.SendStmt) {
-	runtime, ch := l.runtime, l.expr(s.Chan)
+	runtime := l.runtime
+	ch := l.expr(s.Chan)
 	value := l.convert(l.expr(s.Value), elem(ch.typ))
 	l.call(call{args: []operand{ch, value}, direct: func(v, _ []reflect.Value) {
 		if !v[0].TrySend(v[1]) {
@@ -101,8 +102,10 @@ func (l *lowerer) choose(s ast.Stmt, cases []*ast.CommClause, hasDefault bool) (
 	results := l.call(l.helper([]types.Type{intType(), boolType()}, func(v []reflect.Value) []reflect.Value {
 		list := make([]reflect.SelectCase, len(sends))
 		for i := range list {
-			if list[i] = (reflect.SelectCase{Dir: reflect.SelectRecv, Chan: v[2*i]}); sends[i] {
-				list[i].Dir, list[i].Send = reflect.SelectSend, v[2*i+1]
+			list[i] = (reflect.SelectCase{Dir: reflect.SelectRecv, Chan: v[2*i]})
+			if sends[i] {
+				list[i].Dir = reflect.SelectSend
+				list[i].Send = v[2*i+1]
 			}
 		}
 		i, value, ok := runtime.Select(list, hasDefault)

@@ -34,9 +34,11 @@ func (l *lowerer) function(site *rt.Site, signature *types.Signature, body ast.N
 	outer := l.fn
 	defer func() { l.fn, l.line = outer, 0 }()
 	frame := l.newFrame()
-	l.fn, l.line = &functionState{site: site, frame: frame, ownFrame: frame, labels: map[string]*label{}}, 0
+	l.fn = &functionState{site: site, frame: frame, ownFrame: frame, labels: map[string]*label{}}
+	l.line = 0
 
-	params, variables := []operand{l.fn.frame}, slices.Collect(signature.Params().Variables())
+	params := []operand{l.fn.frame}
+	variables := slices.Collect(signature.Params().Variables())
 	if signature.Recv() != nil {
 		variables = slices.Insert(variables, 0, signature.Recv())
 	}
@@ -52,7 +54,8 @@ func (l *lowerer) function(site *rt.Site, signature *types.Signature, body ast.N
 	defers := containsOutsideLiterals(body, isNode[*ast.DeferStmt])
 	indirect := defers || containsOutsideLiterals(body, l.rangesOverFunction)
 	for v := range signature.Results().Variables() {
-		if l.fn.named = v.Name() != ""; l.fn.named || indirect {
+		l.fn.named = v.Name() != ""
+		if l.fn.named || indirect {
 			l.fn.results = append(l.fn.results, l.declare(v))
 		} else {
 			l.fn.results = append(l.fn.results, operand{typ: l.subst(v.Type())})
@@ -112,9 +115,11 @@ func containsOutsideLiterals(root ast.Node, match func(ast.Node) bool) (found bo
 }
 
 func returnStatement(l *lowerer, s *ast.ReturnStmt) {
-	fn, values := l.fn, l.list(s.Results)
+	fn := l.fn
+	values := l.list(s.Results)
 	for i, value := range values {
-		if values[i] = l.convert(value, fn.results[i].typ); len(values) > 1 || values[i].isLiteral() {
+		values[i] = l.convert(value, fn.results[i].typ)
+		if len(values) > 1 || values[i].isLiteral() {
 			values[i] = l.copy(values[i])
 		}
 		values[i] = l.name(values[i])
@@ -147,7 +152,8 @@ func closure(l *lowerer, e *ast.FuncLit) operand {
 // wrap gives a function value of type t that runs code as body. captured are
 // the addresses that its compiled form needs.
 func (l *lowerer) wrap(code operand, t types.Type, body rt.Body, captured ...operand) operand {
-	runtime, closureType := l.runtime, l.runtimeType(t)
+	runtime := l.runtime
+	closureType := l.runtimeType(t)
 	return l.compute(t, func(v []reflect.Value) reflect.Value {
 		body := body
 		body.Code = codeOf(v[0])

@@ -30,16 +30,21 @@ func (l *lowerer) construct(t types.Type, e *ast.CompositeLit) operand {
 		m := l.copy(l.call(l.make(t))[0])
 		for _, element := range e.Elts {
 			pair := element.(*ast.KeyValueExpr)
-			key, value := l.expr(pair.Key), l.expr(pair.Value)
+			key := l.expr(pair.Key)
+			value := l.expr(pair.Value)
 			l.set(l.mapEntry(m, key), value)
 		}
 		return m
 	}
-	positions, values, next, size := make([]int, len(e.Elts)), make([]operand, len(e.Elts)), 0, 0
+	positions := make([]int, len(e.Elts))
+	values := make([]operand, len(e.Elts))
+	next := 0
+	size := 0
 	for i, element := range e.Elts {
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
 			key, _ := constant.Int64Val(constant.ToInt(l.info.Types[pair.Key].Value))
-			next, element = int(key), pair.Value
+			next = int(key)
+			element = pair.Value
 		}
 		positions[i], values[i] = next, l.expr(element)
 		next++
@@ -59,7 +64,8 @@ func (l *lowerer) construct(t types.Type, e *ast.CompositeLit) operand {
 
 func (l *lowerer) buildStruct(t types.Type, s *types.Struct, e *ast.CompositeLit) operand {
 	fields := slices.Collect(s.Fields())
-	positions, values := make([]int, len(e.Elts)), make([]operand, len(e.Elts))
+	positions := make([]int, len(e.Elts))
+	values := make([]operand, len(e.Elts))
 	for i, element := range e.Elts {
 		positions[i] = i
 		if pair, ok := element.(*ast.KeyValueExpr); ok {

@@ -35,7 +35,8 @@ func (l *lowerer) boolean(b bool) operand { return l.capture(reflect.ValueOf(b),
 
 // constant reports false if an integer does not fit in 64 bits.
 func (p *Program) constant(value constant.Value, t types.Type) (v reflect.Value, ok bool) {
-	v, ok = reflect.New(p.types.Runtime(t)).Elem(), true
+	v = reflect.New(p.types.Runtime(t)).Elem()
+	ok = true
 	switch {
 	case v.Kind() == reflect.Bool:
 		v.SetBool(constant.BoolVal(value))

@@ -62,7 +62,8 @@ func (l *lowerer) literalFiller(t types.Type, e *ast.CompositeLit) filler {
 
 func (l *lowerer) structFiller(s *types.Struct, e *ast.CompositeLit) filler {
 	fields := slices.Collect(s.Fields())
-	positions, values := make([]int, len(e.Elts)), make([]filler, len(e.Elts))
+	positions := make([]int, len(e.Elts))
+	values := make([]filler, len(e.Elts))
 	for i, element := range e.Elts {
 		positions[i] = i
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
@@ -83,7 +84,8 @@ func (l *lowerer) structFiller(s *types.Struct, e *ast.CompositeLit) filler {
 }
 
 func (l *lowerer) mapFiller(m *types.Map, e *ast.CompositeLit) filler {
-	keys, values := make([]filler, len(e.Elts)), make([]filler, len(e.Elts))
+	keys := make([]filler, len(e.Elts))
+	values := make([]filler, len(e.Elts))
 	for i, element := range e.Elts {
 		pair := element.(*ast.KeyValueExpr)
 		keys[i], values[i] = l.filler(m.Key(), pair.Key), l.filler(m.Elem(), pair.Value)
@@ -95,7 +97,8 @@ func (l *lowerer) mapFiller(m *types.Map, e *ast.CompositeLit) filler {
 		t := variable.Type()
 		variable.Set(reflect.MakeMapWithSize(t, len(keys)))
 		for i := range keys {
-			key, value := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
+			key := reflect.New(t.Key()).Elem()
+			value := reflect.New(t.Elem()).Elem()
 			keys[i](key)
 			values[i](value)
 			variable.SetMapIndex(key, value)
@@ -104,11 +107,15 @@ func (l *lowerer) mapFiller(m *types.Map, e *ast.CompositeLit) filler {
 }
 
 func (l *lowerer) sequenceFiller(t types.Type, e *ast.CompositeLit) filler {
-	positions, values, next, size := make([]int, len(e.Elts)), make([]filler, len(e.Elts)), 0, 0
+	positions := make([]int, len(e.Elts))
+	values := make([]filler, len(e.Elts))
+	next := 0
+	size := 0
 	for i, element := range e.Elts {
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
 			key, _ := constant.Int64Val(constant.ToInt(l.info.Types[pair.Key].Value))
-			next, element = int(key), pair.Value
+			next = int(key)
+			element = pair.Value
 		}
 		positions[i], values[i] = next, l.filler(t, element)
 		if values[i] == nil {

@@ -84,7 +84,8 @@ func (p *Program) declareFunctions(u *check.Unit) (undo func()) {
 		replaced := p.functions[key]
 		f := replaced
 		if old, ok := p.checker.Lookup(decl.Name.Name).(*types.Func); ok && decl.Recv == nil && old.Pkg() == u.Package {
-			if f = p.functions[keyOf(old)]; s.typeParams().Len() > 0 {
+			f = p.functions[keyOf(old)]
+			if s.typeParams().Len() > 0 {
 				f = nil
 			}
 		}
@@ -109,7 +110,8 @@ func (p *Program) declareFunctions(u *check.Unit) (undo func()) {
 
 // sameShape reports whether callers of a can call b instead.
 func sameShape(a, b *types.Func) bool {
-	x, y := a.Signature(), b.Signature()
+	x := a.Signature()
+	y := b.Signature()
 	if x.RecvTypeParams().Len() > 0 {
 		return x.Recv().Type().String() == y.Recv().Type().String() && x.String() == y.String()
 	}
@@ -142,7 +144,8 @@ func (p *Program) instance(fn *types.Func, arguments []types.Type) *instance {
 		}
 	}
 	in := &instance{of: f, arguments: arguments}
-	f.instances, p.pending = append(f.instances, in), append(p.pending, in)
+	f.instances = append(f.instances, in)
+	p.pending = append(p.pending, in)
 	return p.allocate(in)
 }
 

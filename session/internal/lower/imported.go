@@ -19,7 +19,8 @@ import (
 func (p *Program) Member(u *check.Unit, obj types.Object) (v reflect.Value, ok bool) {
 	err := p.build(u, func() {
 		if fn, isFunction := obj.(*types.Func); isFunction {
-			v, ok = p.functionValue(fn, nil), true
+			v = p.functionValue(fn, nil)
+			ok = true
 		} else {
 			v, ok = p.Value(obj)
 		}

@@ -11,7 +11,8 @@ import (
 
 // index checks bounds itself, so that the panic is Go's and not reflect's.
 func index(l *lowerer, e *ast.IndexExpr) operand {
-	x, i := l.expr(e.X), l.expr(e.Index)
+	x := l.expr(e.X)
+	i := l.expr(e.Index)
 	l.pos = e.Lbrack
 	if is[*types.Map](x.typ) {
 		return l.mapEntry(x, i)
@@ -59,7 +60,8 @@ func (l *lowerer) element(x, i operand) operand {
 
 func (l *lowerer) mapEntry(m, key operand) operand {
 	t, _ := under[*types.Map](m.typ)
-	if key = l.convert(key, t.Key()); key.isLiteral() {
+	key = l.convert(key, t.Key())
+	if key.isLiteral() {
 		key = l.copy(key)
 	}
 	l.at(l.pos)
@@ -137,9 +139,13 @@ func slicing(l *lowerer, e *ast.SliceExpr) operand {
 // slice takes a string, slice or pointer to an array, and one to three bounds.
 func slice(v []reflect.Value) reflect.Value {
 	x := reflect.Indirect(v[0])
-	low, high, limit, measure := int(v[1].Int()), x.Len(), x.Len(), "length"
+	low := int(v[1].Int())
+	high := x.Len()
+	limit := x.Len()
+	measure := "length"
 	if x.Kind() == reflect.Slice {
-		limit, measure = x.Cap(), "capacity"
+		limit = x.Cap()
+		measure = "capacity"
 	}
 	if len(v) > 2 {
 		high = int(v[2].Int())

@@ -83,11 +83,13 @@ func (l *lowerer) emit(format string, args ...any) {
 
 // aside returns what write writes, without adding it to the output.
 func (l *lowerer) aside(write func()) string {
-	outer, line := l.out, l.line
+	outer := l.out
+	line := l.line
 	l.out = new(strings.Builder)
 	write()
 	text := l.out.String()
-	if l.out = outer; l.line != line {
+	l.out = outer
+	if l.line != line {
 		l.line = 0
 	}
 	return text

@@ -30,11 +30,13 @@ func (p *Program) method(t types.Type, name *types.Func) method {
 		s, _ := under[*types.Struct](pointee(t))
 		t = s.Field(i).Type()
 	}
-	if t = pointee(t); types.IsInterface(t) {
+	t = pointee(t)
+	if types.IsInterface(t) {
 		m.receiver, m.target = t, p.interfaceMethod(t, m.Func)
 		return m
 	}
-	if m.receiver = t; is[*types.Pointer](m.Signature().Recv().Type()) {
+	m.receiver = t
+	if is[*types.Pointer](m.Signature().Recv().Type()) {
 		m.receiver = types.NewPointer(t)
 	}
 	if p.types.IsCompiled(t) {
@@ -92,7 +94,8 @@ func methodCall(l *lowerer, e *ast.CallExpr) (call, bool) {
 	} else if types.IsInterface(m.receiver) {
 		c = l.interfaceCall(m)
 	}
-	c.args, c.callee = []operand{receiver}, m.Func
+	c.args = []operand{receiver}
+	c.callee = m.Func
 	return l.withArguments(c, m.Signature(), e), true
 }
 
@@ -114,7 +117,8 @@ func (p *Program) implementations(fn *types.Func) *sync.Map {
 func (l *lowerer) interfaceCall(m method) call {
 	table, signature, target := l.implementations(m.Func), l.runtimeType(m.Type()), m.target
 	return call{static: target, takesFrame: true, direct: func(v, results []reflect.Value) {
-		frame, args := frameOf(v[0]), v[1:]
+		frame := frameOf(v[0])
+		args := v[1:]
 		if args[0].IsNil() {
 			panic(rt.ErrNil)
 		}
@@ -144,7 +148,8 @@ func (l *lowerer) methodValue(e *ast.SelectorExpr) operand {
 }
 
 func (l *lowerer) methodExpression(e *ast.SelectorExpr) operand {
-	m, t := l.method(l.typeOf(e.X), l.info.Uses[e.Sel].(*types.Func)), l.typeOf(e)
+	m := l.method(l.typeOf(e.X), l.info.Uses[e.Sel].(*types.Func))
+	t := l.typeOf(e)
 	return l.capture(reflect.MakeFunc(l.runtimeType(t), m.dispatch), t)
 }
 
@@ -199,13 +204,15 @@ func (p *Program) install(sets []methodSet) (err error) {
 		for _, m := range set.methods {
 			table = append(table, dyntype.Method{Name: bridge.MethodName(m.Func), Type: m.signature, Call: m.dispatch})
 		}
-		before, used := set.of.Methods(), set.of.MayBeUsed()
+		before := set.of.Methods()
+		used := set.of.MayBeUsed()
 		defer func() {
 			if err != nil {
 				err = errors.Join(err, set.of.SetMethods(before))
 			}
 		}()
-		if err = set.of.SetMethods(table); err == nil && used {
+		err = set.of.SetMethods(table)
+		if err == nil && used {
 			err = p.checkGained(set.of, set.owner, before)
 		}
 		if err != nil {

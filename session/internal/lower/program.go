@@ -191,7 +191,8 @@ func (p *Program) build(u *check.Unit, compile func()) (err error) {
 			continue
 		}
 		in := p.pending[0]
-		compiled, p.pending = append(compiled, in), p.pending[1:]
+		compiled = append(compiled, in)
+		p.pending = p.pending[1:]
 		bodies = append(bodies, p.compileOrPostpone(in))
 	}
 	// A method needs its body before anything can call it. Old bodies stay until nothing can fail.

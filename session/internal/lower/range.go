@@ -77,7 +77,8 @@ func (l *lowerer) sequenceCursor(x operand, withValues bool) cursor {
 	if !withValues {
 		return l.counter(l.fix(l.size("len", x)), nil)
 	}
-	if x = l.fix(x); is[*types.Pointer](x.typ) {
+	x = l.fix(x)
+	if is[*types.Pointer](x.typ) {
 		x = l.indirect(x)
 	}
 	return l.counter(l.fix(l.size("len", x)), func(i operand) operand { return l.element(x, i) })

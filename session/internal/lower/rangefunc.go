@@ -44,7 +44,8 @@ func (l *lowerer) rangeFunction(s *ast.RangeStmt, sequence operand) {
 
 // yieldLiteral gives the body a frame of its own, since any goroutine may call it.
 func (l *lowerer) yieldLiteral(s *ast.RangeStmt, t *target, body *yieldBody, yield *types.Signature) {
-	outer, outerFrame := l.fn.yield, l.fn.frame
+	outer := l.fn.yield
+	outerFrame := l.fn.frame
 	l.fn.yield, l.fn.frame, l.line = body, l.newFrame(), 0
 	t.next = l.newLabel()
 	var params []operand
@@ -63,5 +64,7 @@ func (l *lowerer) yieldLiteral(s *ast.RangeStmt, t *target, body *yieldBody, yie
 	l.stmt(s.Body)
 	l.mark(t.next)
 	l.emit("return %s\n}", l.boolean(true).text)
-	l.fn.yield, l.fn.frame, l.line = outer, outerFrame, 0
+	l.fn.yield = outer
+	l.fn.frame = outerFrame
+	l.line = 0
 }

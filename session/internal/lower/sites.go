@@ -15,7 +15,8 @@ func (l *lowerer) site(name string, pos token.Pos) *rt.Site {
 	for i, piece := range l.unit.Pieces {
 		file := l.unit.Files[i]
 		if file.FileStart <= pos && pos <= file.FileEnd && piece.File == site.File {
-			site.Source, site.FirstLine = piece.Text, piece.Line
+			site.Source = piece.Text
+			site.FirstLine = piece.Line
 		}
 	}
 	site.Implicit = site.File == "main" && site.Source == "main()" // the session's own call

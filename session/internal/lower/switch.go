@@ -30,7 +30,8 @@ func switchStatement(l *lowerer, s *ast.SwitchStmt) {
 // clauses writes a switch whose cases are decided by test. enter begins each clause.
 func (l *lowerer) clauses(s ast.Stmt, body *ast.BlockStmt, test func(ast.Expr) operand, enter func(*ast.CaseClause)) {
 	l.breakable(s, func(t *target) {
-		starts, otherwise := make([]*label, len(body.List)), t.done
+		starts := make([]*label, len(body.List))
+		otherwise := t.done
 		for i, clause := range body.List {
 			starts[i] = l.newLabel()
 			if clause.(*ast.CaseClause).List == nil {
@@ -45,7 +46,8 @@ func (l *lowerer) clauses(s ast.Stmt, body *ast.BlockStmt, test func(ast.Expr) o
 			clause := clause.(*ast.CaseClause)
 			l.mark(starts[i])
 			enter(clause)
-			if l.stmts(clause.Body); !fallsThrough(clause.Body) {
+			l.stmts(clause.Body)
+			if !fallsThrough(clause.Body) {
 				l.jump(t.done)
 			}
 		}
@@ -94,8 +96,10 @@ func typeSwitch(l *lowerer, s *ast.TypeSwitchStmt) {
 }
 
 func typeAssertion(l *lowerer, e *ast.TypeAssertExpr) []operand {
-	x, t := l.expr(e.X), l.typeOf(e.Type)
-	if l.pos = e.Lparen; l.wantsOK(e) {
+	x := l.expr(e.X)
+	t := l.typeOf(e.Type)
+	l.pos = e.Lparen
+	if l.wantsOK(e) {
 		return l.assert(x, t)
 	}
 	want := l.runtimeType(t)

@@ -32,7 +32,8 @@ func (l *lowerer) reportResult(c call) call {
 	if !l.isTableAPI(c.callee) || !givesTable || makesNone {
 		return c
 	}
-	operation, made := c.static, l.hooks.Made
+	operation := c.static
+	made := l.hooks.Made
 	c.direct = nil
 	c.static = reflect.MakeFunc(operation.Type(), func(args []reflect.Value) []reflect.Value {
 		results := rt.Call(operation, args)

@@ -75,7 +75,9 @@ func workspaces(ctx context.Context) ([]workspace, error) {
 func (w workspace) run(ctx context.Context, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = w.dir, w.env, &stderr
+	cmd.Dir = w.dir
+	cmd.Env = w.env
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	switch {
 	case err == nil:

@@ -75,7 +75,8 @@ func (p *Package) match(c *ast.Comment, files map[string]string) (found bool) {
 	}
 	for name, text := range p.Embedded {
 		if slices.ContainsFunc(patterns, func(pattern ast.DirectiveArg) bool { return embeds(pattern.Arg, name) }) {
-			files[name], found = text, true
+			files[name] = text
+			found = true
 		}
 	}
 	return found
@@ -139,7 +140,8 @@ func fillFS(to *embed.FS, files map[string]string) error {
 		entries = append(entries, fsEntry{name: name, data: data})
 	}
 	slices.SortFunc(entries, func(a, b fsEntry) int {
-		x, y := strings.TrimSuffix(a.name, "/"), strings.TrimSuffix(b.name, "/")
+		x := strings.TrimSuffix(a.name, "/")
+		y := strings.TrimSuffix(b.name, "/")
 		return cmp.Or(strings.Compare(path.Dir(x), path.Dir(y)), strings.Compare(path.Base(x), path.Base(y)))
 	})
 	*(**[]fsEntry)(unsafe.Pointer(to)) = &entries

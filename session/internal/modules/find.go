@@ -202,7 +202,8 @@ func (g *graph) read(p *packages.Package) error {
 	if err != nil {
 		return &ImportError{p.ID, err}
 	}
-	g.listed[p.ID], g.sources[p.ID] = p, source
+	g.listed[p.ID] = p
+	g.sources[p.ID] = source
 	for _, path := range slices.Sorted(maps.Keys(p.Imports)) {
 		if err := g.read(p.Imports[path]); err != nil {
 			return err

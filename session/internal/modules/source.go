@@ -109,7 +109,8 @@ func read(listed *packages.Package) (*Package, error) {
 		for _, spec := range file.Imports {
 			imports[PathOf(spec)] = true
 		}
-		p.Files, p.Texts = append(p.Files, file), append(p.Texts, string(text))
+		p.Files = append(p.Files, file)
+		p.Texts = append(p.Texts, string(text))
 	}
 	for _, name := range listed.EmbedFiles {
 		text, err := load(name)

@@ -142,7 +142,8 @@ func (s *typeSet) noteValue(v reflect.Value) {
 	}
 	visited := map[reference]bool{}
 	for pending := []reflect.Value{v}; len(pending) > 0; {
-		v, pending = pending[len(pending)-1], pending[:len(pending)-1]
+		v = pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
 		if !v.IsValid() || !s.noteType(v.Type()) {
 			continue
 		}

@@ -57,7 +57,9 @@ func (h *logHandler) applyTo(text slog.Handler) slog.Handler {
 
 func (h *logHandler) Handle(ctx context.Context, r slog.Record) error {
 	head := r.Level.String() + " " + r.Message
-	r.Time, r.Level, r.Message = time.Time{}, slog.LevelInfo, "-"
+	r.Time = time.Time{}
+	r.Level = slog.LevelInfo
+	r.Message = "-"
 	var line strings.Builder
 	if err := h.applyTo(slog.NewTextHandler(&line, nil)).Handle(ctx, r); err != nil {
 		return err

@@ -59,7 +59,8 @@ func (p *Process) logAt(l *log.Logger, pc uintptr, text string) error {
 	} else if flags&log.Lshortfile != 0 {
 		frame.File = path.Base(frame.File)
 	}
-	prefix, place := l.Prefix(), fmt.Sprintf("%s:%d: ", frame.File, frame.Line)
+	prefix := l.Prefix()
+	place := fmt.Sprintf("%s:%d: ", frame.File, frame.Line)
 	if flags&log.Lmsgprefix != 0 {
 		prefix, place = "", place+prefix
 	}
@@ -165,7 +166,8 @@ func (p *Process) withSource(options *slog.HandlerOptions) *slog.HandlerOptions 
 	if options == nil || !options.AddSource {
 		return options
 	}
-	adapted, replace := *options, options.ReplaceAttr
+	adapted := *options
+	replace := options.ReplaceAttr
 	adapted.ReplaceAttr = func(groups []string, attr slog.Attr) slog.Attr {
 		_, isSource := attr.Value.Any().(*slog.Source)
 		noted, _ := p.sources.Load(goid.Get())

@@ -42,7 +42,8 @@ func (p *Process) reader(r io.Reader) io.Reader {
 
 // reading adapts a Read method, or a function that is given an io.Reader. It returns any other as it is.
 func (p *Process) reading(name string, fn reflect.Value) reflect.Value {
-	t, reader := fn.Type(), reflect.TypeFor[io.Reader]()
+	t := fn.Type()
+	reader := reflect.TypeFor[io.Reader]()
 	if strings.HasSuffix(name, ").Read") && t.In(0).Implements(reader) {
 		return reflect.MakeFunc(t, func(args []reflect.Value) []reflect.Value {
 			r, _ := args[0].Interface().(io.Reader)

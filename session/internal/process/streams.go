@@ -123,7 +123,8 @@ func (in *input) read(ctx context.Context, b []byte) (int, error) {
 	}
 	defer func() { <-in.idle }()
 	n := copy(b, in.data)
-	if in.data = in.data[n:]; n > 0 {
+	in.data = in.data[n:]
+	if n > 0 {
 		return n, nil
 	}
 	err := in.err
@@ -134,7 +135,8 @@ func (in *input) read(ctx context.Context, b []byte) (int, error) {
 func (in *input) fill(size int) {
 	buffer := slices.Grow(in.data, size)[:size]
 	n, err := in.from.Read(buffer)
-	in.data, in.err = buffer[:n], err
+	in.data = buffer[:n]
+	in.err = err
 	<-in.idle
 }
 

@@ -19,7 +19,9 @@ type Terminal struct {
 // startCommand gives cmd the files behind the script's streams. Given anything
 // else, os/exec makes a pipe, and copies standard input into it past the child's end.
 func (p *Process) startCommand(cmd *exec.Cmd) error {
-	stdin, stdout, stderr := cmd.Stdin, cmd.Stdout, cmd.Stderr
+	stdin := cmd.Stdin
+	stdout := cmd.Stdout
+	stderr := cmd.Stderr
 	// Only a field that held a file is put back: os/exec's goroutines read the others.
 	if file := p.fileBehindReader(stdin); file != nil {
 		cmd.Stdin = file

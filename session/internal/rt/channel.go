@@ -12,7 +12,8 @@ import (
 func (r *Runtime) Select(cases []reflect.SelectCase, hasDefault bool) (chosen int, received reflect.Value, ok bool) {
 	n := len(cases)
 	cases = append(cases, reflect.SelectCase{Dir: reflect.SelectDefault})
-	if chosen, received, ok = reflect.Select(cases); chosen < n || hasDefault {
+	chosen, received, ok = reflect.Select(cases)
+	if chosen < n || hasDefault {
 		return chosen, received, ok
 	}
 	return r.AwaitCase(cases[:n]...)

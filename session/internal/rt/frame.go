@@ -121,7 +121,8 @@ func (t *thread) catch(run func()) *Panic {
 	if p != nil && p.File == "" {
 		p.stack = t.stack()
 		if p.stack != nil {
-			p.File, p.Line = p.stack[0].File, p.stack[0].Line
+			p.File = p.stack[0].File
+			p.Line = p.stack[0].Line
 		}
 	}
 	t.top = top
@@ -211,7 +212,8 @@ func (f *Frame) Recover() any {
 
 // Go starts a goroutine, which stops if the statement that started it is interrupted.
 func (f *Frame) Go(call func()) {
-	t, origin := f.thread, f.position()
+	t := f.thread
+	origin := f.position()
 	go t.Spawn(t.Inherited(), func() {
 		if p := t.current().catchFrom(origin, call); p != nil {
 			panic(p)

@@ -57,7 +57,8 @@ func (f *Function) Define(body Body) {
 	if old := f.body.Load(); old != nil {
 		blank := new(edit)
 		e := f.runtime.nextEdit.Swap(blank)
-		e.function, e.old = f, old
+		e.function = f
+		e.old = old
 		e.next.Store(blank)
 	}
 	f.body.Store(&body)

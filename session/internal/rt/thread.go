@@ -107,11 +107,16 @@ func (r *Runtime) Run(ctx context.Context, mode Mode, f func()) error {
 	if fresh {
 		defer r.leave()
 	}
-	outerCtx, outerConsole, outerInEngine := t.ctx, t.console, t.inEngine
-	t.ctx, t.console, t.inEngine = ctx, mode == Console, mode == Pure
+	outerCtx := t.ctx
+	outerConsole := t.console
+	outerInEngine := t.inEngine
+	t.ctx = ctx
+	t.console = mode == Console
+	t.inEngine = mode == Pure
 	defer func() { t.ctx, t.console, t.inEngine = outerCtx, outerConsole, outerInEngine }()
 	if mode >= Exclusive && !t.hasTurn {
-		if t.takeTurn(); !t.hasTurn {
+		t.takeTurn()
+		if !t.hasTurn {
 			return context.Cause(ctx)
 		}
 		defer t.endTurn()
@@ -146,7 +151,8 @@ func (t *thread) takeTurn() {
 			return
 		}
 	}
-	t.hasTurn, t.turnSince = true, time.Time{}
+	t.hasTurn = true
+	t.turnSince = time.Time{}
 }
 
 func (t *thread) endTurn() {

@@ -40,7 +40,8 @@ func Pieces(file string, line int, src string) []Piece {
 	for len(lexemes) > 0 {
 		n, _ := statementLength(src, lexemes)
 		if n > 0 {
-			from, to := lexemes[0].offset, len(src)
+			from := lexemes[0].offset
+			to := len(src)
 			if n < len(lexemes) {
 				to = lexemes[n].offset
 			}
@@ -105,7 +106,9 @@ func scan(src string) (lexemes []lexeme, open bool) {
 // statementLength counts the lexemes before the first statement's semicolon.
 // open is set if there is none and more input could supply it.
 func statementLength(src string, lexemes []lexeme) (n int, open bool) {
-	depth, header, broken := 0, false, false
+	depth := 0
+	header := false
+	broken := false
 	for i, l := range lexemes {
 		switch l.token {
 		case token.ILLEGAL:

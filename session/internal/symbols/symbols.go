@@ -41,7 +41,8 @@ func Load(path string) (name string, members Table) {
 			continue
 		}
 		if members == nil {
-			name, members = pkg.name, Table{}
+			name = pkg.name
+			members = Table{}
 		}
 		for _, entry := range pkg.entries() {
 			members[entry.Name] = valueOf(entry)

@@ -18,7 +18,8 @@ type linker struct {
 
 // link prepares a function declaration or literal, and the literals in it.
 func link(fn *node, symbols map[string]Symbol) *code {
-	signature, body := fn.child[2], fn.child[3]
+	signature := fn.child[2]
+	body := fn.child[3]
 	l := &linker{
 		symbols: symbols, code: &code{types: fn.types, idle: new(sync.Pool)},
 		slots: map[string]int{}, escaping: map[string]bool{},
@@ -101,7 +102,8 @@ func (l *linker) noteSignature(signature *node) {
 		l.code.results = len(signature.child[2].child)
 	}
 	for i, param := range signature.child[1].child {
-		name, slot := param.child[0].ident, l.code.results+i
+		name := param.child[0].ident
+		slot := l.code.results + i
 		l.slots[name] = slot
 		if l.escaping[name] {
 			l.code.fresh = append(l.code.fresh, slot)
@@ -184,7 +186,8 @@ func (l *linker) linkLiteral(call *node) {
 		next := getExec(n.tnext)
 		n.exec = func(f *frame) step {
 			fn := &Function{code: inner}
-			fn.outer.anc, fn.outer.data = f.anc, make([]reflect.Value, size)
+			fn.outer.anc = f.anc
+			fn.outer.data = make([]reflect.Value, size)
 			for _, slot := range captured {
 				fn.outer.data[slot] = f.data[slot]
 			}
@@ -195,7 +198,8 @@ func (l *linker) linkLiteral(call *node) {
 }
 
 func (l *linker) linkDirect(call *node, symbol Symbol) {
-	direct, params := symbol.Direct, slices.Collect(symbol.Value.Type().Ins())
+	direct := symbol.Direct
+	params := slices.Collect(symbol.Value.Type().Ins())
 	results := l.takeOverResults(call, symbol.Value.Type().NumOut())
 	l.code.widest = max(l.code.widest, len(params)+len(results))
 	call.gen = func(n *node) {
@@ -206,7 +210,8 @@ func (l *linker) linkDirect(call *node, symbol Symbol) {
 		}
 		n.exec = func(f *frame) step {
 			operands := (*activation)(unsafe.Pointer(f)).operands // Only the prologue runs in a frame of yaegi's.
-			in, out := operands[:len(args)], operands[len(args):len(args)+len(results)]
+			in := operands[:len(args)]
+			out := operands[len(args) : len(args)+len(results)]
 			for i, arg := range args {
 				in[i] = arg(f)
 				if in[i].Type() != params[i] {

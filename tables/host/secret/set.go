@@ -39,7 +39,8 @@ func (s *Set) AddEnvironment() {
 			continue
 		}
 		for line := range strings.Lines(value) { // a replay prints as many
-			if line = strings.TrimSpace(line); len(line) >= distinctLength {
+			line = strings.TrimSpace(line)
+			if len(line) >= distinctLength {
 				s.add(line)
 			}
 		}

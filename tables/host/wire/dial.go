@@ -65,7 +65,8 @@ func Dialer(address string) (func() (*grpc.ClientConn, error), error) {
 		return nil, errors.New("set " + TokenVariable + " to the server's token")
 	}
 	retries := backoff.DefaultConfig
-	retries.BaseDelay, retries.MaxDelay = 100*time.Millisecond, 2*time.Second
+	retries.BaseDelay = 100 * time.Millisecond
+	retries.MaxDelay = 2 * time.Second
 	options := []grpc.DialOption{
 		grpc.WithTransportCredentials(security), grpc.WithPerRPCCredentials(bearer(token)),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(MaxMessage)),

@@ -30,7 +30,8 @@ type Reader struct {
 func NewReader(from flight.DataStreamReader) (*Reader, error) {
 	r := &Reader{messages: &messages{from: from}}
 	var err error
-	if r.batches, err = ipc.NewReaderFromMessageReader(r.messages); errors.Is(err, io.EOF) {
+	r.batches, err = ipc.NewReaderFromMessageReader(r.messages)
+	if errors.Is(err, io.EOF) {
 		return nil, refuse("the stream ended before it gave a schema")
 	}
 	return r, r.explain(err)
@@ -77,7 +78,8 @@ func (m *messages) Message() (*ipc.Message, error) {
 			continue
 		}
 		message, err := arrowipc.Check(data.DataHeader, data.DataBody)
-		if m.metadata = data.AppMetadata; err != nil {
+		m.metadata = data.AppMetadata
+		if err != nil {
 			m.err = refusal{err}
 		}
 		return message, m.err
@@ -103,9 +105,11 @@ func (r *Reader) all(run *work.Run, options arrowcols.Options) (codec.Table, err
 	builder, err := arrowcols.NewBuilder(run, r.Schema(), options)
 	for err == nil {
 		var batch arrow.RecordBatch
-		if batch, _, err = r.Next(); errors.Is(err, io.EOF) {
+		batch, _, err = r.Next()
+		if errors.Is(err, io.EOF) {
 			var built arrowcols.Table
-			if built, err = builder.Finish(); err == nil {
+			built, err = builder.Finish()
+			if err == nil {
 				return codec.Table{Fields: built.Fields, Rows: built.Rows, Notices: built.Notices}, nil
 			}
 		} else if err != nil {

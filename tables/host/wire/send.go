@@ -84,16 +84,19 @@ func (s *sender) send(ctx context.Context, rows codec.Rows, metadata func(lo, hi
 	ctx, cancel := context.WithCancel(ctx)
 	var begun, sent int
 	begin := func(p *piece) {
-		lo, hi := begun, min(begun+s.pieceRows, rows.N)
+		lo := begun
+		hi := min(begun+s.pieceRows, rows.N)
 		begun, p.task = hi, s.pool.Execute(func() error { return s.encode(ctx, p, rows, lo, hi) })
 	}
-	ready, next := new(piece), new(piece)
+	ready := new(piece)
+	next := new(piece)
 	defer func() { cancel(); _ = next.task.Wait() }()
 	for begin(next); ; {
 		if err := next.task.Wait(); err != nil {
 			return err
 		}
-		batches, last := next.batches, begun == rows.N
+		batches := next.batches
+		last := begun == rows.N
 		s.resize(batches)
 		if !last {
 			ready, next = next, ready

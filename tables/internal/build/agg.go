@@ -57,7 +57,8 @@ func (o *Op) aggregation(in *graph.Table, op plan.Operation, names Names) (a agg
 	stage := o.stage(in)
 	switch op := op.(type) {
 	case plan.Agg:
-		if a.by, err = stage.keys(Args{Formulas: op.By, Names: names.By}); err == nil {
+		a.by, err = stage.keys(Args{Formulas: op.By, Names: names.By})
+		if err == nil {
 			a.results, a.calls, err = stage.aggregates(Args{Formulas: op.Formulas, Names: names.Formulas}, a.by)
 		}
 	case plan.Pivot:
@@ -133,7 +134,8 @@ func (s *stage) aggregates(args Args, keyFields []column.Field) (results []resul
 		results = append(results, result{Formula: f, name: def.Name, expr: expr})
 		for _, c := range found {
 			call := agg.Call{Func: c.Func, Result: c.Result, Zone: s.op.engine.Zone}
-			if call.Args, call.Constants, err = s.arguments(c, f.Serial, computedKeys, args.Names); err != nil {
+			call.Args, call.Constants, err = s.arguments(c, f.Serial, computedKeys, args.Names)
+			if err != nil {
 				return nil, nil, err
 			}
 			if err := agg.Check(call); err != nil {
@@ -147,10 +149,12 @@ func (s *stage) aggregates(args Args, keyFields []column.Field) (results []resul
 
 // arguments gives a column for each argument of a call, and the value of each that is constant.
 func (s *stage) arguments(c formula.Call, serial bool, extra []column.Field, names host.Names) ([]column.Field, []*column.Vector, error) {
-	fields, constants := make([]column.Field, len(c.Args)), make([]*column.Vector, len(c.Args))
+	fields := make([]column.Field, len(c.Args))
+	constants := make([]*column.Vector, len(c.Args))
 	for i, arg := range c.Args {
 		var err error
-		if fields[i], err = s.expression("", arg, serial, extra, names); err != nil {
+		fields[i], err = s.expression("", arg, serial, extra, names)
+		if err != nil {
 			return nil, nil, err
 		}
 		if ordersArgument(c.Func, i) {
@@ -184,7 +188,8 @@ func (o *Op) combine(groups *graph.Table, a aggregation, names host.Names) (*gra
 	for _, f := range groups.Fields {
 		visible = put(visible, f)
 	}
-	p, fields := project.New(groups), slices.Clone(groups.Fields[:len(a.by)])
+	p := project.New(groups)
+	fields := slices.Clone(groups.Fields[:len(a.by)])
 	for _, r := range a.results {
 		env := o.env(groups, visible, names)
 		env.Positions = nil
@@ -198,7 +203,8 @@ func (o *Op) combine(groups *graph.Table, a aggregation, names host.Names) (*gra
 		if err != nil {
 			return nil, err
 		}
-		visible, fields = put(visible, field), append(fields, field)
+		visible = put(visible, field)
+		fields = append(fields, field)
 	}
 	if err := checkDistinct(fields); err != nil {
 		return nil, err

@@ -72,7 +72,8 @@ func (o *Op) AppendTo(in *graph.Node, path string, options codec.Options) (*List
 		if err != nil && a.saved != nil && !a.started {
 			a.saved.Abandon()
 		}
-		if l.node = a.node; l.node == nil {
+		l.node = a.node
+		if l.node == nil {
 			closeErr := a.close(env.IO.Ctx)
 			if a.queued && err != nil && closeErr != nil {
 				return fmt.Errorf("%w; %w", err, closeErr)
@@ -194,7 +195,8 @@ func (a *appender) watchRefusal(s *graph.Step) error {
 
 // arrivals leaves out the rows that were only modified, as a join may do to passing ones.
 func arrivals(change graph.Change) column.Rows {
-	added, removed := change.Added, change.Removed
+	added := change.Added
+	removed := change.Removed
 	if added.Len() == 0 || removed.Len() == 0 || removed.Keys[removed.Len()-1] < added.Keys[0] {
 		return added.Slots
 	}
@@ -222,7 +224,8 @@ func (a *appender) close(ctx context.Context) error {
 func (e *Engine) openAppenders() (open []*appender, running []*graph.Node) {
 	for key := range e.appenders.Range {
 		a := key.(*appender)
-		if open = append(open, a); a.node.Status().Live {
+		open = append(open, a)
+		if a.node.Status().Live {
 			running = append(running, a.node)
 		}
 	}
@@ -245,7 +248,8 @@ func (e *Engine) endAppenders(ctx context.Context) (err error) {
 		a.told.Store(a.queued)
 	}
 	if len(running) > 0 {
-		if err = e.Graph.Drain(ctx); err == nil {
+		err = e.Graph.Drain(ctx)
+		if err == nil {
 			err = e.Graph.Stop(ctx, running...)
 		}
 		if errors.Is(err, context.Canceled) {

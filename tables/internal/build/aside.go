@@ -32,7 +32,8 @@ func (e *Engine) ApplyAside(ctx context.Context, observer host.Observer, t *Tabl
 	}
 	e.within(in.into(ctx), func() {
 		for _, op := range ops {
-			if t, err = e.Apply(op, Names{Formulas: inTurn{topLevel, e}}, t); err != nil {
+			t, err = e.Apply(op, Names{Formulas: inTurn{topLevel, e}}, t)
+			if err != nil {
 				return
 			}
 		}

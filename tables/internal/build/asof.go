@@ -20,7 +20,8 @@ func (o *Op) AsOfJoin(left, right *graph.Table, text string, add []string) (*gra
 	if err := checkStamps(left.Fields[on.Stamp.Left], right.Fields[on.Stamp.Right]); err != nil {
 		return nil, err
 	}
-	if left, right, err = o.stageOn(left, right, on.Keys()); err != nil {
+	left, right, err = o.stageOn(left, right, on.Keys())
+	if err != nil {
 		return nil, err
 	}
 	sign := on.Stamp.Sign
@@ -29,15 +30,18 @@ func (o *Op) AsOfJoin(left, right *graph.Table, text string, add []string) (*gra
 		Right:   asof.Side{Table: right, Stamp: right.Fields[on.Stamp.Right]},
 		Forward: strings.HasPrefix(sign, "<"), Strict: sign == "<" || sign == ">", Zone: o.engine.Zone,
 	}
-	if j.Left.Keys, j.Right.Keys, err = o.equalityKeys(left.Fields, right.Fields, on.Equal); err != nil {
+	j.Left.Keys, j.Right.Keys, err = o.equalityKeys(left.Fields, right.Fields, on.Equal)
+	if err != nil {
 		return nil, err
 	}
 	if on.Within != "" {
-		if j.Limit, err = asof.ParseLimit(on.Within, j.Left.Stamp, j.Right.Stamp, j.Zone); err != nil {
+		j.Limit, err = asof.ParseLimit(on.Within, j.Left.Stamp, j.Right.Stamp, j.Zone)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if j.Add, err = addedFields(left.Fields, right.Fields, on.Equal, &on.Stamp, add); err != nil {
+	j.Add, err = addedFields(left.Fields, right.Fields, on.Equal, &on.Stamp, add)
+	if err != nil {
 		return nil, err
 	}
 	o.orders(j.Left.Stamp, "")

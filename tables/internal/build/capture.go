@@ -37,7 +37,8 @@ func (c *captured) find(key lookup, ask func() (host.Binding, bool)) (host.Bindi
 	if ok || c.live == nil {
 		return b, ok
 	}
-	if b, ok = ask(); !ok {
+	b, ok = ask()
+	if !ok {
 		return b, false
 	}
 	if b.Value.IsValid() {

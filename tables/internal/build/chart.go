@@ -28,7 +28,8 @@ var errNoCharts = errors.New("only the weir console draws charts: run this there
 
 // Chart checks that the columns, x and then each y, suit the kind of chart.
 func (r Reader) Chart(kind host.ChartKind, names []string) (Chart, error) {
-	c, fields := Chart{Reader: r, kind: kind}, r.Node.Table().Fields
+	c := Chart{Reader: r, kind: kind}
+	fields := r.Node.Table().Fields
 	c.first = fields
 	if kind == host.Lines && len(names) < 2 {
 		return c, errors.New(`name at least one column for y, as in Plot("Time", "Price")`)
@@ -73,7 +74,8 @@ func (c Chart) Points(ctx context.Context, maxBars int) (*host.Points, error) {
 	var fields []column.Field
 	var rows int
 	err := c.Node.Read(ctx, func(_ context.Context, t *graph.Table) error {
-		if points.Size, rows = t.Len(), t.Len(); c.kind == host.Bars {
+		points.Size, rows = t.Len(), t.Len()
+		if c.kind == host.Bars {
 			rows = min(rows, maxBars)
 		}
 		for _, name := range slices.Concat(c.columns, c.keys) {
@@ -115,11 +117,13 @@ func (c Chart) Points(ctx context.Context, maxBars int) (*host.Points, error) {
 		extend(&series[1], &chunk[1], c.Engine.Zone)
 		for row := range rows {
 			cells := c.cells(chunk, row)
-			points.Labels, points.Amounts = append(points.Labels, cells[0]), append(points.Amounts, cells[1])
+			points.Labels = append(points.Labels, cells[0])
+			points.Amounts = append(points.Amounts, cells[1])
 		}
 		return nil
 	})
-	points.X, points.Y = series[0], series[1:]
+	points.X = series[0]
+	points.Y = series[1:]
 	points.Keys, points.KeyOf = keys.sorted()
 	return points, err
 }

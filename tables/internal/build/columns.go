@@ -54,10 +54,12 @@ func without(fields []column.Field, positions []int) []column.Field {
 
 // Rename applies every "New = Old" at once, so two columns can swap names.
 func (o *Op) Rename(in *graph.Table, renames []string) (*graph.Table, error) {
-	olds, news := make([]string, len(renames)), make([]string, len(renames))
+	olds := make([]string, len(renames))
+	news := make([]string, len(renames))
 	for i, text := range renames {
 		var ok bool
-		if news[i], olds[i], ok = plan.CutRename(text); !ok {
+		news[i], olds[i], ok = plan.CutRename(text)
+		if !ok {
 			return nil, fmt.Errorf(`%q is not of the form "New = Old"`, text)
 		}
 	}

@@ -37,7 +37,8 @@ func (c Context) emptied() Context { return Context{User: c.User, client: c.clie
 func (e *Engine) Context() Context {
 	c, explicit := e.inner().Value(contextKey{}).(Context)
 	if !explicit {
-		if c.client = e.Host.Client(); c.client != nil {
+		c.client = e.Host.Client()
+		if c.client != nil {
 			c.User = c.client.User()
 		}
 	}
@@ -58,7 +59,8 @@ func (c Context) into(ctx context.Context) context.Context {
 
 // opened gives c as Do puts it in force.
 func (c Context) opened() Context {
-	c.open, c.bare = true, false
+	c.open = true
+	c.bare = false
 	return c
 }
 
@@ -79,7 +81,8 @@ func (c Context) forFormula(names host.Names) Context {
 // Names gives what the formulas of a call see, given the locals that a script
 // passed, if any, and the call's own variables.
 func (e *Engine) Names(locals host.Names, vars map[string]reflect.Value) (host.Names, error) {
-	c, names := e.Context(), locals
+	c := e.Context()
+	names := locals
 	switch {
 	case c.bare:
 		return nil, errBare

@@ -24,7 +24,8 @@ func (d *Dashboard) AddChart(c Chart, title string) { d.add(host.Pane{Chart: c, 
 
 func (d *Dashboard) add(pane host.Pane, node *graph.Name) {
 	pane.Version = func() int64 { return versionOf(node) }
-	d.panes, d.nodes = append(d.panes, pane), append(d.nodes, node)
+	d.panes = append(d.panes, pane)
+	d.nodes = append(d.nodes, node)
 }
 
 // versionOf counts a failure as a change.

@@ -74,7 +74,8 @@ func (o *Op) check(call *deferredCall) (*state, error) {
 		return nil, in.err
 	}
 	checker := o.checker(call.op)
-	blanks, plans := []*graph.Table{in.pipeline.blank}, []*plan.Node{in.plan}
+	blanks := []*graph.Table{in.pipeline.blank}
+	plans := []*plan.Node{in.plan}
 	if call.right != nil {
 		right := call.right.state.Load()
 		checker.link.right = right.node.Table()

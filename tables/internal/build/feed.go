@@ -12,10 +12,12 @@ func (r Reader) Feed(ctx context.Context) (f *feed.Feed, stop func(), err error)
 	if r.Err != nil {
 		return nil, nil, r.Err
 	}
-	g, stop := r.Engine.Graph, func() {}
+	g := r.Engine.Graph
+	stop = func() {}
 	err = r.Node.Read(ctx, func(ctx context.Context, t *graph.Table) error {
 		var spec graph.Spec
-		if f, spec = feed.New(t); t.Shape == graph.Static || !r.Node.Status().Live {
+		f, spec = feed.New(t)
+		if t.Shape == graph.Static || !r.Node.Status().Live {
 			return nil
 		}
 		sink, err := g.Add(ctx, g.NewLog("Subscribe", ""), spec)

@@ -24,7 +24,8 @@ func (o *Op) Flatten(in *graph.Table, name string) (*graph.Table, error) {
 	}
 	stage := o.stage(in)
 	f := &flatten.Flattener{Field: stage.column(at), Zone: o.engine.Zone, Notice: o.engine.Notice}
-	if in, err = stage.table(); err != nil {
+	in, err = stage.table()
+	if err != nil {
 		return nil, err
 	}
 	kept := without(stage.fields, []int{at})

@@ -67,7 +67,8 @@ const inputScale = 2
 
 func parseDeclaration(text string) (field column.Field, isKey bool, err error) {
 	words := strings.Fields(text)
-	if isKey = len(words) > 2 && words[len(words)-1] == "key"; isKey {
+	isKey = len(words) > 2 && words[len(words)-1] == "key"
+	if isKey {
 		words = words[:len(words)-1]
 	}
 	if len(words) < 2 {
@@ -172,11 +173,13 @@ func (in *Input) rows(fields []column.Field, from *graph.Node) ([]column.Vector,
 			if err != nil {
 				return err
 			}
-			if cells[i], err = in.read(ctx, have[at], size); err != nil {
+			cells[i], err = in.read(ctx, have[at], size)
+			if err != nil {
 				return err
 			}
 			given := cells[i]
-			if cells[i], err = in.convert(&given, f.Type); err != nil {
+			cells[i], err = in.convert(&given, f.Type)
+			if err != nil {
 				return fmt.Errorf("column %q: %w", f.Name, err)
 			}
 			if f.Type == column.Time && !given.Type.Temporal() {

@@ -29,21 +29,25 @@ func (o *Op) Join(kind join.Kind, left, right *graph.Table, on string, add []str
 	case looksUp && len(comparing) > 0:
 		return nil, fmt.Errorf("%q compares, and only equal keys match here; use LeftJoin for every match, or AsOfJoin for the nearest", comparing[0].Text)
 	}
-	if left, right, err = o.stageOn(left, right, items); err != nil {
+	left, right, err = o.stageOn(left, right, items)
+	if err != nil {
 		return nil, err
 	}
 	j := &join.Join{Kind: kind, Left: left, Right: right, Zone: o.engine.Zone, Shared: o.sharedRight()}
-	if j.LeftKeys, j.RightKeys, err = o.equalityKeys(left.Fields, right.Fields, equal); err != nil {
+	j.LeftKeys, j.RightKeys, err = o.equalityKeys(left.Fields, right.Fields, equal)
+	if err != nil {
 		return nil, err
 	}
-	if j.Inequalities, err = o.inequalities(left.Fields, right.Fields, comparing); err != nil {
+	j.Inequalities, err = o.inequalities(left.Fields, right.Fields, comparing)
+	if err != nil {
 		return nil, err
 	}
 	for _, item := range equal {
 		j.Shown = append(j.Shown, left.Fields[item.Left])
 	}
 	if !filters {
-		if j.Add, err = addedFields(left.Fields, right.Fields, equal, nil, add); err != nil {
+		j.Add, err = addedFields(left.Fields, right.Fields, equal, nil, add)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -55,7 +59,8 @@ func (o *Op) Join(kind join.Kind, left, right *graph.Table, on string, add []str
 
 func (o *Op) inequalities(left, right []column.Field, items []plan.Key) (all []join.Inequality, _ error) {
 	for _, item := range items {
-		l, r := left[item.Left], right[item.Right]
+		l := left[item.Left]
+		r := right[item.Right]
 		if err := cmp.Or(keys.Check(l), keys.Check(r), checkComparable(l, r)); err != nil {
 			return nil, err
 		}
@@ -108,12 +113,14 @@ func (o *Op) lookupGroups(left *graph.Table, leftKeys []column.Field, groups *gr
 // stageOn gives both tables with the columns that items name stored, if they
 // were lazy. Fields keep their positions.
 func (o *Op) stageOn(left, right *graph.Table, items []plan.Key) (_, _ *graph.Table, err error) {
-	leftStage, rightStage := o.stage(left), o.stage(right)
+	leftStage := o.stage(left)
+	rightStage := o.stage(right)
 	for _, item := range items {
 		leftStage.column(item.Left)
 		rightStage.column(item.Right)
 	}
-	if left, err = leftStage.table(); err == nil {
+	left, err = leftStage.table()
+	if err == nil {
 		right, err = rightStage.table()
 	}
 	return left, right, err
@@ -122,7 +129,8 @@ func (o *Op) stageOn(left, right *graph.Table, items []plan.Key) (_, _ *graph.Ta
 // equalityKeys gives the two columns of each item in one type. A value with no equal in that type is null.
 func (o *Op) equalityKeys(left, right []column.Field, items []plan.Key) (leftKeys, rightKeys []column.Field, err error) {
 	for _, item := range items {
-		l, r := left[item.Left], right[item.Right]
+		l := left[item.Left]
+		r := right[item.Right]
 		for _, f := range []column.Field{l, r} {
 			if err := keys.Check(f); err != nil {
 				return nil, nil, err

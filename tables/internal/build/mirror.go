@@ -17,7 +17,8 @@ func (o *Op) Mirror(address, name string, open func(context.Context) (*mirror.Mi
 	var m *mirror.Mirror
 	var stop func()
 	err := o.engine.Idle(func(ctx context.Context) (err error) {
-		if err = o.engine.Graph.MayWait(ctx); err == nil {
+		err = o.engine.Graph.MayWait(ctx)
+		if err == nil {
 			m, stop, err = open(ctx)
 		}
 		return err

@@ -21,7 +21,8 @@ func (e *Engine) observe(o *Op, run func(*Op) (rows int, err error)) error {
 		return err
 	}
 	outcome := host.Outcome{Operation: host.Operation{Name: name}, Failed: true}
-	start, end := time.Now(), observer.Begin(name, o.progress)
+	start := time.Now()
+	end := observer.Begin(name, o.progress)
 	defer func() {
 		outcome.Arguments, outcome.Time = o.log.Arguments, time.Since(start)
 		for _, entry := range o.log.Entries() {
@@ -32,7 +33,8 @@ func (e *Engine) observe(o *Op, run func(*Op) (rows int, err error)) error {
 		end(outcome)
 	}()
 	rows, err := run(o)
-	outcome.Rows, outcome.Failed = rows, err != nil
+	outcome.Rows = rows
+	outcome.Failed = err != nil
 	return err
 }
 

@@ -91,7 +91,8 @@ func (o *Op) static(fields []column.Field, rows int) (*graph.Table, error) {
 
 // env gives what a formula over fields, which are in's or computed from them, may use.
 func (o *Op) env(in *graph.Table, fields []column.Field, names host.Names) formula.Env {
-	g, replay := o.engine.Graph, in.Node().Log.Clock()
+	g := o.engine.Graph
+	replay := in.Node().Log.Clock()
 	policy := formula.ClockRefused
 	if in.Shape == graph.Static {
 		policy = formula.ClockSampled

@@ -35,7 +35,8 @@ func (e *Engine) Outline(op plan.Operation, names Names, inputs ...[]column.Fiel
 	keys := 0
 	if agg, isAgg := op.(plan.Agg); isAgg && len(agg.By) == 0 {
 		agg.By = []plan.Formula{{Text: "col('the one group') = 0"}}
-		op, keys = agg, 1
+		op = agg
+		keys = 1
 	}
 	t, err := o.Build(op, names, blanks...)
 	if err != nil {
@@ -43,7 +44,8 @@ func (e *Engine) Outline(op plan.Operation, names Names, inputs ...[]column.Fiel
 	}
 	fields := slices.Clone(t.Fields[keys:])
 	for i := range fields {
-		fields[i].Data, fields[i].Lazy = nil, false
+		fields[i].Data = nil
+		fields[i].Lazy = false
 	}
 	return &Outline{Fields: fields, op: o}, nil
 }
@@ -53,7 +55,8 @@ func (e *Engine) Outline(op plan.Operation, names Names, inputs ...[]column.Fiel
 func (o *Op) Blank(like []column.Field) (*graph.Table, error) {
 	fields := slices.Clone(like)
 	for i, f := range fields {
-		fields[i].Lazy, fields[i].Data = false, &column.Vector{Type: f.Type}
+		fields[i].Lazy = false
+		fields[i].Data = &column.Vector{Type: f.Type}
 	}
 	return o.static(fields, 0)
 }

@@ -44,13 +44,15 @@ func (o *Op) PartitionBy(in *graph.Table, by Args, cells partition.Cells) (_ *Pa
 		return nil, errors.New(`name a column to partition by, as in PartitionBy("Sym")`)
 	}
 	stage, split := o.stage(in), partition.Split{Cells: cells, NewLog: o.engine.Graph.NewLog}
-	if split.By, err = stage.keys(by); err != nil {
+	split.By, err = stage.keys(by)
+	if err != nil {
 		return nil, err
 	}
 	if column.IndexOf(split.By, partition.Column) >= 0 {
 		return nil, fmt.Errorf("a key cannot be named %q, as the column of parts is; Rename it first", partition.Column)
 	}
-	if split.In, err = stage.table(); err != nil {
+	split.In, err = stage.table()
+	if err != nil {
 		return nil, err
 	}
 	spec, router := split.Spec()
@@ -71,7 +73,8 @@ func (o *Op) Part(of *Parts, values []any) (t *graph.Table, err error) {
 			if err != nil {
 				return err
 			}
-			if t = part.Table(); of.router != nil && directory.Shape != graph.Static {
+			t = part.Table()
+			if of.router != nil && directory.Shape != graph.Static {
 				of.router.Pin(key)
 			}
 			return nil
@@ -95,8 +98,10 @@ func (o *Op) Transform(in *Parts, f func(*graph.Node) (*graph.Node, error)) (*Pa
 		return nil, err
 	}
 	example := transform.First
-	if transform.First = nil; example == nil {
-		if example, err = o.tryEmpty(in, transform); err != nil {
+	transform.First = nil
+	if example == nil {
+		example, err = o.tryEmpty(in, transform)
+		if err != nil {
 			return nil, errors.Join(err, o.engine.Stop(t.Node()))
 		}
 	}

@@ -19,7 +19,8 @@ func (o *Op) EndBy(in *graph.Table, n int, fromEnd bool, by Args) (*graph.Table,
 // pick groups the rule by these keys.
 func (o *Op) pick(in *graph.Table, by Args, rule pick.Rule) (_ *graph.Table, err error) {
 	stage := o.stage(in)
-	if rule.By, err = stage.keys(by); err != nil {
+	rule.By, err = stage.keys(by)
+	if err != nil {
 		return nil, err
 	}
 	for i, key := range rule.By {
@@ -35,7 +36,8 @@ func (o *Op) pick(in *graph.Table, by Args, rule pick.Rule) (_ *graph.Table, err
 	case len(rule.By) == 0:
 		return o.add(slice.New(in, slice.Bound{}, slice.Bound{Rows: rule.Rows}))
 	}
-	if in, err = stage.table(); err != nil {
+	in, err = stage.table()
+	if err != nil {
 		return nil, err
 	}
 	return o.add(pick.New(in, rule))

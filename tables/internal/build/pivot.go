@@ -23,10 +23,12 @@ func (s *stage) pivotCells(op plan.Pivot, names Names) (a aggregation, err error
 	if slices.Contains(plan.Texts(op.By), op.Column) {
 		return a, fmt.Errorf("column %q is a key of By, so its values cannot also become columns; leave it out of By", op.Column)
 	}
-	if a.by, err = s.keys(Args{Formulas: op.Agg().By, Names: names.By}); err != nil {
+	a.by, err = s.keys(Args{Formulas: op.Agg().By, Names: names.By})
+	if err != nil {
 		return a, err
 	}
-	if a.results, a.calls, err = s.aggregates(Args{Formulas: op.Agg().Formulas, Names: names.Formulas, Result: cellName}, a.by); err != nil {
+	a.results, a.calls, err = s.aggregates(Args{Formulas: op.Agg().Formulas, Names: names.Formulas, Result: cellName}, a.by)
+	if err != nil {
 		return a, err
 	}
 	if len(a.calls) == 0 {

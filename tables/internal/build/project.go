@@ -40,7 +40,8 @@ func (o *Op) Project(in *graph.Table, args Args, keepInput bool) (*graph.Table, 
 		if err != nil {
 			return nil, err
 		}
-		if field, err = o.place(p, field, f); err != nil {
+		field, err = o.place(p, field, f)
+		if err != nil {
 			return nil, err
 		}
 		field.Hidden = false
@@ -186,7 +187,8 @@ func findAll(fields []column.Field, names []string) ([]int, error) {
 	positions := make([]int, len(names))
 	for i, name := range names {
 		var err error
-		if positions[i], err = column.Find(fields, name); err != nil {
+		positions[i], err = column.Find(fields, name)
+		if err != nil {
 			return nil, err
 		}
 		if slices.Contains(positions[:i], positions[i]) {

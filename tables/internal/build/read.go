@@ -18,7 +18,8 @@ import (
 func (e *Engine) Read(path string, options codec.Options) (t *Table, err error) {
 	op := plan.Read{Path: download.Mask(path)}
 	err = e.observe(e.newOpFor(op), func(o *Op) (rows int, err error) {
-		if t, err = o.read(op, path, options); err != nil {
+		t, err = o.read(op, path, options)
+		if err != nil {
 			return 0, err
 		}
 		return t.Status().Size, nil

@@ -38,7 +38,8 @@ func snapshotOf(ctx context.Context, node *graph.Name, n int, choose func(all []
 		return nil, 0, err
 	}
 	err = node.Read(ctx, func(_ context.Context, t *graph.Table) (err error) {
-		if rows = t.Len(); n >= 0 {
+		rows = t.Len()
+		if n >= 0 {
 			rows = min(rows, n)
 		}
 		fields, err = choose(t.Settled())
@@ -67,7 +68,8 @@ func (e *Engine) eachChunk(ctx context.Context, fields []column.Field, rows int,
 	return run.Here(rows, func(w *work.Worker, lo, hi int) (err error) {
 		w.Meter = meter
 		for i := range fields {
-			if chunk[i], err = fields[i].Data.Read(w.Scratch, column.Range(lo, hi)); err != nil {
+			chunk[i], err = fields[i].Data.Read(w.Scratch, column.Range(lo, hi))
+			if err != nil {
 				return err
 			}
 		}

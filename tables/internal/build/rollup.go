@@ -45,7 +45,8 @@ func (o *Op) Rollup(in *graph.Table, op plan.Rollup, names Names) (*graph.Table,
 		for i := range by {
 			by[i].Field = late.OrderKey(all.Fields[i])
 		}
-		if all, err = o.add(sort.New(all, by)); err != nil {
+		all, err = o.add(sort.New(all, by))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -57,8 +57,10 @@ func (s *Scope) Keep(n *graph.Node) {
 // Release stops what was collected and not kept.
 func (s *Scope) Release() error {
 	s.mu.Lock()
-	made, pending := s.made, s.kept
-	s.made, s.kept = nil, nil
+	made := s.made
+	pending := s.kept
+	s.made = nil
+	s.kept = nil
 	s.mu.Unlock()
 
 	byMaker := map[*work.Log][]*graph.Node{}

@@ -39,13 +39,15 @@ type Values struct {
 
 // NewTable gives a table of the columns, which must be equally long.
 func (o *Op) NewTable(columns []Values) (*graph.Table, error) {
-	fields, rows := make([]column.Field, len(columns)), 0
+	fields := make([]column.Field, len(columns))
+	rows := 0
 	for i, c := range columns {
 		if !c.Cells.IsValid() {
 			return nil, errors.New("a column must be made by Col")
 		}
 		var err error
-		if fields[i], err = column.FromSlice(c.Name, c.Cells, o.engine.Zone); err != nil {
+		fields[i], err = column.FromSlice(c.Name, c.Cells, o.engine.Zone)
+		if err != nil {
 			return nil, fmt.Errorf("column %q: %w", c.Name, err)
 		}
 		if i == 0 {

@@ -40,7 +40,8 @@ func (o *Op) FromStructs(rows reflect.Value) (*graph.Table, error) {
 	}
 	for i := range fields {
 		fields[i].Data = &cells[i]
-		if fields[i], err = structs.WithScale(fields[i], members[i], &cells[i]); err != nil {
+		fields[i], err = structs.WithScale(fields[i], members[i], &cells[i])
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -51,7 +51,8 @@ func (o *Op) scanGroups(op plan.Operation, names Names, p *pipeline) (*graph.Tab
 	err = o.withScan(func(run *work.Run) (err error) {
 		segments := p.segments()
 		parts := partsFor(run, segments)
-		if stream, err = agg.NewStream(blank.in, blank.by, blank.calls, parts); err != nil {
+		stream, err = agg.NewStream(blank.in, blank.by, blank.calls, parts)
+		if err != nil {
 			return err
 		}
 		return o.engine.scan(dropping(run), p, segments, parts, func(run *work.Run, part int, b batch) error {

@@ -35,7 +35,8 @@ func (o *Op) watchText(name string, isColumn bool) *numerals.Watch {
 }
 
 func (o *Op) newWatch(name string, isColumn bool) *numerals.Watch {
-	notice, told := o.engine.Notice, &o.engine.toldOfOrder
+	notice := o.engine.Notice
+	told := &o.engine.toldOfOrder
 	subject := o.log.Name + ": " + describeText(name, isColumn)
 	return &numerals.Watch{Prompt: o.log.Lazy, Tell: func(widest numerals.Class) {
 		tellOnce(told, notice, subject, conversionHint(name, isColumn, widest))
@@ -100,7 +101,8 @@ func (t *textOrder) around(op graph.Operator, judge bool) graph.Operator {
 	if len(t.watches) == 0 {
 		return op
 	}
-	watches, columns := t.watches, t.pending
+	watches := t.watches
+	columns := t.pending
 	t.pending = nil
 	return graph.StepFunc(func(s *graph.Step) error {
 		if err := op.Step(s); err != nil {

@@ -22,7 +22,8 @@ func (o *Op) Recent(in *graph.Table, name string, span time.Duration) (*graph.Ta
 	}
 	stage := o.stage(in)
 	times := o.asTimes(stage.column(at))
-	if in, err = stage.table(); err != nil {
+	in, err = stage.table()
+	if err != nil {
 		return nil, err
 	}
 	spec := timed.Recent(in, times, span, in.Node().Log.Clock(), o.engine.Notice)
@@ -39,7 +40,8 @@ func (o *Op) Replay(in *graph.Table, name string, speed float64) (*graph.Table, 
 	if err != nil {
 		return nil, err
 	}
-	if in, err = o.Sort(in, []string{in.Fields[at].Name}); err != nil {
+	in, err = o.Sort(in, []string{in.Fields[at].Name})
+	if err != nil {
 		return nil, err
 	}
 	if in.Shape == graph.Static && in.Len() > 0 {

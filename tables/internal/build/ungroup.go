@@ -20,7 +20,8 @@ func (o *Op) Ungroup(in *graph.Table, names []string) (*graph.Table, error) {
 	for _, p := range positions {
 		stage.column(p)
 	}
-	if in, err = stage.table(); err != nil {
+	in, err = stage.table()
+	if err != nil {
 		return nil, err
 	}
 	spec, err := ungroup.New(in, positions, o.engine.Zone)

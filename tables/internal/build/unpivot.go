@@ -43,7 +43,8 @@ func (o *Op) Unpivot(in *graph.Table, names []string) (*graph.Table, error) {
 		}
 		kept = slices.DeleteFunc(kept, func(hidden column.Field) bool { return hidden.Name == name })
 	}
-	if in, err = stage.table(); err != nil {
+	in, err = stage.table()
+	if err != nil {
 		return nil, err
 	}
 	spec, err := unpivot.New(in, kept, stacked, o.engine.Zone)

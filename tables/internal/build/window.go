@@ -19,7 +19,8 @@ import (
 func (o *Op) Window(in *graph.Table, by, args Args) (*graph.Table, error) {
 	w := &windowing{stage: o.stage(in), names: args.Names, positions: in.Shape != graph.General}
 	var err error
-	if w.keys, err = w.stage.keys(by); err != nil {
+	w.keys, err = w.stage.keys(by)
+	if err != nil {
 		return nil, err
 	}
 	for _, key := range w.keys {
@@ -78,7 +79,8 @@ func (w *windowing) define(f plan.Formula) error {
 		if err != nil {
 			return err
 		}
-		if def.Name = w.visible[i].Name; w.visible[i].Lazy {
+		def.Name = w.visible[i].Name
+		if w.visible[i].Lazy {
 			w.stage.column(column.IndexOf(w.stage.fields, def.Name))
 		}
 	} else {
@@ -147,7 +149,8 @@ func (w *windowing) call(c formula.Call, serial bool) (err error) {
 	waits := false
 	for i, arg := range c.Args {
 		var pending bool
-		if c.Args[i], _, pending, err = w.lower(arg, serial); err != nil {
+		c.Args[i], _, pending, err = w.lower(arg, serial)
+		if err != nil {
 			return err
 		}
 		waits = waits || pending
@@ -169,7 +172,8 @@ func (w *windowing) call(c formula.Call, serial bool) (err error) {
 	} else {
 		call := agg.Call{Func: c.Func, Args: args, Constants: constants, Result: c.Result, Zone: w.stage.op.engine.Zone}
 		var spec graph.Spec
-		if spec, err = agg.New(w.stage.in, nil, []agg.Call{call}); err == nil {
+		spec, err = agg.New(w.stage.in, nil, []agg.Call{call})
+		if err == nil {
 			field = spec.Fields[0]
 		}
 		w.aggregates = append(w.aggregates, call)

@@ -31,14 +31,18 @@ func (w *windowing) flush() error {
 	for i, f := range w.visible {
 		w.visible[i] = s.fields[column.IndexOf(s.fields, f.Name)]
 	}
-	w.windows, w.aggregates, w.promised, w.results = nil, nil, nil, nil
+	w.windows = nil
+	w.aggregates = nil
+	w.promised = nil
+	w.results = nil
 	return nil
 }
 
 // computeCalls moves the stage on to a table that has the results of the calls.
 // The keys travel as that table's first fields, since its slots may be new.
 func (w *windowing) computeCalls() error {
-	o, n := w.stage.op, len(w.keys)
+	o := w.stage.op
+	n := len(w.keys)
 	carried := slices.Concat(w.keys, w.stage.fields, w.positionFields())
 	in, err := w.stage.table()
 	if err != nil {
@@ -46,7 +50,8 @@ func (w *windowing) computeCalls() error {
 	}
 	var groups, out *graph.Table
 	if len(w.aggregates) > 0 {
-		if groups, err = o.addSpec(agg.New(in, w.keys, w.aggregates)); err != nil {
+		groups, err = o.addSpec(agg.New(in, w.keys, w.aggregates))
+		if err != nil {
 			return err
 		}
 	}

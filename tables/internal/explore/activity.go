@@ -64,7 +64,8 @@ func (t *Table) Activity(ctx context.Context, spans int) (*host.Activity, error)
 }
 
 func (l *timeline) catchUp(ctx context.Context) error {
-	now, version := l.table.Node.Table(), l.table.Node.Status().Version
+	now := l.table.Node.Table()
+	version := l.table.Node.Status().Version
 	general := now.Shape == graph.General
 	current := basisOf(now.Settled())
 	if l.counts != nil && l.basis == current && general && l.version == version {

@@ -53,7 +53,8 @@ func (t *Table) findText(ctx context.Context, search host.Search, p *progress) (
 	if found == nil || err != nil {
 		return nil, err
 	}
-	fields, holds := found.Row.(row).fields, []bool{false}
+	fields := found.Row.(row).fields
+	holds := []bool{false}
 	for i := 0; i < len(fields) && !holds[0]; i++ {
 		if err := holdsText(t.scratch(ctx), fields[i:i+1], column.Range(0, 1), holds); err != nil {
 			return nil, err

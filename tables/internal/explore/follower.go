@@ -54,7 +54,8 @@ func (l *timeline) follow(ctx context.Context, spans int) (a *host.Activity, fol
 		if err := l.startFollower(ctx, now, fields); err != nil {
 			return nil, false, err
 		}
-		l.basis, l.counts = current, nil
+		l.basis = current
+		l.counts = nil
 	}
 	err = l.table.Node.Read(ctx, func(context.Context, *graph.Table) error {
 		followed = l.follower.counts != nil
@@ -77,7 +78,8 @@ func (l *timeline) startFollower(ctx context.Context, now *graph.Table, fields [
 	e := l.table.Engine
 	f := &follower{fields: fields, zone: e.Zone, counts: newHistogram(e.Zone)}
 	spec := graph.Spec{Op: f, Inputs: []*graph.Table{now}, Shape: graph.AppendOnly, Holds: graph.HoldsNothing}
-	if f.node, err = e.Graph.Add(ctx, e.Graph.NewLog("Watch", ""), spec); err == nil {
+	f.node, err = e.Graph.Add(ctx, e.Graph.NewLog("Watch", ""), spec)
+	if err == nil {
 		l.follower = f
 	}
 	return err

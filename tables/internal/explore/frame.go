@@ -106,7 +106,8 @@ func (t *Table) positionOf(now *graph.Table, anchor host.Row) int {
 // among the first rows, so that a frame stays quick.
 func movedTo(now *graph.Table, identity string) int {
 	const mostRows = 1 << 15
-	found, position := -1, 0
+	found := -1
+	position := 0
 	if now.Identity.Strip == nil {
 		return found
 	}

@@ -57,7 +57,8 @@ func (h *histogram) binOf(nanos, width int64) int64 { return floorDiv(nanos+h.sh
 // cover makes bins, at least so wide, for the times from first to last.
 func (h *histogram) cover(first, last, width int64) {
 	old := *h
-	h.first, h.last = min(h.first, first), max(h.last, last)
+	h.first = min(h.first, first)
+	h.last = max(h.last, last)
 	for _, w := range binWidths {
 		h.width = int64(w)
 		if h.width >= max(width, old.width) && h.binOf(h.last, h.width)-h.binOf(h.first, h.width) < mostBins {
@@ -106,10 +107,12 @@ func (h *histogram) subtract(gone *histogram) bool {
 }
 
 func (h *histogram) add(times *column.Vector, failed []bool) {
-	first, last := int64(math.MaxInt64), int64(math.MinInt64)
+	first := int64(math.MaxInt64)
+	last := int64(math.MinInt64)
 	for i, nanos := range times.Ints {
 		if !times.IsNull(i) {
-			first, last = min(first, nanos), max(last, nanos)
+			first = min(first, nanos)
+			last = max(last, nanos)
 		}
 	}
 	if first > last {

@@ -29,7 +29,8 @@ func (t *Table) Locate(ctx context.Context, sought host.Row) (*host.Found, error
 	}
 	skip := 0
 	if !like.unique {
-		if skip, err = r.twinsBefore(ctx, like); err != nil {
+		skip, err = r.twinsBefore(ctx, like)
+		if err != nil {
 			return nil, err
 		}
 	}

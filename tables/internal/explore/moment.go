@@ -66,7 +66,8 @@ func readTimes(s *column.Scratch, fields []column.Field, rows column.Rows, zone 
 	for i, day := range cells.Ints {
 		if !cells.IsNull(i) {
 			nanos, err := column.DayNanos(day, zone)
-			times.Ints[i], times.Nulls[i] = nanos, err != nil
+			times.Ints[i] = nanos
+			times.Nulls[i] = err != nil
 		}
 	}
 	return times, nil

@@ -59,7 +59,8 @@ func (t *Table) Apply(ctx context.Context, steps []host.Step, report host.Report
 	ops := make([]plan.Operation, len(steps))
 	for i, step := range steps {
 		var err error
-		if ops[i], err = operation(step); err != nil {
+		ops[i], err = operation(step)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -45,7 +45,8 @@ const (
 
 // walk calls visit for each block, between two cycles, until that reports that it is done.
 func (t *Table) walk(ctx context.Context, w walk, visit func(b block) (done bool, err error)) error {
-	at, size := w.start, leastBlockRows
+	at := w.start
+	size := leastBlockRows
 	boundary := "" // in a General table, the key of the row that was visited last
 	for first, done := true, false; !done; first = false {
 		err := t.Node.Read(ctx, func(ctx context.Context, now *graph.Table) (err error) {
@@ -57,7 +58,8 @@ func (t *Table) walk(ctx context.Context, w walk, visit func(b block) (done bool
 			if now.Shape == graph.General {
 				at, w.stop = w.resume(now, at, boundary)
 			}
-			from, to := at, min(at+size, w.stop, now.Len())
+			from := at
+			to := min(at+size, w.stop, now.Len())
 			if w.backward {
 				from, to = max(at-size, w.stop), min(at, now.Len())
 			}
@@ -68,7 +70,8 @@ func (t *Table) walk(ctx context.Context, w walk, visit func(b block) (done bool
 			last := to - 1
 			at = to
 			if w.backward {
-				last, at = from, from
+				last = from
+				at = from
 			}
 			boundary = now.KeyAt(last)
 			done, err = visit(block{Table: now, run: t.Engine.Graph.Run(ctx, nil), from: from, slots: now.Slots(from, to)})

@@ -51,11 +51,13 @@ func (s Set) Stated(path string, o codec.Options) (f *codec.Format, err error) {
 	case o.Pattern != "":
 		f, err = patternFormat(o)
 	case o.Format != "":
-		if f = s.named(o.Format); f == nil {
+		f = s.named(o.Format)
+		if f == nil {
 			err = s.unknown(o.Format)
 		}
 	default:
-		if f = s.named(extension); f == nil || !slices.Contains(f.Extensions, extension) && f.Write == nil {
+		f = s.named(extension)
+		if f == nil || !slices.Contains(f.Extensions, extension) && f.Write == nil {
 			return nil, refusalOf(extension)
 		}
 	}

@@ -124,7 +124,8 @@ func poll(text []byte) (v votes) {
 		}
 		v.opensWithRecord = v.opensWithRecord || isRecord && count == 0
 		isPanicking = isPanicking && !isRecord
-		if count++; count == mostLines || end > mostBytes && count > 2 {
+		count++
+		if count == mostLines || end > mostBytes && count > 2 {
 			break
 		}
 	}
@@ -134,7 +135,8 @@ func poll(text []byte) (v votes) {
 // isJSONDocument reports whether text begins as an array, or as an object of several lines.
 func isJSONDocument(text []byte) bool {
 	const enoughTokens = 20
-	if text = bytes.TrimSpace(text); text[0] != '[' && text[0] != '{' {
+	text = bytes.TrimSpace(text)
+	if text[0] != '[' && text[0] != '{' {
 		return false
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text[:min(len(text), mostBytes)]))

@@ -60,7 +60,8 @@ type test func(bounds func(field int) column.Bounds) bool
 
 func newTest(n *check.Node, scope *check.Scope, call eval.Caller) test {
 	if n.Kind == check.Apply && (n.Name == "&&" || n.Name == "||") {
-		left, right := newTest(n.Args[0], scope, call), newTest(n.Args[1], scope, call)
+		left := newTest(n.Args[0], scope, call)
+		right := newTest(n.Args[1], scope, call)
 		if n.Name == "&&" {
 			return func(bounds func(int) column.Bounds) bool { return left(bounds) && right(bounds) }
 		}
@@ -139,7 +140,8 @@ func comparison(n *check.Node) (field int, sign string, value *column.Vector) {
 	if _, compares := mirrored[sign]; !compares || n.Kind != check.Apply || len(n.Args) != 2 {
 		return 0, "", nil
 	}
-	x, constant := n.Args[0], n.Args[1]
+	x := n.Args[0]
+	constant := n.Args[1]
 	if x.Kind == check.Constant {
 		x, constant = constant, x
 		sign = mirrored[sign]

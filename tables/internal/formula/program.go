@@ -79,7 +79,8 @@ func Compile(e *Expr, env Env) (*Program, error) {
 		return nil, err
 	}
 	p := &Program{text: e.text, t: root.Type, field: -1, kept: env.Kept, oddTimes: odd, varies: varies(root)}
-	if p.code, err = eval.Compile(root, scope, call); err != nil {
+	p.code, err = eval.Compile(root, scope, call)
+	if err != nil {
 		return nil, err
 	}
 	if err := p.checkClock(env.Clock); err != nil {
@@ -143,7 +144,8 @@ func newScope(e *Expr, env Env) (*check.Scope, eval.Caller, *oddTimes) {
 }
 
 func newSite(text string, env Env) *builtin.Site {
-	notice, told := env.Notice, new(atomic.Bool)
+	notice := env.Notice
+	told := new(atomic.Bool)
 	site := &builtin.Site{Zone: env.Zone, Now: env.Now, Unreadable: func(value, wanted string) {
 		if notice != nil && !told.Swap(true) {
 			notice(fmt.Sprintf("cannot read %s as %s in %q; such values give null", value, wanted, text))
@@ -158,7 +160,8 @@ func newSite(text string, env Env) *builtin.Site {
 			return env.Ordering(name, true)
 		}
 	}
-	if site.Ran = env.Function; site.Ran == nil {
+	site.Ran = env.Function
+	if site.Ran == nil {
 		site.Ran = func(_, _ string) {}
 	}
 	if site.Zone == nil {

@@ -39,7 +39,8 @@ func (a *Arrivals) Sort(slots column.Rows, keyed bool) Batch {
 // numbers' low halves, and then by their high halves if those differ.
 func (a *Arrivals) radixSort(slots column.Rows) column.Rows {
 	order, both := slices.Clone(slots.Slots(nil)), make([]uint64, 2*slots.N)
-	words, next := both[:slots.N], both[slots.N:]
+	words := both[:slots.N]
+	next := both[slots.N:]
 	for half, varying := 0, uint64(0); half == 0 || varying>>half != 0; half += 32 {
 		first := a.numbers[order[0]]
 		for i, slot := range order {
@@ -65,7 +66,8 @@ func sortByByte(sorted, words []uint64, shift uint) {
 	}
 	at := int32(0)
 	for digit, count := range &starts {
-		starts[digit], at = at, at+count
+		starts[digit] = at
+		at = at + count
 	}
 	for _, word := range words {
 		to := &starts[byte(word>>(shift%64))]

@@ -162,7 +162,8 @@ func (g *Graph) nextLevel(c *cycle) []*Node {
 // goroutine has begun to.
 func (g *Graph) step(c *cycle, n *Node) {
 	g.mu.Lock()
-	op, inputs := n.op, n.inputs
+	op := n.op
+	inputs := n.inputs
 	if n.running != nil || n.doneIn == c.number {
 		g.mu.Unlock()
 		return
@@ -198,7 +199,8 @@ func (g *Graph) step(c *cycle, n *Node) {
 		c.grown = append(c.grown, n)
 	}
 	close(n.running)
-	n.running, n.doneIn = nil, c.number
+	n.running = nil
+	n.doneIn = c.number
 }
 
 // fail needs g.mu.
@@ -207,7 +209,8 @@ func (g *Graph) fail(c *cycle, n *Node, err error) {
 	n.fail(err)
 	if announce && g.ctx.Err() == nil {
 		c.failures = append(c.failures, err)
-		g.failures, g.lastFailure = g.failures+1, err
+		g.failures = g.failures + 1
+		g.lastFailure = err
 	}
 }
 

@@ -59,7 +59,8 @@ func (s *Step) Wake(child *Node) {
 // this step, which the caller takes in whole. Only a live node may adopt a live
 // one, and not one that depends on it.
 func (s *Step) Adopt(input *Node) (*Table, error) {
-	n, g := s.node, s.node.graph
+	n := s.node
+	g := s.node.graph
 	if input.graph != g {
 		return nil, errForeign
 	}
@@ -84,7 +85,8 @@ func (s *Step) Adopt(input *Node) (*Table, error) {
 	if n.adopted == nil {
 		n.adopted = map[*Node]int{}
 	}
-	if n.adopted[input]++; n.adopted[input] == 1 && !s.First && !n.hasInput(input) {
+	n.adopted[input]++
+	if n.adopted[input] == 1 && !s.First && !n.hasInput(input) {
 		input.children.add(n)
 		// Heights must stand still while nodes are queued by them.
 		g.current.adoptions = append(g.current.adoptions, [2]*Node{input, n})
@@ -94,7 +96,8 @@ func (s *Step) Adopt(input *Node) (*Table, error) {
 
 // Disown undoes one Adopt.
 func (s *Step) Disown(input *Node) {
-	n, g := s.node, s.node.graph
+	n := s.node
+	g := s.node.graph
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if n.adopted[input] > 1 {

@@ -31,7 +31,8 @@ func (g *Graph) stopRetired(children []*Node) {
 		for _, n := range stopped {
 			n.keepRows()
 		}
-		if g.live.lose(len(stopped)); parent != nil {
+		g.live.lose(len(stopped))
+		if parent != nil {
 			parent.offspring.lose(1)
 		}
 	}
@@ -46,7 +47,8 @@ func (g *Graph) collectOrphans() {
 
 // lose notes that some of the nodes have stopped, and forgets them once they are many.
 func (l *nodeList) lose(nodes int) {
-	if l.lost += nodes; l.lost > len(l.nodes)/2+16 {
+	l.lost += nodes
+	if l.lost > len(l.nodes)/2+16 {
 		l.lost = 0
 		l.all()
 	}
@@ -55,7 +57,8 @@ func (l *nodeList) lose(nodes int) {
 // Shrink gives m, or a copy if m has lost most of its entries, since a map
 // never gives memory back. Most is the caller's record of m's greatest length.
 func Shrink[K comparable, V any](m map[K]V, most *int) map[K]V {
-	if *most = max(*most, len(m)); *most <= 4*len(m)+64 {
+	*most = max(*most, len(m))
+	if *most <= 4*len(m)+64 {
 		return m
 	}
 	smaller := make(map[K]V, len(m))
@@ -114,7 +117,8 @@ func (n *Node) retiring(c *cycle) bool {
 // from a retiring part fails alone, as the same query run afresh would not make
 // it. It needs graph.mu.
 func (n *Node) blame(c *cycle, err error) (announce bool, _ error) {
-	if announce = !n.retiring(c); !announce {
+	announce = !n.retiring(c)
+	if !announce {
 		n.spareAdopters(c, map[*Node]bool{})
 	}
 	for o := n.origin; o != nil; o = o.outer {

@@ -68,9 +68,11 @@ func (g *gate) leaveQueue(ctx context.Context, admit chan struct{}) (done bool, 
 func (g *gate) leave() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.readers--; g.readers == 0 && g.granted != nil {
+	g.readers--
+	if g.readers == 0 && g.granted != nil {
 		close(g.granted)
-		g.writing, g.granted = true, nil
+		g.writing = true
+		g.granted = nil
 	}
 }
 
@@ -98,10 +100,12 @@ func (g *gate) lock(ctx context.Context) error {
 func (g *gate) unlock() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.writing, g.granted = false, nil
+	g.writing = false
+	g.granted = nil
 	if g.admit != nil {
 		close(g.admit)
 	}
 	g.readers += g.queued
-	g.queued, g.admit = 0, nil
+	g.queued = 0
+	g.admit = nil
 }

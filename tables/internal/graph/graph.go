@@ -134,8 +134,11 @@ func (g *Graph) NewLog(name, arguments string) *work.Log {
 func (g *Graph) Run(ctx context.Context, log *work.Log) *work.Run {
 	run := &work.Run{Ctx: ctx, Pool: g.config.Compute, Workers: g.computeWorkers, ChunkRows: g.config.ChunkRows, Log: log}
 	inCycle := g.frame(ctx).stepping != nil
-	if run.Meter = g.budget.Meter(inCycle); inCycle {
-		run.Pool, run.Workers, run.OnPool = g.config.Update, g.updateWorkers, true
+	run.Meter = g.budget.Meter(inCycle)
+	if inCycle {
+		run.Pool = g.config.Update
+		run.Workers = g.updateWorkers
+		run.OnPool = true
 	}
 	return run
 }
@@ -198,7 +201,8 @@ func (g *Graph) enterInputs(ctx context.Context, spec Spec) (_ context.Context, 
 			}
 		}
 	} else if live {
-		if ctx, leave, err = g.Hold(ctx); err != nil {
+		ctx, leave, err = g.Hold(ctx)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -238,7 +242,10 @@ func (g *Graph) join(n *Node, spec Spec) error {
 	if g.ctx.Err() != nil {
 		return ErrClosed
 	}
-	n.op, n.inputs, n.recyclers, n.doneIn = spec.Op, spec.Inputs, spec.Recyclers, g.cycles
+	n.op = spec.Op
+	n.inputs = spec.Inputs
+	n.recyclers = spec.Recyclers
+	n.doneIn = g.cycles
 	n.holds = spec.Holds
 	if n.parent != nil {
 		n.parent.offspring.add(n)

@@ -89,7 +89,8 @@ func (g *Graph) relieve(c *cycle) {
 	most := g.budget.Limit / 64 // less would not help
 	for _, n := range c.grown {
 		if bytes := n.ownBytes(); bytes > most {
-			worst, most = n, bytes
+			worst = n
+			most = bytes
 		}
 	}
 	if worst == nil {
@@ -118,7 +119,8 @@ func (g *Graph) relieve(c *cycle) {
 // What an accumulating operator holds cannot be seen, so a byte a row is supposed.
 func (n *Node) ownBytes() int64 {
 	n.graph.mu.Lock()
-	inputs, taken := n.inputs, n.taken
+	inputs := n.inputs
+	taken := n.taken
 	n.graph.mu.Unlock()
 	var ledger column.Ledger
 	for _, in := range inputs {

@@ -128,8 +128,12 @@ func (n *Node) detach() []*Node {
 	if n.op == nil {
 		return nil
 	}
-	n.op, n.inputs, n.recyclers, n.source = nil, nil, nil, nil
-	n.parent, n.adopted = nil, nil
+	n.op = nil
+	n.inputs = nil
+	n.recyclers = nil
+	n.source = nil
+	n.parent = nil
+	n.adopted = nil
 	n.holds = nil
 	delete(n.graph.alarms, n.self)
 	delete(n.graph.sinks, n)
@@ -137,7 +141,8 @@ func (n *Node) detach() []*Node {
 	for _, child := range n.dependants() {
 		detached = append(detached, child.detach()...)
 	}
-	n.children, n.offspring = nodeList{}, nodeList{}
+	n.children = nodeList{}
+	n.offspring = nodeList{}
 	return detached
 }
 
@@ -170,7 +175,8 @@ func (l *nodeList) all() []*Node {
 		nodes = append(nodes, n)
 		return false
 	})
-	if l.kept = len(l.nodes); cap(l.nodes) > 4*l.kept+16 {
+	l.kept = len(l.nodes)
+	if cap(l.nodes) > 4*l.kept+16 {
 		l.nodes = append([]weak.Pointer[Node](nil), l.nodes...)
 	}
 	return nodes

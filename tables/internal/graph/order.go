@@ -58,7 +58,8 @@ func (t *Table) tree() *tree {
 	r.building.Lock()
 	defer r.building.Unlock()
 	if r.tree.Load() == nil {
-		built, rows := newTree(), t.sorted(true)
+		built := newTree()
+		rows := t.sorted(true)
 		for i, key := range rows.Keys {
 			built.Load(entryOf(key, rows.Slots.At(i)))
 		}
@@ -96,7 +97,8 @@ func listed(slots column.Rows) column.Rows {
 // move applies a step to rows that have an Order. A tree is kept up until that
 // has cost more, with nobody looking, than it would to build it again.
 func (r *rowSet) move(removed, added column.Rows) (delta, error) {
-	r.n, r.leaving = r.n+added.N-removed.N, removed
+	r.n = r.n + added.N - removed.N
+	r.leaving = removed
 	d := delta{
 		made: Change{Removed: Batch{Slots: removed}, Added: Batch{Slots: added}},
 		bare: sync.OnceValue(func() Change {

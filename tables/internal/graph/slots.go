@@ -23,7 +23,8 @@ func (p *slotPool) take(n int) column.Rows {
 		p.limit += n
 		return column.Range(p.limit-n, p.limit)
 	}
-	slots, reused := make([]int32, n), min(n, p.count)
+	slots := make([]int32, n)
+	reused := min(n, p.count)
 	for i := 0; i < reused; {
 		for p.summary[p.lowest] == 0 {
 			p.lowest++
@@ -48,7 +49,8 @@ func (p *slotPool) take(n int) column.Rows {
 }
 
 func (p *slotPool) setWord(at int, word uint64) {
-	if p.free[at] = word; word == 0 {
+	p.free[at] = word
+	if word == 0 {
 		p.summary[at/64] &^= 1 << (at % 64)
 	}
 }
@@ -63,13 +65,15 @@ func (p *slotPool) release(slots column.Rows) {
 	}
 	p.count += slots.N
 	for p.limit > 0 {
-		at, top := (p.limit-1)/64, (p.limit-1)%64
+		at := (p.limit - 1) / 64
+		top := (p.limit - 1) % 64
 		run := bits.LeadingZeros64(^(p.free[at] << (63 - top)))
 		if run == 0 {
 			break
 		}
 		p.setWord(at, p.free[at]&(1<<(top+1-run)-1))
-		p.limit, p.count = p.limit-run, p.count-run
+		p.limit = p.limit - run
+		p.count = p.count - run
 	}
 	p.fit()
 }

@@ -138,9 +138,11 @@ func (s *Step) Out() *Table { return s.out }
 // out of a General table.
 func (s *Step) Remove(key string) (slot int32, ok bool) {
 	e, ok := s.out.tree().Delete(entryOf(key, 0))
-	if slot = e.slot; ok {
+	slot = e.slot
+	if ok {
 		s.out.rows.n--
-		s.removed.Keys, s.removedSlots = append(s.removed.Keys, key), append(s.removedSlots, slot)
+		s.removed.Keys = append(s.removed.Keys, key)
+		s.removedSlots = append(s.removedSlots, slot)
 	}
 	return slot, ok
 }
@@ -170,8 +172,10 @@ func (s *Step) Occupy(n int) column.Rows {
 // slots for the operator to fill.
 func (s *Step) Append(n int) column.Rows {
 	rows := s.out.rows
-	from, to := rows.n, rows.n+n
-	if s.overflow = cmp.Or(s.overflow, s.CheckSize(to)); s.overflow != nil {
+	from := rows.n
+	to := rows.n + n
+	s.overflow = cmp.Or(s.overflow, s.CheckSize(to))
+	if s.overflow != nil {
 		panic(s.overflow) // there are no slots to give; run reports it
 	}
 	if rows.places != nil {
@@ -246,7 +250,8 @@ func (s *Step) WakeAt(nanos int64) {
 // Waker gives a function that any goroutine may call to ask for a step in the
 // next cycle. It does not keep the node alive.
 func (s *Step) Waker() func() {
-	g, self := s.node.graph, s.node.self
+	g := s.node.graph
+	self := s.node.self
 	return func() { g.wake(self) }
 }
 

@@ -54,7 +54,8 @@ func (n *Node) Needs() []*Node {
 
 // needs is Needs for a caller that holds graph.mu.
 func (n *Node) needs() []*Node {
-	nodes, seen := []*Node{n}, map[*Node]bool{n: true}
+	nodes := []*Node{n}
+	seen := map[*Node]bool{n: true}
 	for i := 0; i < len(nodes); i++ {
 		for _, in := range nodes[i].upstream() {
 			if !seen[in] {

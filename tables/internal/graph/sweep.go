@@ -137,7 +137,8 @@ func (w *sweep) markCarried(h *Hold, carrier column.Field) (err error) {
 func (w *sweep) free(segmentRows int) {
 	used := map[*rowSet]*marks{} // by any of the nodes that have those rows
 	for _, n := range w.nodes {
-		t, needed := n.table.Load(), w.marksOf(n)
+		t := n.table.Load()
+		needed := w.marksOf(n)
 		if t.Shape != AppendOnly {
 			continue
 		}

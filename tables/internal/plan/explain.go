@@ -97,7 +97,8 @@ func (e *explanation) addFile(layout *segment.Layout, depth int, wanted Columns,
 			read = append(read, layout.Segments[i])
 		}
 	}
-	all, some := count(layout.Segments), count(read)
+	all := count(layout.Segments)
+	some := count(read)
 	if all.files > 1 {
 		e.line(depth, fmt.Sprintf("files: %d of %d", some.files, all.files))
 	}

@@ -35,7 +35,8 @@ func (op Join) Restart() Restart {
 func (op Join) Filters() bool { return op.Kind == join.In || op.Kind == join.NotIn }
 
 func (op Join) Needs(inputs []*Node, wanted Columns) []Columns {
-	left, right := inputs[0].Fields, inputs[1].Fields
+	left := inputs[0].Fields
+	right := inputs[1].Fields
 	keys, _ := ParseOn(op.On, left, right) // the operation has been checked, or will fail
 	var added []Added
 	if !op.Filters() {
@@ -55,7 +56,8 @@ func (op AsOfJoin) Call() Call { return Call{"AsOfJoin", Quote(append([]string{o
 func (AsOfJoin) Flow() Flow    { return Whole }
 
 func (op AsOfJoin) Needs(inputs []*Node, wanted Columns) []Columns {
-	left, right := inputs[0].Fields, inputs[1].Fields
+	left := inputs[0].Fields
+	right := inputs[1].Fields
 	on, err := ParseAsOf(op.On, left, right)
 	if err != nil { // the operation will fail
 		return joinNeeds(inputs, wanted, nil, nil)
@@ -65,7 +67,8 @@ func (op AsOfJoin) Needs(inputs []*Node, wanted Columns) []Columns {
 }
 
 func joinNeeds(inputs []*Node, wanted Columns, keys []Key, added []Added) []Columns {
-	left, right := wanted.with(), Columns{}
+	left := wanted.with()
+	right := Columns{}
 	for _, key := range keys {
 		left[inputs[0].Fields[key.Left].Name] = true
 		right[inputs[1].Fields[key.Right].Name] = true

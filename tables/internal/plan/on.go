@@ -77,9 +77,11 @@ func splitAtCommas(pieces []string) (items [][]string) {
 func parseOnItem(pieces []string, left, right []column.Field) (item Key, err error) {
 	isSign := func(piece string) bool { return strings.Trim(piece, "<>=!") == "" && piece != "!" }
 	item.Text = strings.TrimSpace(strings.Join(pieces, ""))
-	before, after := pieces, pieces
+	before := pieces
+	after := pieces
 	if at := slices.IndexFunc(pieces, isSign); at >= 0 {
-		before, after = pieces[:at], pieces[at+1:]
+		before = pieces[:at]
+		after = pieces[at+1:]
 		item.Sign = strings.Replace(pieces[at], "==", "=", 1)
 	}
 	leftName := formula.ParseName(strings.Join(before, ""))
@@ -157,7 +159,8 @@ func AddedColumns(left, right []column.Field, equal []Key, stamp *Key, add []str
 	for _, text := range add {
 		name, old, renamed := CutRename(text)
 		if column.IndexOf(right, text) >= 0 {
-			old, renamed = text, false
+			old = text
+			renamed = false
 		} else if !renamed {
 			old = formula.ParseName(text)
 		}

@@ -95,7 +95,8 @@ func eachBlock(ctx context.Context, r io.Reader, take func(lines []byte) (used i
 // checkEncoding refuses to mix UTF-8 with another encoding, after which neither
 // would read the file. It judges by the first lines that are not ASCII.
 func (e existing) checkEncoding(ctx context.Context) error {
-	sawOther, isUTF8 := false, false
+	sawOther := false
+	isUTF8 := false
 	judge := func(lines []byte) (used int, more bool) {
 		sawOther = !isASCII(lines)
 		isUTF8 = utf8.Valid(lines)

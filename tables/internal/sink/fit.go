@@ -150,7 +150,8 @@ func (l *lines) decode(data []byte) []byte {
 // matchHeader sets the order of the columns. Both headers go through the reader,
 // so they are compared as it would see them.
 func (l *lines) matchHeader(text, head []byte) error {
-	job, separator := l.file.job, l.text.Separator()
+	job := l.file.job
+	separator := l.text.Separator()
 	columns := func(text []byte, separator string) ([]string, string, error) {
 		return delimited.Header(text, delimited.Options{Separator: separator, NoHeader: job.NoHeader})
 	}
@@ -161,7 +162,8 @@ func (l *lines) matchHeader(text, head []byte) error {
 		return err
 	}
 	ours, _, _ := columns(head, separator)
-	if l.order = permutation(ours, theirs); l.order != nil {
+	l.order = permutation(ours, theirs)
+	if l.order != nil {
 		return nil
 	}
 	if names, found, _ := columns(text, ""); permutation(ours, names) != nil {
@@ -187,7 +189,8 @@ func permutation(from, to []string) []int {
 		if len(unused[name]) == 0 || len(from) != len(to) {
 			return nil
 		}
-		order, unused[name] = append(order, unused[name][0]), unused[name][1:]
+		order = append(order, unused[name][0])
+		unused[name] = unused[name][1:]
 	}
 	return order
 }

@@ -17,7 +17,8 @@ func WriteImage(env Env, path string, draw func(format string) ([]byte, error)) 
 	if format != "svg" && format != "png" {
 		return f.named(errors.New("a chart's file name must end in .svg or .png"))
 	}
-	if f.place, err = locate(path); err != nil {
+	f.place, err = locate(path)
+	if err != nil {
 		return f.named(err)
 	}
 	image, err := draw(format)

@@ -279,7 +279,8 @@ func (w *rowWriter) Write(lines []byte) (int, error) {
 	}
 	w.update(func() {
 		for line := range bytes.Lines(bytes.Clone(lines)) {
-			if line = line[:len(line)-1]; len(line) > w.limit {
+			line = line[:len(line)-1]
+			if len(line) > w.limit {
 				err = fmt.Errorf("row %d is too large: its message has %d bytes, and the broker takes %d", w.row, len(line), w.limit)
 				return
 			}

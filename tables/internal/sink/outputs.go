@@ -32,7 +32,8 @@ func NewOutputs() *Outputs {
 func (o *Outputs) track(ctx context.Context, abandon func()) (done func()) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.open[&abandon] = struct{}{}; o.closed.Err() != nil {
+	o.open[&abandon] = struct{}{}
+	if o.closed.Err() != nil {
 		abandon()
 	}
 	stop := context.AfterFunc(ctx, abandon)

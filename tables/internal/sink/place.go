@@ -51,7 +51,8 @@ func locate(path string) (place, error) {
 		if err != nil {
 			return place{}, err
 		}
-		if path = filepath.Join(dir, base); dir == "/dev/fd" || dir == "/proc/"+strconv.Itoa(os.Getpid())+"/fd" {
+		path = filepath.Join(dir, base)
+		if dir == "/dev/fd" || dir == "/proc/"+strconv.Itoa(os.Getpid())+"/fd" {
 			if base == "1" {
 				return place{kind: stdout}, nil
 			}
@@ -61,7 +62,8 @@ func locate(path string) (place, error) {
 		if err != nil {
 			return examine(path)
 		}
-		if path = target; !filepath.IsAbs(target) {
+		path = target
+		if !filepath.IsAbs(target) {
 			path = dir + string(filepath.Separator) + target // Join would cancel a link against ..
 		}
 	}

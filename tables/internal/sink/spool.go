@@ -21,7 +21,8 @@ type spool struct {
 }
 
 func (s *spool) Write(b []byte) (int, error) {
-	if s.filling = append(s.filling, b...); len(s.filling) < spoolBytes {
+	s.filling = append(s.filling, b...)
+	if len(s.filling) < spoolBytes {
 		return len(b), nil
 	}
 	return len(b), s.send()
@@ -32,7 +33,8 @@ func (s *spool) send() error {
 		return err
 	}
 	block := s.filling
-	s.filling, s.writing = s.writing[:0], block
+	s.filling = s.writing[:0]
+	s.writing = block
 	s.task = s.run.Pool.Execute(func() error {
 		defer func(start time.Time) { s.run.Log.Record(s.run.Phase, 0, time.Since(start)) }(time.Now())
 		_, err := s.w.Write(block)

@@ -87,7 +87,8 @@ func (h *habits) cutShort(cells []string) bool {
 	if len(cells) != h.width {
 		return len(cells) < h.width && !h.short
 	}
-	cell, above := cells[h.width-1], string(h.lastCell)
+	cell := cells[h.width-1]
+	above := string(h.lastCell)
 	switch {
 	case cell == "":
 		return !h.endsEmpty

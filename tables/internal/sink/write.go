@@ -52,7 +52,8 @@ func NewFile(env Env, path string, options codec.Options) (*File, error) {
 	}
 	f := &File{env: env, path: path}
 	var err error
-	if f.job, err = codec.NewJob(env.Compute, env.Zone, options); err == nil {
+	f.job, err = codec.NewJob(env.Compute, env.Zone, options)
+	if err == nil {
 		f.place, err = locate(path)
 	}
 	if err == nil {
@@ -81,7 +82,8 @@ func (f *File) named(err error) error {
 func (f *File) notice(message string) { f.env.Notice(f.label() + ": " + message) }
 
 func (f *File) chooseFormat() (err error) {
-	name, options := f.path, f.job.Options
+	name := f.path
+	options := f.job.Options
 	if file.IsPacked(name) {
 		f.packing, name = strings.ToLower(filepath.Ext(name)), strings.TrimSuffix(name, filepath.Ext(name))
 		if f.packing != ".gz" && f.packing != ".zst" {
@@ -94,7 +96,8 @@ func (f *File) chooseFormat() (err error) {
 	if f.place.kind != regular && filepath.Ext(name) == "" {
 		options.Format = cmp.Or(options.Format, f.env.StdoutFormat)
 	}
-	if f.format, err = f.env.Formats.Choose(name, options); err != nil || f.format != nil && f.format.Write != nil {
+	f.format, err = f.env.Formats.Choose(name, options)
+	if err != nil || f.format != nil && f.format.Write != nil {
 		return err
 	}
 	var names []string
@@ -153,7 +156,8 @@ func (f *File) write(rows codec.Rows) error {
 		return err
 	}
 	s := &spool{run: f.env.IO, w: packer}
-	if err = f.format.Write(f.job, s, rows); err == nil {
+	err = f.format.Write(f.job, s, rows)
+	if err == nil {
 		err = s.flush()
 	}
 	if err != nil {

@@ -134,7 +134,8 @@ func (l *Log) Record(phase Phase, rows int, took time.Duration) {
 	}
 	i := slices.IndexFunc(l.entries, func(e Entry) bool { return e.Phase == phase && e.Goroutine == name })
 	if i < 0 {
-		i, l.entries = len(l.entries), append(l.entries, Entry{Phase: phase, Goroutine: name})
+		i = len(l.entries)
+		l.entries = append(l.entries, Entry{Phase: phase, Goroutine: name})
 	}
 	l.entries[i].Rows += rows
 	l.entries[i].Time += took
@@ -145,7 +146,8 @@ func (l *Log) BeginCycle(cycle int64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.cycle != cycle {
-		l.cycle, l.latest = cycle, Summary{Phase: Tick}
+		l.cycle = cycle
+		l.latest = Summary{Phase: Tick}
 	}
 }
 
@@ -184,7 +186,8 @@ func compareNames(a, b string) int {
 
 // Lineage gives l and every operation behind it, oldest first.
 func (l *Log) Lineage() []*Log {
-	logs, seen := []*Log{l}, map[*Log]bool{l: true}
+	logs := []*Log{l}
+	seen := map[*Log]bool{l: true}
 	for i := 0; i < len(logs); i++ {
 		log := logs[i]
 		log.mu.Lock()

@@ -138,7 +138,8 @@ func (r *Run) spread(count, workers int, f func(*Worker, int) error) error {
 	// the queue behind someone else's long one holds nothing up.
 	waiting, endWait := context.WithCancel(r.Ctx)
 	defer endWait()
-	tasks, claimed := make([]*exec.Task, workers), make([]atomic.Bool, workers)
+	tasks := make([]*exec.Task, workers)
+	claimed := make([]atomic.Bool, workers)
 	for id := range tasks {
 		tasks[id] = r.Pool.Execute(func() error {
 			if claimed[id].CompareAndSwap(false, true) {
@@ -182,7 +183,9 @@ func (j *job) work(id int) {
 	w.Ctx = j.run.Ctx
 	w.Meter = j.run.Meter
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // a mapped file may shrink
-	start, piece, worked := time.Now(), 0, false
+	start := time.Now()
+	piece := 0
+	worked := false
 	defer func() {
 		if p := recover(); p != nil {
 			j.fail(piece, fmt.Errorf("internal error: %v", p))
@@ -196,7 +199,8 @@ func (j *job) work(id int) {
 		scratches.Put(w.Scratch)
 	}()
 	for j.run.Ctx.Err() == nil {
-		if piece = int(j.next.Add(1) - 1); piece >= j.count {
+		piece = int(j.next.Add(1) - 1)
+		if piece >= j.count {
 			return
 		}
 		worked = true
@@ -217,7 +221,8 @@ func (j *job) fail(piece int, err error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.err == nil || piece < j.failedAt {
-		j.err, j.failedAt = err, piece
+		j.err = err
+		j.failedAt = piece
 	}
 }
 

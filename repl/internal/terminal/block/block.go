@@ -70,7 +70,8 @@ func (b Block) Down(column int) (_ Block, ok bool) {
 func (b Block) toColumn(column int) Block {
 	start, end := b.Line()
 	for i, r := range b.Text[start:end] {
-		if column -= layout.Width(r); column < 0 {
+		column -= layout.Width(r)
+		if column < 0 {
 			return Block{b.Text, start + i}
 		}
 	}

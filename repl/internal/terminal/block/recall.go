@@ -19,7 +19,8 @@ func NewRecall(entries []string) *Recall { return &Recall{entries: entries, inde
 // Older gives the entry before b, or b if there is none.
 func (r *Recall) Older(b Block) Block {
 	if !r.shows(b) {
-		r.index, r.draft = len(r.entries), b
+		r.index = len(r.entries)
+		r.draft = b
 	}
 	for i := r.index - 1; i >= 0; i-- {
 		if r.offers(i, b) {
@@ -47,7 +48,8 @@ func (r *Recall) Newer(b Block) Block {
 func (r *Recall) Found(b Block) {
 	for i, entry := range slices.Backward(r.entries) {
 		if entry == b.Text {
-			r.index, r.draft = i, Block{}
+			r.index = i
+			r.draft = Block{}
 			return
 		}
 	}

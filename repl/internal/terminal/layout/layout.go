@@ -84,7 +84,8 @@ func (e Entry) lines() (lines []row, cursorLine, cursorIndex int) {
 	line := plain(e.Prompt)
 	for offset, r := range e.Text + "\n" {
 		if offset == e.Cursor {
-			cursorLine, cursorIndex = len(lines), len(line)
+			cursorLine = len(lines)
+			cursorIndex = len(line)
 		}
 		switch {
 		case r == '\n':
@@ -101,11 +102,13 @@ func (e Entry) lines() (lines []row, cursorLine, cursorIndex int) {
 
 // wrap breaks a line into rows. A wide character moves down whole.
 func (r row) wrap(width int) (rows []row) {
-	start, used := 0, 0
+	start := 0
+	used := 0
 	for i, c := range r {
 		if used+c.width > width && used > 0 {
 			rows = append(rows, r[start:i])
-			start, used = i, 0
+			start = i
+			used = 0
 		}
 		used += c.width
 	}
@@ -145,7 +148,8 @@ func (f Frame) Next(e Entry, width, height int) Frame {
 			if y == len(rows) {
 				rows = append(rows, nil)
 			}
-			next.row, next.column = len(next.rows)+y, x
+			next.row = len(next.rows) + y
+			next.column = x
 		}
 		next.rows = append(next.rows, rows...)
 	}
@@ -195,7 +199,8 @@ func (f Frame) cursorWraps(width int) int {
 	rows := f.rows[f.row].wrap(width)
 	column := f.column
 	for y, r := range rows {
-		if column -= r.width(); column < 0 {
+		column -= r.width()
+		if column < 0 {
 			return y
 		}
 	}

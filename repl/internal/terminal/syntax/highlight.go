@@ -40,7 +40,8 @@ func Go(src string, from int) Highlight {
 	var brackets []int
 	var calls callStack
 	for i, l := range lexemes {
-		start, end := from+l.start, from+l.end
+		start := from + l.start
+		end := from + l.end
 		h.fill(start, end, classOf(code, lexemes, i))
 		calls.follow(code, lexemes, i)
 		switch {
@@ -150,7 +151,8 @@ func (h Highlight) formula(start, end int) {
 	var brackets []int
 	for _, match := range formulaToken.FindAllStringSubmatchIndex(text, -1) {
 		is := func(group string) bool { return match[2*formulaToken.SubexpIndex(group)] >= 0 }
-		from, to := start+match[0], start+match[1]
+		from := start + match[0]
+		to := start + match[1]
 		switch {
 		case is("string"):
 			h.fill(from, to, String)

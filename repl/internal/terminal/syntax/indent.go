@@ -57,7 +57,8 @@ func enclosingMargin(src string, lexemes []lexeme) (margin string, nested bool) 
 		case l.opens():
 			open = append(open, margin)
 		case l.closes() && depth > 0:
-			margin, open = open[depth-1], open[:depth-1]
+			margin = open[depth-1]
+			open = open[:depth-1]
 		}
 	}
 	if len(open) == 0 {

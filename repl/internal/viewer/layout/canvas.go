@@ -42,7 +42,8 @@ func (c Canvas) message(s style, text string) string {
 // Input is a prompt and the text being typed, scrolled to show a cursor at the byte offset at.
 func (c Canvas) Input(prompt, text string, at int) string {
 	at = min(max(at, 0), len(text))
-	before, after := escape.Text(text[:at], ""), escape.Text(text[at:], "")
+	before := escape.Text(text[:at], "")
+	after := escape.Text(text[at:], "")
 	if after == "" {
 		after = " "
 	}
@@ -65,7 +66,8 @@ func (c Canvas) Keys(keys []Key) []string {
 	left, right := halve(keys)
 	leftWidth := listWidth(left) + gap
 	if leftWidth+listWidth(right) > c.Width {
-		left, right = keys, nil
+		left = keys
+		right = nil
 	}
 	lines := make([]string, max(len(left), len(right)))
 	for i := range lines {

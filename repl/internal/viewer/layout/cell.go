@@ -30,9 +30,11 @@ func cellSpans(cell host.Cell, search *host.Needle, room int) []span {
 		more = ""
 	}
 	room -= widthOf(more)
-	text, spans := cell.Text, []span(nil)
+	text := cell.Text
+	spans := []span(nil)
 	if from := excerptStart(text, search, room); from > 0 {
-		text, spans = text[from:], []span{{ellipsis, aside}}
+		text = text[from:]
+		spans = []span{{ellipsis, aside}}
 	}
 	shown := head(text, bytesPerCell*(room+1))
 	first, _, ended := strings.Cut(shown, "\n")

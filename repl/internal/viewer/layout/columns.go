@@ -74,7 +74,8 @@ func (d *drawing) wanted(index int) int {
 
 // share is the width that a column gets while others compete for room.
 func (d *drawing) share(index int) int {
-	column, width := d.Columns[index], d.wanted(index)
+	column := d.Columns[index]
+	width := d.wanted(index)
 	switch {
 	case column.Numeric || column.Type == "time" || column.Type == "date": // a part would mislead
 		return width
@@ -97,7 +98,8 @@ func (d *drawing) place() []placed {
 		pinned = []placed{{0, d.time, d.share(d.time)}}
 		room -= pinned[0].width + d.gapWidth
 	}
-	first, last := len(pinned), len(d.order)-1
+	first := len(pinned)
+	last := len(d.order) - 1
 	if first > last {
 		return pinned
 	}
@@ -137,7 +139,8 @@ func (d *drawing) fill(left, room int) (columns []placed) {
 		if position == d.firstVacant && d.Column < position { // vacant columns get only what no other wants
 			room = d.widen(columns, room+d.gapWidth-edge) - d.gapWidth + edge
 		}
-		index, free := d.order[position], room
+		index := d.order[position]
+		free := room
 		if position < len(d.order)-1 {
 			free -= edge
 		}

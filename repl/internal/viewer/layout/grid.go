@@ -171,7 +171,8 @@ func (d *drawing) row(row int) string {
 		if i > 0 {
 			d.putGap(l)
 		}
-		s, spans := d.style(row, p, severity), d.value(row, p, severity)
+		s := d.style(row, p, severity)
+		spans := d.value(row, p, severity)
 		endsLineOrIsNull := i == len(d.inView)-1 || d.Rows[row][p.index].Null
 		if p.index == d.message && endsLineOrIsNull {
 			d.putMessage(l, s, p, spans, d.Rows[row])

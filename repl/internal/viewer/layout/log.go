@@ -37,7 +37,9 @@ func usualOrder(columns []host.Column, roles Roles) []int {
 
 // requestColumns gives the indexes of an access log's status, if it has one, method and path, or nil.
 func requestColumns(columns []host.Column) []int {
-	method, path, status := indexOf(columns, "method"), indexOf(columns, "path"), indexOf(columns, "status")
+	method := indexOf(columns, "method")
+	path := indexOf(columns, "path")
+	status := indexOf(columns, "status")
 	switch {
 	case method < 0 || path < 0:
 		return nil

@@ -53,7 +53,8 @@ func (c Canvas) Record(fields []Field, search string) (lines []string) {
 // field puts a value beside its name, or below it if it needs the room.
 func (c Canvas) field(f Field, search *host.Needle, margin int) (lines []string) {
 	nameStyle := bold.and(c.colour(cyan, plain))
-	name, texts := mark(f.Name, nil), valueLines(f.Cell.Text)
+	name := mark(f.Name, nil)
+	texts := valueLines(f.Cell.Text)
 	room := c.Width - margin
 	isShort := len(texts) == 1 && len(texts[0]) <= 3*room
 	beside := spansWidth(name)+2 <= margin && (isShort || room >= roomyValue)
@@ -118,7 +119,8 @@ func indentJSON(text string) string {
 
 // nesting gives the depth of JSON text.
 func nesting(text string) (deepest int) {
-	depth, quoted := 0, false
+	depth := 0
+	quoted := false
 	for i := 0; i < len(text); i++ {
 		switch b := text[i]; {
 		case b == '\\':
@@ -144,14 +146,17 @@ func wrap(spans []span, room int) (lines [][]span) {
 		for s.text != "" {
 			start, width := fitting(s.text, room-used)
 			if len(start) == len(s.text) {
-				current, used = append(current, s), used+width
+				current = append(current, s)
+				used = used + width
 				break
 			}
 			if space := strings.LastIndexByte(start, ' '); space >= 0 && used+space > room/2 {
 				start = start[:space+1]
 			}
 			lines = append(lines, append(current, span{start, s.kind}))
-			current, used, s.text = nil, 0, s.text[len(start):]
+			current = nil
+			used = 0
+			s.text = s.text[len(start):]
 		}
 	}
 	return append(lines, current)

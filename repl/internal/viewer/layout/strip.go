@@ -80,7 +80,8 @@ func (c Canvas) axis(s Strip) string {
 	if len(s.Rows) == 0 || s.From.IsZero() {
 		return ""
 	}
-	buckets, length := StripBuckets(c.Width), max(s.To.Sub(s.From), 1)
+	buckets := StripBuckets(c.Width)
+	length := max(s.To.Sub(s.From), 1)
 	cellOf := func(t time.Time) int {
 		return min(int(float64(t.Sub(s.From))/float64(length)*float64(buckets)), buckets-1)
 	}
@@ -88,7 +89,8 @@ func (c Canvas) axis(s Strip) string {
 	step := tickStep(length / time.Duration(max(buckets/tickRoom, 1)))
 	ticks := ticksOf(s.From, s.From.Add(length), step)
 	if len(ticks) == 0 {
-		ticks, step = []time.Time{s.From}, min(step, time.Second)
+		ticks = []time.Time{s.From}
+		step = min(step, time.Second)
 	}
 	for _, t := range ticks {
 		if label := []rune("╵" + t.Format(tickLayout(t, step))); cellOf(t)+len(label) <= len(cells) {

@@ -145,7 +145,8 @@ func cutSpans(spans []span, room int) []span {
 	last := span{ellipsis, ordinary}
 	for _, s := range spans {
 		start, width := fitting(s.text, room)
-		kept, room = append(kept, span{start, s.kind}), room-width
+		kept = append(kept, span{start, s.kind})
+		room = room - width
 		if start != s.text {
 			room = 0
 			if s.kind == matched {

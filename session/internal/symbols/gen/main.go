@@ -45,7 +45,8 @@ func main() {
 	write("std", "", "", portable)
 	write("decimal", "", "", load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, decimalPath))
 	for _, system := range []string{"darwin", "linux", "windows"} {
-		amd64, arm64 := loadVarying(system, "amd64"), loadVarying(system, "arm64")
+		amd64 := loadVarying(system, "amd64")
+		arm64 := loadVarying(system, "arm64")
 		both := extractShared(amd64, arm64)
 		write("std", "_"+system, "//go:build amd64 || arm64\n\n", both)
 		write("std", "_"+system+"_amd64", "", amd64)

@@ -68,11 +68,13 @@ func moveValues(file *spill.File, values []any) (*movedValues, error) {
 		}
 	}
 	e := encoder{to: new(movedValues), numbers: map[reflect.Type]int{}}
-	ends, codes := []int64{0, 0}, make([]uint32, len(values))
+	ends := []int64{0, 0}
+	codes := make([]uint32, len(values))
 	known := map[identity]uint32{}
 	for i, value := range values {
 		id, _ := identify(reflect.ValueOf(value))
-		if codes[i] = known[id]; codes[i] != 0 || value == nil {
+		codes[i] = known[id]
+		if codes[i] != 0 || value == nil {
 			continue
 		}
 		isShared := uses[id] > 1
@@ -84,7 +86,8 @@ func moveValues(file *spill.File, values []any) (*movedValues, error) {
 		}
 	}
 	var err error
-	if e.to.codes, err = moveWords(file, codes); err != nil {
+	e.to.codes, err = moveWords(file, codes)
+	if err != nil {
 		return nil, err
 	}
 	e.to.encoded, err = moveDict(file, DictOf(e.bytes, ends))
@@ -100,7 +103,8 @@ func (m *movedValues) usage() Usage {
 }
 
 func (m *movedValues) read(dst []any, rows Rows, base int) error {
-	codes, encoded := make([]uint32, rows.N), make([]string, rows.N)
+	codes := make([]uint32, rows.N)
+	encoded := make([]string, rows.N)
 	if err := m.codes.read(codes, rows, base); err != nil {
 		return err
 	}

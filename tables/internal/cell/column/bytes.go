@@ -116,7 +116,8 @@ func (m *meter) count(p *portion) {
 }
 
 func (m *meter) array(v reflect.Value, home string) {
-	n, element := v.Len(), v.Type().Elem()
+	n := v.Len()
+	element := v.Type().Elem()
 	m.arrays = append(m.arrays, extent{v.Pointer(), v.Pointer() + uintptr(n)*element.Size()})
 	switch kind := element.Kind(); {
 	case kind == reflect.String || element == reflect.TypeFor[any]():
@@ -139,7 +140,8 @@ func contents(list reflect.Value, depth int) int64 {
 	samples := min(n, 1<<(4*depth))
 	var sum int64
 	for i := range samples {
-		from, to := i*n/samples, (i+1)*n/samples
+		from := i * n / samples
+		to := (i + 1) * n / samples
 		sum += referred(list.Index(from+i%(to-from)), depth) // not at a fixed stride, which data may share
 	}
 	return int64(float64(sum) * float64(n) / float64(samples))

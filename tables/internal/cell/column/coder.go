@@ -37,7 +37,8 @@ func (c *coder) lexiconFor(h *History) *lexicon {
 // replace starts a new lexicon. After one of unique strings, only every few look for repeats.
 func (c *coder) replace(h *History, wasUnique bool) {
 	const retryEvery = 8
-	old, builder := c.current, NewDictBuilder()
+	old := c.current
+	builder := NewDictBuilder()
 	c.unshared++
 	if !wasUnique {
 		c.unshared = 0

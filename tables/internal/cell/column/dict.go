@@ -131,7 +131,9 @@ func (b *DictBuilder) Codes(strs []string, codes []uint32) {
 // warm loads into the cache what find will read for each tag, by copying from
 // it to sink, in loops with no branch to wait on.
 func (b *DictBuilder) warm(tags []uint64, sink []uint32) {
-	table, ends, text := b.table, b.dict.ends, b.dict.bytes
+	table := b.table
+	ends := b.dict.ends
+	text := b.dict.bytes
 	sink = sink[:len(tags)]
 	for i, tag := range tags {
 		entry := table[tag&uint64(len(table)-1)]
@@ -167,7 +169,8 @@ func (b *DictBuilder) find(s string, tag uint64) uint32 {
 	}
 	code := b.add(s)
 	b.table[at] = tag<<32 | uint64(code)
-	if b.held++; 2*b.held > len(b.table) {
+	b.held++
+	if 2*b.held > len(b.table) {
 		b.grow()
 	}
 	return code

@@ -4,10 +4,12 @@ package column
 // offsets, which has v.N+1 elements, to their running total, and starts to
 // where each is in v.Dict, which must not be nil.
 func (v *Vector) Measure(offsets []int32, starts []int64) (size int) {
-	ends, nulls := v.Dict.ends, v.Nulls
+	ends := v.Dict.ends
+	nulls := v.Nulls
 	offsets[0] = 0
 	for i, code := range v.Codes[:v.N] {
-		if starts[i] = ends[code]; nulls == nil || !nulls[i] {
+		starts[i] = ends[code]
+		if nulls == nil || !nulls[i] {
 			size += int(ends[code+1] - starts[i])
 		}
 		offsets[i+1] = int32(size)
@@ -21,7 +23,9 @@ func (d *Dict) Flatten(to []byte, offsets []int32, starts []int64) {
 	const block = 16
 	text := d.bytes
 	for i, start := range starts {
-		lo, hi, from := int(offsets[i]), int(offsets[i+1]), int(start)
+		lo := int(offsets[i])
+		hi := int(offsets[i+1])
+		from := int(start)
 		if hi-lo <= block && lo+block <= len(to) && from+block <= len(text) {
 			moved := [block]byte(text[from:])
 			*(*[block]byte)(to[lo:]) = moved

@@ -61,7 +61,8 @@ func (x *Index) Write(slots Rows, targets Rows) {
 // own makes the list n long and safe to write.
 func (x *Index) own(n int) {
 	if x.borrowed {
-		x.slots, x.borrowed = slices.Clone(x.slots), false
+		x.slots = slices.Clone(x.slots)
+		x.borrowed = false
 	}
 	x.slots = resize(x.slots, n)
 }
@@ -179,7 +180,8 @@ func (g *gathered) readPadded(s *Scratch, targets []int32) (Vector, error) {
 		none, err := g.source.Read(s, Rows{})
 		return s.AllNull(none.Type, len(targets)), err
 	}
-	padded, nulls := s.Slots(len(targets)), s.Bools(len(targets))
+	padded := s.Slots(len(targets))
+	nulls := s.Bools(len(targets))
 	pad(padded, nulls, targets, targets[padding])
 	v, err := g.source.Read(s, List(padded))
 	if v.Nulls != nil {
@@ -190,9 +192,11 @@ func (g *gathered) readPadded(s *Scratch, targets []int32) (Vector, error) {
 }
 
 func pad(padded []int32, missing []bool, targets []int32, with int32) {
-	padded, missing = padded[:len(targets)], missing[:len(targets)]
+	padded = padded[:len(targets)]
+	missing = missing[:len(targets)]
 	for i, target := range targets {
-		padded[i], missing[i] = target+target>>31&(with+1), target < 0
+		padded[i] = target + target>>31&(with+1)
+		missing[i] = target < 0
 	}
 }
 

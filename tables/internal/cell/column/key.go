@@ -41,7 +41,8 @@ func (c narrowed) Read(s *Scratch, rows Rows) (Vector, error) {
 	if err != nil {
 		return Vector{}, err
 	}
-	keys, nulls := s.Vector(c.to, rows.N), s.Bools(rows.N)
+	keys := s.Vector(c.to, rows.N)
+	nulls := s.Bools(rows.N)
 	for i := range nulls {
 		nulls[i] = cells.IsNull(i) || !c.narrow(&keys, &cells, i)
 		if nulls[i] {

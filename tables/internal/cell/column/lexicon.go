@@ -84,7 +84,8 @@ func (l *lexicon) read(dst []string, codes []uint32) error {
 type movedDict struct{ ends, bytes *spill.Extent }
 
 func moveDict(file *spill.File, d *Dict) (moved movedDict, err error) {
-	if moved.ends, err = file.Write(bytesOf(d.ends)); err != nil {
+	moved.ends, err = file.Write(bytesOf(d.ends))
+	if err != nil {
 		return movedDict{}, err
 	}
 	moved.bytes, err = file.Write(d.bytes)
@@ -98,7 +99,8 @@ func (m movedDict) read(dst []string, codes []uint32) error {
 	if len(codes) <= fewCells {
 		return m.readEach(dst, codes)
 	}
-	lowest, highest := uint32(math.MaxUint32), uint32(0)
+	lowest := uint32(math.MaxUint32)
+	highest := uint32(0)
 	for _, code := range codes {
 		if code != 0 {
 			lowest = min(lowest, code)
@@ -115,7 +117,8 @@ func (m movedDict) read(dst []string, codes []uint32) error {
 		return err
 	}
 	const mostSkipped = 32 << 10 // bytes for each string
-	start, size := ends[0], int(ends[len(ends)-1]-ends[0])
+	start := ends[0]
+	size := int(ends[len(ends)-1] - ends[0])
 	if size > mostSkipped*len(codes) {
 		return m.readEach(dst, codes)
 	}

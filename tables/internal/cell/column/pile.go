@@ -55,16 +55,21 @@ func (p *Pile) Codes(strs []string, codes []uint32) {
 		size += len(s)
 	}
 	d := p.roomFor(len(strs), size)
-	text, ends, count := d.bytes, d.ends, p.count
+	text := d.bytes
+	ends := d.ends
+	count := p.count
 	for i, s := range strs {
-		if codes[i] = 0; s != "" {
+		codes[i] = 0
+		if s != "" {
 			text = append(text, s...)
 			ends = append(ends, int64(len(text)))
 			count++
 			codes[i] = uint32(count)
 		}
 	}
-	d.bytes, d.ends, p.count = text, ends, count
+	d.bytes = text
+	d.ends = ends
+	p.count = count
 }
 
 // roomFor gives a last block that can take n strings of size bytes in all.
@@ -84,23 +89,30 @@ func (p *Pile) roomFor(n, size int) *Dict {
 // Dict joins the blocks, of which there must be one, and uses up the pile. Each
 // must call its function for every number below count, and may do so in parallel.
 func (p *Pile) Dict(each func(count int, f func(i int)) error) (*Dict, error) {
-	codes, offsets := make([]int, len(p.blocks)+1), make([]int, len(p.blocks)+1)
+	codes := make([]int, len(p.blocks)+1)
+	offsets := make([]int, len(p.blocks)+1)
 	for i := range p.blocks {
 		codes[i+1], offsets[i+1] = codes[i]+p.blocks[i].Len()-1, offsets[i]+p.blocks[i].Size()
 	}
-	d, n, size := &Dict{lineage: new(lineage)}, p.count+2, offsets[len(p.blocks)]
+	d := &Dict{lineage: new(lineage)}
+	n := p.count + 2
+	size := offsets[len(p.blocks)]
 	fits := func(length, room int) bool { return length <= room && length >= room-room/4 }
 	kept := 0
 	if first := &p.blocks[0]; fits(n, cap(first.ends)) && fits(size, cap(first.bytes)) {
-		d.ends, d.bytes, kept = first.ends[:n], first.bytes[:size], 1
+		d.ends = first.ends[:n]
+		d.bytes = first.bytes[:size]
+		kept = 1
 	} else {
 		d.ends, d.bytes = pages.Dirty[int64](n), pages.Dirty[byte](size)
-		d.ends[0], d.ends[1] = 0, 0
+		d.ends[0] = 0
+		d.ends[1] = 0
 	}
 	return d, each(len(p.blocks)-kept, func(i int) {
 		i += kept
 		copy(d.bytes[offsets[i]:], p.blocks[i].bytes)
-		ends, offset := d.ends[2+codes[i]:], int64(offsets[i])
+		ends := d.ends[2+codes[i]:]
+		offset := int64(offsets[i])
 		for k, end := range p.blocks[i].ends[2:] {
 			ends[k] = end + offset
 		}

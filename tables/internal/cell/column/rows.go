@@ -97,7 +97,8 @@ func gather[T any](dst, src []T, slots []int32) []T {
 func scatter[T any](dst []T, slots Rows, src []T) {
 	if slots.List == nil {
 		// Cells that were computed in place need no copy.
-		if dst = dst[slots.Start : slots.Start+slots.N]; len(src) > 0 && len(dst) > 0 && &dst[0] != &src[0] {
+		dst = dst[slots.Start : slots.Start+slots.N]
+		if len(src) > 0 && len(dst) > 0 && &dst[0] != &src[0] {
 			copy(dst, src)
 		}
 		return

@@ -55,8 +55,12 @@ func (s *Scratch) Branch() *Scratch {
 // Reset takes back every slice handed out.
 func (s *Scratch) Reset() {
 	clear(s.strs.block[:s.strs.used])
-	s.ints.used, s.floats.used, s.bools.used = 0, 0, 0
-	s.slots.used, s.codes.used, s.strs.used = 0, 0, 0
+	s.ints.used = 0
+	s.floats.used = 0
+	s.bools.used = 0
+	s.slots.used = 0
+	s.codes.used = 0
+	s.strs.used = 0
 	s.decimals.used = 0
 }
 
@@ -155,7 +159,8 @@ type arena[T any] struct {
 
 func (a *arena[T]) take(n int) []T {
 	if a.block == nil || a.used+n > len(a.block) {
-		a.block, a.used = make([]T, 2*len(a.block)+n), 0
+		a.block = make([]T, 2*len(a.block)+n)
+		a.used = 0
 	}
 	a.used += n
 	return a.block[a.used-n : a.used : a.used]

@@ -137,7 +137,8 @@ func (c *segmented) readText(s *Scratch, rows Rows, v *Vector) error {
 		return err
 	}
 	v.Nulls = nulls
-	if v.Dict = c.soleDict(rows); v.Dict != nil {
+	v.Dict = c.soleDict(rows)
+	if v.Dict != nil {
 		v.Codes = codes
 		return nil
 	}

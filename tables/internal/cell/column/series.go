@@ -53,7 +53,8 @@ func (c *series[T]) holds(k int) bool { return k < len(c.segments) && c.segments
 // read gives the cells at rows, of which there must be some. A range of one resident
 // segment is shared, and other values are put in what room gives.
 func (c *series[T]) read(s *Scratch, rows Rows, room func(*Scratch, int) []T) (values []T, nulls []bool, err error) {
-	if values, nulls = c.share(rows); values != nil {
+	values, nulls = c.share(rows)
+	if values != nil {
 		return values, nulls, nil
 	}
 	values = room(s, rows.N)
@@ -64,7 +65,8 @@ func (c *series[T]) read(s *Scratch, rows Rows, room func(*Scratch, int) []T) (v
 		}
 		seg, some, base := &c.segments[k], rows.Slice(from, to), k<<c.shift
 		if seg.kept != nil {
-			if some, err = places(s, seg.kept, some, base); err != nil {
+			some, err = places(s, seg.kept, some, base)
+			if err != nil {
 				return nil, nil, err
 			}
 			base = 0
@@ -109,7 +111,8 @@ func (c *series[T]) share(rows Rows) (values []T, nulls []bool) {
 		return nil, nil
 	}
 	if seg.nulls != nil {
-		if nulls = seg.nulls.shared(from, from+rows.N); nulls == nil {
+		nulls = seg.nulls.shared(from, from+rows.N)
+		if nulls == nil {
 			return nil, nil
 		}
 	}
@@ -151,7 +154,8 @@ func (c *series[T]) lockAndWrite(slots Rows, nulls []bool, put func(stretch[T]) 
 	for from := 0; from < slots.N; {
 		k, to := c.run(slots, from)
 		at := stretch[T]{base: k << c.shift, slots: slots.Slice(from, to), from: from, to: to}
-		if at.segment, err = c.open(k); err != nil {
+		at.segment, err = c.open(k)
+		if err != nil {
 			return false, err
 		}
 		seg := at.segment

@@ -31,7 +31,8 @@ func FromSlice(name string, values reflect.Value, zone *time.Location) (Field, e
 			}
 		}
 	}
-	field.Name, field.Data = name, &cells
+	field.Name = name
+	field.Data = &cells
 	if field.Type == String {
 		coded := NewStore(String, false)
 		coded.Write(Range(0, cells.N), &cells)
@@ -47,7 +48,8 @@ func describe(values reflect.Value) (Field, error) {
 	if element := values.Type().Elem(); element.Kind() != reflect.Interface {
 		return fieldFor(element), nil
 	}
-	field, seen := Field{Type: String}, false
+	field := Field{Type: String}
+	seen := false
 	for i := range values.Len() {
 		value := values.Index(i).Elem()
 		if !value.IsValid() {
@@ -55,7 +57,8 @@ func describe(values reflect.Value) (Field, error) {
 		}
 		switch next := fieldFor(value.Type()); {
 		case !seen:
-			field, seen = next, true
+			field = next
+			seen = true
 		case next.Type == field.Type && next.GoType != field.GoType:
 			field.GoType = nil
 		case next.Type != field.Type && next.Type.Numeric() && field.Type.Numeric():
@@ -74,7 +77,9 @@ func decimalType(values reflect.Value) (t Type, found bool) {
 	if !found && element.Kind() != reflect.Interface {
 		return 0, false
 	}
-	hasFloat, scale, whole := false, 0, 0
+	hasFloat := false
+	scale := 0
+	whole := 0
 	for i := range values.Len() {
 		value := values.Index(i)
 		if value.Kind() == reflect.Interface {

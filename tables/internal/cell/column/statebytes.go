@@ -100,7 +100,8 @@ func (m stateMeter) behindElements(list reflect.Value) int64 {
 	samples := min(rest, mostMeasured)
 	var sum int64
 	for i := range samples {
-		from, to := i*rest/samples, (i+1)*rest/samples
+		from := i * rest / samples
+		to := (i + 1) * rest / samples
 		sum += m.behind(list.Index(1 + from + i%(to-from)))
 	}
 	return first + scaled(sum, samples, rest)

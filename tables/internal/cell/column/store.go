@@ -194,7 +194,8 @@ func (c *Store) WriteNulls(slots Rows) {
 	for from := 0; from < slots.N; {
 		n := min(chunk, slots.N-from)
 		if c.segmented != nil && slots.List == nil {
-			series, slot := c.segmented.series(), slots.At(from)
+			series := c.segmented.series()
+			slot := slots.At(from)
 			size := series.size()
 			if slot%size == 0 && from+size <= slots.N {
 				series.setNull(slot / size)
@@ -231,7 +232,8 @@ func (c *Store) Fill(s *Scratch, slots Rows, source Column) error {
 		}
 		return c.WriteWithin(s, slots, &cells)
 	}
-	from, to := slots.Start, slots.End()
+	from := slots.Start
+	to := slots.End()
 	room := Vector{
 		Type: c.cells.Type, N: slots.N,
 		Ints: part(c.cells.Ints, from, to), Floats: part(c.cells.Floats, from, to), Decimals: part(c.cells.Decimals, from, to),

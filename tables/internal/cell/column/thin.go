@@ -43,7 +43,8 @@ func (c *series[T]) thin(k int, slots []int32, kept []uint16) error {
 		thinned.nulls = newBlock(nulls)
 	}
 	if seg.text != nil {
-		if thinned.text, err = seg.text.excerpt(any(values).([]uint32)); err != nil {
+		thinned.text, err = seg.text.excerpt(any(values).([]uint32))
+		if err != nil {
 			return err
 		}
 	}
@@ -66,12 +67,14 @@ func (l *lexicon) excerpt(codes []uint32) (*lexicon, error) {
 
 // places gives where a thinned segment has the cells of rows, less base.
 func places(s *Scratch, kept []uint16, rows Rows, base int) (Rows, error) {
-	found, next := s.Slots(rows.N), 0
+	found := s.Slots(rows.N)
+	next := 0
 	for i := range found {
 		offset := uint16(rows.At(i) - base)
 		if next == len(kept) || kept[next] != offset {
 			var isKept bool
-			if next, isKept = slices.BinarySearch(kept, offset); !isKept {
+			next, isKept = slices.BinarySearch(kept, offset)
+			if !isKept {
 				return Rows{}, ErrFreed
 			}
 		}

@@ -66,7 +66,8 @@ func (v *Vector) Decimal(i int) decimal.Value {
 }
 
 func rescale(dst, src *Vector) (row int, err error) {
-	from, to := src.Type.Scale(), dst.Type.Scale()
+	from := src.Type.Scale()
+	to := dst.Type.Scale()
 	for i := range dst.Decimals {
 		scaled, fits := src.Decimal(i).Exact(from, to)
 		if !fits && !src.IsNull(i) {
@@ -83,11 +84,13 @@ func decimalError(value any, t Type) error {
 }
 
 func startDays(dst []int64, dates *Vector, zone *time.Location) (row int, err error) {
-	last, start := int64(MinDate-1), int64(0)
+	last := int64(MinDate - 1)
+	start := int64(0)
 	for i, day := range dates.Ints {
 		if day != last && !dates.IsNull(i) {
 			last = day
-			if start, err = DayNanos(day, zone); err != nil {
+			start, err = DayNanos(day, zone)
+			if err != nil {
 				return i, err
 			}
 		}

@@ -32,7 +32,8 @@ func within(limit int, name string, candidates []string) string {
 			distance = 1
 		}
 		if distance <= limit && distance < min(len(name), len(candidate)+1) {
-			best, limit = candidate, distance-1
+			best = candidate
+			limit = distance - 1
 		}
 	}
 	return best

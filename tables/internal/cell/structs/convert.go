@@ -106,7 +106,8 @@ func convertNumber(value reflect.Value, to column.Type) (converted any, ok bool)
 }
 
 func assignScalar(dst, value reflect.Value) bool {
-	to, from := typeOf(dst.Type()), typeOf(value.Type())
+	to := typeOf(dst.Type())
+	from := typeOf(value.Type())
 	if to.Numeric() && from.Numeric() && to.IsDecimal() != from.IsDecimal() {
 		converted, ok := convertNumber(value, to)
 		return ok && Assign(dst, converted) == nil

@@ -9,7 +9,8 @@ import (
 // HasOdd reports whether the clocks skipped, or showed twice, any wall time from
 // least to most that is a multiple of unit.
 func HasOdd(zone *time.Location, least, most int64, unit time.Duration) bool {
-	first, last := least/1e9-1, most/1e9+1
+	first := least/1e9 - 1
+	last := most/1e9 + 1
 	step := max(int64(unit/time.Second), 1)
 	for second := first - 2*daySeconds; ; {
 		_, end := time.Unix(second, 0).In(zone).ZoneBounds()
@@ -21,7 +22,8 @@ func HasOdd(zone *time.Location, least, most int64, unit time.Duration) bool {
 			continue
 		}
 		second = end.Unix()
-		before, after := offsetAt(second-1, zone), offsetAt(second, zone)
+		before := offsetAt(second-1, zone)
+		after := offsetAt(second, zone)
 		from := max(second+min(before, after), first)
 		to := min(second+max(before, after), last+1)
 		multiple := from + (step-from%step)%step

@@ -87,7 +87,8 @@ func (r *Reader) move(row int, wall, second int64) {
 	const margin = 2 * daySeconds
 	t := time.Unix(second, 0).In(r.Zone)
 	start, end := t.ZoneBounds()
-	r.from, r.to = math.MinInt64, math.MaxInt64
+	r.from = math.MinInt64
+	r.to = math.MaxInt64
 	if !start.IsZero() {
 		r.from = start.Unix() + margin
 	}
@@ -98,7 +99,8 @@ func (r *Reader) move(row int, wall, second int64) {
 		r.offset = offsetAt(second, r.Zone)
 		return
 	}
-	r.from, r.to = 0, 0
+	r.from = 0
+	r.to = 0
 	var jump int64
 	r.offset, jump = offsetFor(second, r.Zone)
 	if jump != 0 {

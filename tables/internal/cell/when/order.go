@@ -93,7 +93,8 @@ func (c Column) runFrom(odd []Odd) (run, []Odd) {
 	first := odd[0]
 	r := run{length: -first.jump}
 	_, end := time.Unix(0, c.Times[first.Row]).In(c.Zone).ZoneBounds()
-	from, to := end.UnixNano()-r.length, end.UnixNano()+r.length
+	from := end.UnixNano() - r.length
+	to := end.UnixNano() + r.length
 	for row := first.Row; row >= 0; row = c.neighbour(row, +1) {
 		t := c.Times[row]
 		isOdd := len(odd) > 0 && odd[0].Row == row
@@ -131,8 +132,10 @@ func (r run) ascend(t trail) (times []int64, ordered bool) {
 // settle orders a run in the direction that the rows around it show. If it is
 // not in order, its times stay the earlier ones.
 func (c Column) settle(r run) {
-	first, last := r.cells[0], r.cells[len(r.cells)-1]
-	before, after := c.neighbour(first.row, -1), c.neighbour(last.row, +1)
+	first := r.cells[0]
+	last := r.cells[len(r.cells)-1]
+	before := c.neighbour(first.row, -1)
+	after := c.neighbour(last.row, +1)
 	rise := 0
 	if before >= 0 {
 		rise += cmp.Compare(first.earliest, c.Times[before])

@@ -21,9 +21,11 @@ var (
 // ParseStep reads text that counts years or months, such as "1mo", "-1y6mo", "1mo15d" or "P1Y".
 func ParseStep(text string) (Step, bool) {
 	unsigned, negative := strings.CutPrefix(strings.TrimSpace(text), "-")
-	parts, restPrefix := isoStep.FindStringSubmatch(unsigned), "P"
+	parts := isoStep.FindStringSubmatch(unsigned)
+	restPrefix := "P"
 	if parts == nil {
-		parts, restPrefix = shortStep.FindStringSubmatch(unsigned), ""
+		parts = shortStep.FindStringSubmatch(unsigned)
+		restPrefix = ""
 	}
 	if parts == nil || parts[1]+parts[2] == "" {
 		return Step{}, false
@@ -33,7 +35,8 @@ func ParseStep(text string) (Step, bool) {
 	step := Step{Months: 12*years + months}
 	if parts[3] != "" {
 		var err error
-		if step.Rest, err = ParseDuration(restPrefix + parts[3]); err != nil {
+		step.Rest, err = ParseDuration(restPrefix + parts[3])
+		if err != nil {
 			return Step{}, false
 		}
 	}

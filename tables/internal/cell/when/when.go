@@ -90,9 +90,12 @@ func ParseDuration(text string) (time.Duration, error) {
 	if m := isoDuration.FindStringSubmatch(unsigned); m != nil {
 		weeks, days, rest = m[1], m[2], withUnit(m[3], "h")+withUnit(m[4], "m")+withUnit(m[5], "s")
 	} else if m := longDuration.FindStringSubmatch(unsigned); m != nil {
-		weeks, days, rest = m[1], m[2], m[3]
+		weeks = m[1]
+		days = m[2]
+		rest = m[3]
 	}
-	total, ok := time.Duration(0), weeks+days+rest != ""
+	total := time.Duration(0)
+	ok := weeks+days+rest != ""
 	for _, part := range []struct {
 		text  string
 		times time.Duration

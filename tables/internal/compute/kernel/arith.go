@@ -36,7 +36,8 @@ func Add[D, A, B Number](dst []D, a []A, b []B) {
 	case len(a) == 1:
 		addScalar(dst, b, D(a[0]))
 	default:
-		a, b = a[:len(dst)], b[:len(dst)]
+		a = a[:len(dst)]
+		b = b[:len(dst)]
 		for i := range dst {
 			dst[i] = D(a[i]) + D(b[i])
 		}
@@ -56,12 +57,14 @@ func Sub[D, A, B Number](dst []D, a []A, b []B) {
 	case len(b) == 1:
 		addScalar(dst, a, -D(b[0]))
 	case len(a) == 1:
-		k, b := D(a[0]), b[:len(dst)]
+		k := D(a[0])
+		b := b[:len(dst)]
 		for i := range dst {
 			dst[i] = k - D(b[i])
 		}
 	default:
-		a, b = a[:len(dst)], b[:len(dst)]
+		a = a[:len(dst)]
+		b = b[:len(dst)]
 		for i := range dst {
 			dst[i] = D(a[i]) - D(b[i])
 		}
@@ -76,7 +79,8 @@ func Mul[D, A, B Number](dst []D, a []A, b []B) {
 	case len(a) == 1:
 		mulScalar(dst, b, D(a[0]))
 	default:
-		a, b = a[:len(dst)], b[:len(dst)]
+		a = a[:len(dst)]
+		b = b[:len(dst)]
 		for i := range dst {
 			dst[i] = D(a[i]) * D(b[i])
 		}
@@ -94,7 +98,8 @@ func mulScalar[D, A Number](dst []D, a []A, k D) {
 func Div[A, B Number](dst []float64, a []A, b []B) {
 	switch {
 	case len(b) == 1:
-		k, a := float64(b[0]), a[:len(dst)]
+		k := float64(b[0])
+		a := a[:len(dst)]
 		if inverse, ok := ExactInverse(k); ok {
 			mulScalar(dst, a, inverse)
 			return
@@ -103,12 +108,14 @@ func Div[A, B Number](dst []float64, a []A, b []B) {
 			dst[i] = float64(a[i]) / k
 		}
 	case len(a) == 1:
-		k, b := float64(a[0]), b[:len(dst)]
+		k := float64(a[0])
+		b := b[:len(dst)]
 		for i := range dst {
 			dst[i] = k / float64(b[i])
 		}
 	default:
-		a, b = a[:len(dst)], b[:len(dst)]
+		a = a[:len(dst)]
+		b = b[:len(dst)]
 		for i := range dst {
 			dst[i] = float64(a[i]) / float64(b[i])
 		}

@@ -13,7 +13,8 @@ const NoRow = -1
 func AddChecked(dst, a, b []int64, ignored []bool) int {
 	return checked(dst, a, b, ignored, addBlocks, func(from, to int) int {
 		for i := from; i < to; i++ {
-			x, y := At(a, i), At(b, i)
+			x := At(a, i)
+			y := At(b, i)
 			dst[i] = x + y
 			if (x^dst[i])&(y^dst[i]) < 0 {
 				return i
@@ -27,7 +28,8 @@ func AddChecked(dst, a, b []int64, ignored []bool) int {
 func SubChecked(dst, a, b []int64, ignored []bool) int {
 	return checked(dst, a, b, ignored, subBlocks, func(from, to int) int {
 		for i := from; i < to; i++ {
-			x, y := At(a, i), At(b, i)
+			x := At(a, i)
+			y := At(b, i)
 			dst[i] = x - y
 			if (x^y)&(x^dst[i]) < 0 {
 				return i

@@ -74,7 +74,8 @@ func compareScalar[T cmp.Ordered](r Relation, dst []bool, a []T, k T) {
 }
 
 func compareVectors[T cmp.Ordered](r Relation, dst []bool, a, b []T) {
-	a, b = a[:len(dst)], b[:len(dst)]
+	a = a[:len(dst)]
+	b = b[:len(dst)]
 	switch r {
 	case Eq:
 		for i := range dst {
@@ -123,7 +124,8 @@ func CompareMixed(r Relation, dst []bool, a []int64, b, spare []float64) {
 // Least sets dst to the lesser of a and b. NaN is above all numbers.
 func Least[T cmp.Ordered](dst, a, b []T) {
 	for i := range dst {
-		x, y := At(a, i), At(b, i)
+		x := At(a, i)
+		y := At(b, i)
 		if y < x || isNaN(x) {
 			x = y
 		}
@@ -134,7 +136,8 @@ func Least[T cmp.Ordered](dst, a, b []T) {
 // Greatest sets dst to the greater of a and b. NaN is above all numbers.
 func Greatest[T cmp.Ordered](dst, a, b []T) {
 	for i := range dst {
-		x, y := At(a, i), At(b, i)
+		x := At(a, i)
+		y := At(b, i)
 		if y > x || isNaN(y) {
 			x = y
 		}

@@ -85,17 +85,20 @@ func CompareDecimals(r Relation, dst []bool, a, b []decimal.Value) {
 func lessDecimals(dst []byte, a, b []decimal.Value) {
 	switch {
 	case len(b) == 1:
-		k, a := b[0], a[:len(dst)]
+		k := b[0]
+		a := a[:len(dst)]
 		for i := range dst {
 			dst[i] = isLess(a[i], k)
 		}
 	case len(a) == 1:
-		k, b := a[0], b[:len(dst)]
+		k := a[0]
+		b := b[:len(dst)]
 		for i := range dst {
 			dst[i] = isLess(k, b[i])
 		}
 	default:
-		a, b = a[:len(dst)], b[:len(dst)]
+		a = a[:len(dst)]
+		b = b[:len(dst)]
 		for i := range dst {
 			dst[i] = isLess(a[i], b[i])
 		}
@@ -105,7 +108,8 @@ func lessDecimals(dst []byte, a, b []decimal.Value) {
 // isLess gives 1 or 0, without a branch.
 func isLess(x, y decimal.Value) byte {
 	const sign = 1 << 63
-	highX, highY := uint64(x.Hi)^sign, uint64(y.Hi)^sign
+	highX := uint64(x.Hi) ^ sign
+	highY := uint64(y.Hi) ^ sign
 	_, borrow := bits.Sub64(x.Lo, y.Lo, 0)
 	_, borrow = bits.Sub64(highX, highY, borrow)
 	return byte(borrow)

@@ -28,7 +28,9 @@ func Not(dst, a []bool) { conjoin(dst, a, a, 0, 0, ones) }
 // conjoin sets dst to a && b, eight rows at a time, negating each of the
 // three whose flip is ones.
 func conjoin(dst, a, b []bool, flipA, flipB, flipDst uint64) {
-	d, x, y := bytesOf(dst), bytesOf(a), bytesOf(b)
+	d := bytesOf(dst)
+	x := bytesOf(a)
+	y := bytesOf(b)
 	done := 0
 	if len(x) == len(d) && len(y) == len(d) {
 		if vectors && len(d) >= 32 {
@@ -36,7 +38,8 @@ func conjoin(dst, a, b []bool, flipA, flipB, flipDst uint64) {
 			conjoinBytes(&d[0], done, &x[0], &y[0], flipA, flipB, flipDst)
 		}
 		for ; done+8 <= len(d); done += 8 {
-			p, q := binary.NativeEndian.Uint64(x[done:]), binary.NativeEndian.Uint64(y[done:])
+			p := binary.NativeEndian.Uint64(x[done:])
+			q := binary.NativeEndian.Uint64(y[done:])
 			binary.NativeEndian.PutUint64(d[done:], (p^flipA)&(q^flipB)^flipDst)
 		}
 	}

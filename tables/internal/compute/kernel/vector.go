@@ -71,7 +71,8 @@ func compareBlocks[T any](r Relation, dst []bool, a, b []T) int {
 			Eq: equalFloats, Ne: equalFloats, Lt: lessFloats, Le: lessOrEqualFloats,
 		}[r])
 	case *[]int64:
-		x, y := *a, *any(&b).(*[]int64)
+		x := *a
+		y := *any(&b).(*[]int64)
 		if r == Le {
 			x, y = y, x
 		}
@@ -85,14 +86,17 @@ func compareBlocks[T any](r Relation, dst []bool, a, b []T) int {
 type comparison[T Number] func(dst *bool, n int, a *T, stepA int, b *T, stepB int, flip uint64)
 
 func compareEights[T Number](dst []bool, a, b []T, negate bool, compare comparison[T]) int {
-	n, steps, flip := len(dst)&^7, [2]int{64, 64}, uint64(0)
+	n := len(dst) &^ 7
+	steps := [2]int{64, 64}
+	flip := uint64(0)
 	if negate {
 		flip = ones
 	}
 	operands := [2][]T{a, b}
 	for k, operand := range operands {
 		if x := operand[0]; len(operand) == 1 {
-			operands[k], steps[k] = []T{x, x, x, x, x, x, x, x}, 0
+			operands[k] = []T{x, x, x, x, x, x, x, x}
+			steps[k] = 0
 		} else {
 			_ = operand[n-1]
 		}

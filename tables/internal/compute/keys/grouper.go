@@ -154,7 +154,8 @@ func (g *Grouper) adapt() {
 	case g.directFits():
 		g.reindex()
 	case g.expected > 0 && g.limit > proof && g.limit > g.assigned/32*31:
-		g.notLooking, g.table = true, table{}
+		g.notLooking = true
+		g.table = table{}
 		g.foreseen = g.limit + g.expected - g.assigned
 		g.words = reserve(g.words, (g.foreseen-g.limit)*g.layout.width)
 		for _, in := range g.interners {
@@ -181,7 +182,8 @@ func (g *Grouper) Keys(s *column.Scratch, groups column.Rows) []column.Vector {
 		default:
 			keys[k] = s.Vector(t, groups.N)
 			for i, id := range c.ordinals {
-				if keys[k].Strs[i] = ""; !c.isNull(i) {
+				keys[k].Strs[i] = ""
+				if !c.isNull(i) {
 					keys[k].Strs[i] = g.interners[k].at(id)
 				}
 			}
@@ -196,9 +198,11 @@ func (g *Grouper) Keys(s *column.Scratch, groups column.Rows) []column.Vector {
 // in proportion to Limit.
 func (g *Grouper) Remove(group int32) {
 	g.unindex(group)
-	g.everRemoved, g.shortcut = true, shortcut{}
+	g.everRemoved = true
+	g.shortcut = shortcut{}
 	g.free = append(g.free, group)
-	if g.removals++; g.removals > g.limit+smallGrouper {
+	g.removals++
+	if g.removals > g.limit+smallGrouper {
 		g.tidy()
 	}
 }
@@ -216,7 +220,8 @@ func (g *Grouper) Compact() (kept []int32, renumbered bool) {
 	}
 	kept = g.held().Slots(nil)
 	g.words = g.layout.gather(nil, g.words, column.List(kept))
-	g.limit, g.free = len(kept), nil
+	g.limit = len(kept)
+	g.free = nil
 	g.tidy()
 	return kept, true
 }

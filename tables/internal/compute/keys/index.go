@@ -14,7 +14,8 @@ func (g *Grouper) directFits() bool {
 }
 
 func (g *Grouper) reindex() {
-	g.direct, g.table = nil, table{}
+	g.direct = nil
+	g.table = table{}
 	switch {
 	case g.notLooking || g.run.holds:
 		return
@@ -49,7 +50,8 @@ func (g *Grouper) wordsOf(group int32) []int64 {
 // to the caller.
 func (g *Grouper) newGroup(key []int64) (group int32) {
 	if last := len(g.free) - 1; last >= 0 {
-		group, g.free = g.free[last], g.free[:last]
+		group = g.free[last]
+		g.free = g.free[:last]
 		copy(g.wordsOf(group), key)
 		return group
 	}
@@ -75,10 +77,13 @@ func (g *Grouper) assignDirect(packed []int64, groups []int32) {
 
 // findDirect writes each row's group or Missing, and reports whether all have one.
 func (g *Grouper) findDirect(packed []int64, groups []int32) bool {
-	direct, groups, all := g.direct, groups[:len(packed)], int32(0)
+	direct := g.direct
+	groups = groups[:len(packed)]
+	all := int32(0)
 	for i, word := range packed {
 		group := direct[word] - 1
-		groups[i], all = group, all|group
+		groups[i] = group
+		all = all | group
 	}
 	return all >= 0
 }
@@ -89,8 +94,10 @@ func (g *Grouper) assignHashed(s *column.Scratch, packed []int64, groups []int32
 		if group != column.Missing {
 			continue
 		}
-		key, hash := packed[i*width:][:width], uint64(hashes[i])
-		if group = g.probe(key, hash); group == column.Missing {
+		key := packed[i*width:][:width]
+		hash := uint64(hashes[i])
+		group = g.probe(key, hash)
+		if group == column.Missing {
 			group = g.newGroup(key)
 			g.table.add(hash, uint32(group+1))
 		}
@@ -115,7 +122,8 @@ func (g *Grouper) findAtHome(s *column.Scratch, packed []int64, groups []int32) 
 	for i := range hashes {
 		hashes[i] = int64(g.hash(packed[i*width:][:width]))
 	}
-	t, words := g.table, g.words
+	t := g.table
+	words := g.words
 	for i, hash := range hashes {
 		groups[i] = int32(t.entries[t.home(uint64(hash))]) - 1
 	}

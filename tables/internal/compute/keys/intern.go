@@ -80,9 +80,11 @@ func (m *memo) prepare(in *interner, v *column.Vector) {
 	if !m.covers(in, v.Dict) {
 		*m = memo{interner: in}
 	}
-	m.dict, m.read = v.Dict, m.read+v.N
+	m.dict = v.Dict
+	m.read = m.read + v.N
 	if more := v.Dict.Len() - len(m.ids); more > 0 && more <= 16*m.read {
-		m.ids, m.read = reserve(m.ids, more)[:v.Dict.Len()], 0
+		m.ids = reserve(m.ids, more)[:v.Dict.Len()]
+		m.read = 0
 	}
 }
 
@@ -127,13 +129,15 @@ func (m *memo) ordinals(s *column.Scratch, in *interner, v *column.Vector, add b
 //
 //go:noinline
 func recall(ordinals []int64, codes []uint32, ids []int32) bool {
-	ordinals, all := ordinals[:len(codes)], int64(0)
+	ordinals = ordinals[:len(codes)]
+	all := int64(0)
 	for i, code := range codes {
 		var id int64
 		if int(code) < len(ids) {
 			id = int64(ids[code])
 		}
-		ordinals[i], all = id, all|(id-1)
+		ordinals[i] = id
+		all = all | (id - 1)
 	}
 	return all >= 0
 }

@@ -27,9 +27,12 @@ func (r *span) include(c cells) {
 		case c.isNull(i):
 			r.nulls = true
 		case r.some:
-			r.lo, r.hi = min(r.lo, n), max(r.hi, n)
+			r.lo = min(r.lo, n)
+			r.hi = max(r.hi, n)
 		default:
-			r.lo, r.hi, r.some = n, n, true
+			r.lo = n
+			r.hi = n
+			r.some = true
 		}
 	}
 }
@@ -70,14 +73,16 @@ func newLayout(fields []field) layout {
 	l := layout{fields: fields, width: 1}
 	take := func(n uint) place {
 		if l.bits+n > 64 {
-			l.width, l.bits = l.width+1, 0
+			l.width = l.width + 1
+			l.bits = 0
 		}
 		l.bits += n
 		return place{word: -l.width, shift: (l.bits - n) % 64}
 	}
 	for k := len(fields) - 1; k >= 0; k-- {
 		f := &fields[k]
-		if f.value = take(f.bits); f.nullable {
+		f.value = take(f.bits)
+		if f.nullable {
 			f.null = take(1)
 		}
 	}
@@ -109,7 +114,8 @@ func (l *layout) pack(s *column.Scratch, packed []int64, keys []cells) bool {
 //
 //go:noinline
 func packValues(packed []int64, width int, ordinals []int64, base int64, shift uint) uint64 {
-	all, scale := int64(0), int64(1)<<shift
+	all := int64(0)
+	scale := int64(1) << shift
 	if width == 1 {
 		packed = packed[:len(ordinals)]
 		for i, n := range ordinals {
@@ -126,9 +132,11 @@ func packValues(packed []int64, width int, ordinals []int64, base int64, shift u
 }
 
 func (f *field) packNullable(s *column.Scratch, packed []int64, width int, c cells) bool {
-	nulls, ordinals := kernel.Few(s.Slots(len(c.ordinals)), c.nulls[:len(c.ordinals)]), append(s.Ints(len(c.ordinals))[:0], c.ordinals...)
+	nulls := kernel.Few(s.Slots(len(c.ordinals)), c.nulls[:len(c.ordinals)])
+	ordinals := append(s.Ints(len(c.ordinals))[:0], c.ordinals...)
 	for _, i := range nulls {
-		if ordinals[i] = f.base; f.nullable {
+		ordinals[i] = f.base
+		if f.nullable {
 			packed[int(i)*width+f.null.word] |= 1 << (f.null.shift % 64)
 		}
 	}
@@ -137,8 +145,10 @@ func (f *field) packNullable(s *column.Scratch, packed []int64, width int, c cel
 
 // unpack gives key k of each row in packed.
 func (l *layout) unpack(s *column.Scratch, packed []int64, k int) cells {
-	f, width := l.fields[k], l.width
-	c, mask := cells{ordinals: s.Ints(len(packed) / width)}, int64(f.mask())
+	f := l.fields[k]
+	width := l.width
+	c := cells{ordinals: s.Ints(len(packed) / width)}
+	mask := int64(f.mask())
 	for i := range c.ordinals {
 		c.ordinals[i] = packed[i*width+f.value.word]>>(f.value.shift%64)&mask + f.base
 	}

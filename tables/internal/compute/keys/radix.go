@@ -31,7 +31,8 @@ func sortItems(run *work.Run, items []item, deepen func(items []item, depth int)
 	var shares []pile
 	for todo := []pile{{hi: len(items)}}; len(todo) > 0 && run.Ctx.Err() == nil; {
 		p := todo[len(todo)-1]
-		if todo = todo[:len(todo)-1]; p.hi-p.lo > share {
+		todo = todo[:len(todo)-1]
+		if p.hi-p.lo > share {
 			todo = st.split(p, todo)
 		} else if p.hi > p.lo {
 			shares = append(shares, p)
@@ -57,7 +58,8 @@ func (st *sorter) split(p pile, todo []pile) []pile {
 		return st.deal(p, bits.Len64(differing), todo)
 	}
 	for i := 1; i < len(items); i++ {
-		it, j := items[i], i
+		it := items[i]
+		j := i
 		for ; j > 0 && items[j-1].word > it.word; j-- {
 			items[j] = items[j-1]
 		}
@@ -81,9 +83,11 @@ func (st *sorter) split(p pile, todo []pile) []pile {
 // deal sorts a pile by the highest digit of the low bits, in which alone its words differ.
 func (st *sorter) deal(p pile, low int, todo []pile) []pile {
 	const widest = 10
-	items, spare := st.items[p.lo:p.hi], st.spare[p.lo:p.hi]
+	items := st.items[p.lo:p.hi]
+	spare := st.spare[p.lo:p.hi]
 	width := min(widest, low, bits.Len(uint(len(items)))-2)
-	shift, mask := uint(low-width)%64, uint64(1<<width-1)
+	shift := uint(low-width) % 64
+	mask := uint64(1<<width - 1)
 	var next [1 << widest]int32
 	for i := range items {
 		next[items[i].word>>shift&mask]++
@@ -93,7 +97,8 @@ func (st *sorter) deal(p pile, low int, todo []pile) []pile {
 		if n > 1 {
 			todo = append(todo, pile{p.lo + start, p.lo + start + int(n), p.depth})
 		}
-		next[digit], start = int32(start), start+int(n)
+		next[digit] = int32(start)
+		start = start + int(n)
 	}
 	for _, it := range items {
 		at := &next[it.word>>shift&mask]

@@ -25,7 +25,8 @@ func (r *ranking) translate(part int, c cells) {
 }
 
 func (u *union) rank(k int) (ranking, error) {
-	r, total := ranking{}, 0
+	r := ranking{}
+	total := 0
 	for _, part := range u.parts {
 		r.starts, total = append(r.starts, total), total+part.interners[k].len()
 	}
@@ -55,7 +56,8 @@ func (u *union) rank(k int) (ranking, error) {
 	if err != nil {
 		return r, err
 	}
-	builder, code := column.NewDictBuilder(), uint32(0)
+	builder := column.NewDictBuilder()
+	code := uint32(0)
 	r.codes = make([]uint32, total)
 	for _, it := range items {
 		if !it.tie {

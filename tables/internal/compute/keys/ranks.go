@@ -73,7 +73,8 @@ func selectMembers(positions []int32, values []int64, base int64, words []uint64
 // Rank writes the rank of the value at each of positions, which Select gave.
 func (r *Ranks) Rank(ranks []int32, values []int64, positions []int32) {
 	ranks = ranks[:len(positions)]
-	base, words := r.base, r.words
+	base := r.base
+	words := r.words
 	for i, position := range positions {
 		offset := uint64(values[position] - base)
 		word := words[offset/32]

@@ -35,11 +35,13 @@ func (g *Grouper) spans() []span {
 func (g *Grouper) repack(rows []cells) {
 	fields := append([]field(nil), g.layout.fields...)
 	for k, r := range g.spans() {
-		f, wasEmpty := &fields[k], !r.some
+		f := &fields[k]
+		wasEmpty := !r.some
 		r.include(rows[k])
 		f.nullable = f.nullable || r.nulls
 		var coming span
-		if coming.include(rows[k]); !coming.some || f.holds(coming.lo) && f.holds(coming.hi) && f.spansWithoutWrapping(coming) {
+		coming.include(rows[k])
+		if !coming.some || f.holds(coming.lo) && f.holds(coming.hi) && f.spansWithoutWrapping(coming) {
 			continue
 		}
 		least := min(f.bits+1, 64)
@@ -116,6 +118,7 @@ func (g *Grouper) moveTo(to layout, edit func(k int, c cells)) {
 			copy(words[groups.At(i)*to.width:], packed[i*to.width:(i+1)*to.width])
 		}
 	})
-	g.layout, g.words = to, words
+	g.layout = to
+	g.words = words
 	g.reindex()
 }

@@ -29,7 +29,8 @@ type shortcut struct {
 
 // lookup is Assign or Find, given the long way to do that.
 func (c *shortcut) lookup(s *column.Scratch, g *Grouper, keys []column.Vector, groups []int32, long func([]column.Vector, []int32)) {
-	if c.rest--; c.rest >= 0 || len(keys) != 1 || g.everRemoved || !tuning.Fast {
+	c.rest--
+	if c.rest >= 0 || len(keys) != 1 || g.everRemoved || !tuning.Fast {
 		long(keys, groups)
 		return
 	}
@@ -41,7 +42,8 @@ func (c *shortcut) lookup(s *column.Scratch, g *Grouper, keys []column.Vector, g
 	}
 	if v.Nulls != nil {
 		for _, i := range kernel.Few(s.Slots(v.N), v.Nulls) {
-			groups[i], all = c.null-1, all|(c.null-1)
+			groups[i] = c.null - 1
+			all = all | (c.null - 1)
 		}
 	}
 	if all >= 0 {
@@ -51,13 +53,15 @@ func (c *shortcut) lookup(s *column.Scratch, g *Grouper, keys []column.Vector, g
 	if len(missed) == 0 {
 		return
 	}
-	rest, found := v.Take(s, column.List(missed)), s.Slots(len(missed))
+	rest := v.Take(s, column.List(missed))
+	found := s.Slots(len(missed))
 	before := g.limit
 	long([]column.Vector{rest}, found)
 	for k, i := range missed {
 		groups[i] = found[k]
 	}
-	if c.learn(g, &rest, found); 2*(g.limit-before+len(negatives(missed, found))) > max(len(groups), 1024) {
+	c.learn(g, &rest, found)
+	if 2*(g.limit-before+len(negatives(missed, found))) > max(len(groups), 1024) {
 		c.rest = 8
 	}
 }
@@ -77,13 +81,16 @@ func (c *shortcut) recall(g *Grouper, v *column.Vector, groups []int32) (all int
 	switch {
 	case v.Dict != nil:
 		if !v.Dict.Agrees(c.dict) {
-			c.byCode, c.read = nil, 0
+			c.byCode = nil
+			c.read = 0
 		}
-		c.dict, c.read = v.Dict, c.read+v.N
+		c.dict = v.Dict
+		c.read = c.read + v.N
 		if more := v.Dict.Len() - len(c.byCode); more > 16*c.read {
 			return 0, false
 		} else if more > 0 {
-			c.byCode, c.read = reserve(c.byCode, more)[:v.Dict.Len()], 0
+			c.byCode = reserve(c.byCode, more)[:v.Dict.Len()]
+			c.read = 0
 		}
 		return recallCodes(groups, v.Codes, c.byCode), true
 	case v.Ints == nil:
@@ -93,7 +100,8 @@ func (c *shortcut) recall(g *Grouper, v *column.Vector, groups []int32) (all int
 		return recallNear(groups, v.Ints, f.base, g.direct[:1<<f.bits]), true
 	}
 	// Once it has to be built again, it pays only if as many rows have been read.
-	if c.read += v.N; len(c.buckets) < bucketsFor(g.limit) {
+	c.read += v.N
+	if len(c.buckets) < bucketsFor(g.limit) {
 		if c.read < g.limit {
 			return 0, false
 		}
@@ -110,7 +118,8 @@ func recallCodes(groups []int32, codes []uint32, byCode []int32) (all int32) {
 	groups = groups[:len(codes)]
 	for i, code := range codes {
 		group := byCode[code] - 1
-		groups[i], all = group, all|group
+		groups[i] = group
+		all = all | group
 	}
 	return all
 }
@@ -124,7 +133,8 @@ func recallNear(groups []int32, ints []int64, base int64, direct []int32) (all i
 		if word >= uint64(len(direct)) {
 			group = column.Missing
 		}
-		groups[i], all = group, all|group
+		groups[i] = group
+		all = all | group
 	}
 	return all
 }
@@ -141,7 +151,8 @@ func recallFar(groups []int32, ints []int64, multiplier uint64, buckets [][2]uin
 			entry = 0
 		}
 		group := int32(entry) - 1
-		groups[i], all = group, all|group
+		groups[i] = group
+		all = all | group
 	}
 	return all
 }

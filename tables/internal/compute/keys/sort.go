@@ -75,7 +75,8 @@ func (u *union) plan() error {
 	for k, t := range u.types {
 		var all span
 		for _, part := range spans {
-			if all.nulls = all.nulls || part[k].nulls; part[k].some {
+			all.nulls = all.nulls || part[k].nulls
+			if part[k].some {
 				all.include(cells{ordinals: []int64{part[k].lo, part[k].hi}})
 			}
 		}
@@ -92,8 +93,10 @@ func (u *union) plan() error {
 }
 
 func (u *union) pack() error {
-	total, width := u.starts[len(u.parts)], u.layout.width
-	u.words, u.items = make([]int64, total*width), make([]item, total)
+	total := u.starts[len(u.parts)]
+	width := u.layout.width
+	u.words = make([]int64, total*width)
+	u.items = make([]item, total)
 	for p, part := range u.parts {
 		err := u.chunks(part.limit, func(s *column.Scratch, lo, hi int) {
 			from, keys := part.layout.gather(s, part.words, column.Range(lo, hi)), make([]cells, len(u.types))
@@ -105,7 +108,8 @@ func (u *union) pack() error {
 					u.rankings[k].translateWide(p, keys[k])
 				}
 			}
-			lo, hi = u.starts[p]+lo, u.starts[p]+hi
+			lo = u.starts[p] + lo
+			hi = u.starts[p] + hi
 			u.layout.pack(s, u.words[lo*width:hi*width], keys)
 			for id := lo; id < hi; id++ {
 				u.items[id] = item{word: uint64(u.words[id*width]), id: uint32(id)}
@@ -150,7 +154,8 @@ func (u *union) unpack() error {
 		return err
 	}
 	return u.chunks(len(u.items), func(s *column.Scratch, lo, hi int) {
-		first, distinct := firsts[lo/u.run.ChunkRows], s.Slots(hi - lo)[:0]
+		first := firsts[lo/u.run.ChunkRows]
+		distinct := s.Slots(hi - lo)[:0]
 		for _, it := range u.items[lo:hi] {
 			if !it.tie {
 				distinct = append(distinct, int32(it.id))

@@ -30,9 +30,11 @@ func sameTag(entry, hash uint64) bool { return entry^hash <= idMask }
 func (t *table) add(hash uint64, id uint32) {
 	t.place(hash&^idMask | uint64(id))
 	// A table that fits the cache is kept emptier, as collisions are its main cost.
-	if t.held++; 2*t.held > len(t.entries) || 4*t.held > len(t.entries) && t.held < 1<<13 {
+	t.held++
+	if 2*t.held > len(t.entries) || 4*t.held > len(t.entries) && t.held < 1<<13 {
 		old := t.entries
-		t.entries, t.shift = make([]uint64, 2*len(old)), t.shift-1
+		t.entries = make([]uint64, 2*len(old))
+		t.shift = t.shift - 1
 		for _, entry := range old {
 			if entry != 0 {
 				t.place(entry)
@@ -60,7 +62,8 @@ func (t *table) remove(hash uint64, id uint32) {
 	}
 	for at := t.next(gap); t.entries[at] != 0; at = t.next(at) {
 		if (at-t.home(t.entries[at]))&mask >= (at-gap)&mask {
-			t.entries[gap], gap = t.entries[at], at
+			t.entries[gap] = t.entries[at]
+			gap = at
 		}
 	}
 	t.entries[gap] = 0

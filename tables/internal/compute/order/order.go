@@ -33,7 +33,8 @@ func Of(run *work.Run, by []Key, slots column.Rows) (*Order, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, spare := pairs{values: words[0], positions: pages.Dirty[int32](slots.N)}, makePairs(slots.N)
+	rows := pairs{values: words[0], positions: pages.Dirty[int32](slots.N)}
+	spare := makePairs(slots.N)
 	if len(words) > 1 {
 		rows.values = pages.Dirty[uint64](slots.N)
 	}

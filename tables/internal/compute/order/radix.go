@@ -36,9 +36,11 @@ type digit struct {
 }
 
 func bounds(values []uint64) (low, high uint64) {
-	low, high = values[0], values[0]
+	low = values[0]
+	high = values[0]
 	for _, v := range values {
-		low, high = min(low, v), max(high, v)
+		low = min(low, v)
+		high = max(high, v)
 	}
 	return low, high
 }
@@ -74,11 +76,13 @@ func radixSort(run *work.Run, rows, spare pairs) error {
 		return run.Ctx.Err()
 	}
 	part := func(p int) pairs { return rows.slice(n*p/parts, n*(p+1)/parts) }
-	lows, highs := make([]uint64, parts), make([]uint64, parts)
+	lows := make([]uint64, parts)
+	highs := make([]uint64, parts)
 	if err := run.Tasks(parts, func(_ *work.Worker, p int) error { lows[p], highs[p] = bounds(part(p).values); return nil }); err != nil {
 		return err
 	}
-	d, next := digitOf(slices.Min(lows), slices.Max(highs), n), make([][]int32, parts)
+	d := digitOf(slices.Min(lows), slices.Max(highs), n)
+	next := make([][]int32, parts)
 	err := run.Tasks(parts, func(_ *work.Worker, p int) error {
 		next[p] = make([]int32, d.buckets)
 		d.count(next[p], part(p).values)
@@ -92,7 +96,8 @@ func radixSort(run *work.Run, rows, spare pairs) error {
 		return err
 	}
 	return run.Tasks(d.buckets, func(_ *work.Worker, b int) error {
-		bucket, home := spare.slice(starts[b], starts[b+1]), rows.slice(starts[b], starts[b+1])
+		bucket := spare.slice(starts[b], starts[b+1])
+		home := rows.slice(starts[b], starts[b+1])
 		if d.shift > 0 {
 			sortBucket(bucket, home)
 		}
@@ -104,7 +109,8 @@ func radixSort(run *work.Run, rows, spare pairs) error {
 // placeBuckets turns each part's counts into its first place in each bucket,
 // and gives where the buckets start.
 func placeBuckets(counts [][]int32) []int {
-	starts, total := make([]int, len(counts[0])+1), int32(0)
+	starts := make([]int, len(counts[0])+1)
+	total := int32(0)
 	for b := range counts[0] {
 		for _, part := range counts {
 			part[b], total = total, total+part[b]
@@ -126,7 +132,8 @@ func sortBucket(rows, spare pairs) {
 	d.count(next, rows.values)
 	total := int32(0)
 	for b, count := range next {
-		next[b], total = total, total+count
+		next[b] = total
+		total = total + count
 	}
 	d.move(spare, rows, next)
 	from := 0
@@ -143,10 +150,13 @@ func sortBucket(rows, spare pairs) {
 func insertionSort(rows pairs) {
 	values, positions := rows.values, rows.positions[:len(rows.values)]
 	for i := 1; i < len(values); i++ {
-		value, position, j := values[i], positions[i], i
+		value := values[i]
+		position := positions[i]
+		j := i
 		for ; j > 0 && values[j-1] > value; j-- {
 			values[j], positions[j] = values[j-1], positions[j-1]
 		}
-		values[j], positions[j] = value, position
+		values[j] = value
+		positions[j] = position
 	}
 }

@@ -24,15 +24,19 @@ type digits struct {
 // wordsOf gives a few numbers for each row, the first the most significant, that
 // sort as the keys do.
 func wordsOf(run *work.Run, by []Key, slots column.Rows) (words [][]uint64, err error) {
-	each, cells, total := make([][]digits, len(by)), make([]column.Vector, len(by)), 0
+	each := make([][]digits, len(by))
+	cells := make([]column.Vector, len(by))
+	total := 0
 	for k, key := range by {
-		if cells[k], err = run.Collect(key.Field, slots); err != nil {
+		cells[k], err = run.Collect(key.Field, slots)
+		if err != nil {
 			return nil, err
 		}
 		if key.Type.IsDecimal() {
 			cells[k] = standIn(&cells[k])
 		}
-		if each[k], err = digitsOf(run, &cells[k], key.Descending); err != nil {
+		each[k], err = digitsOf(run, &cells[k], key.Descending)
+		if err != nil {
 			return nil, err
 		}
 		for _, d := range each[k] {
@@ -40,12 +44,14 @@ func wordsOf(run *work.Run, by []Key, slots column.Rows) (words [][]uint64, err 
 		}
 	}
 	for k := 0; k < len(by) && total > 64 && len(by) > 1 && tuning.Fast; k++ {
-		if each[k], err = narrowed(run, each[k], &cells[k], by[k].Descending); err != nil {
+		each[k], err = narrowed(run, each[k], &cells[k], by[k].Descending)
+		if err != nil {
 			return nil, err
 		}
 	}
 	for rest := slices.Concat(each...); len(rest) > 0 && err == nil; {
-		n, width := 0, 0
+		n := 0
+		width := 0
 		for ; n < len(rest) && width+rest[n].width <= 64; n++ {
 			width += rest[n].width
 		}
@@ -66,7 +72,8 @@ func standIn(decimals *column.Vector) column.Vector {
 func pack(run *work.Run, word []uint64, parts []digits) error {
 	return run.Tasks(run.ChunkCount(len(word)), func(w *work.Worker, chunk int) error {
 		lo, hi := run.Bounds(chunk, len(word))
-		dst, next := word[lo:hi], unsigned(w.Ints(hi-lo))
+		dst := word[lo:hi]
+		next := unsigned(w.Ints(hi - lo))
 		parts[0].read(w.Scratch, dst, lo)
 		for _, d := range parts[1:] {
 			d.read(w.Scratch, next, lo)
@@ -77,7 +84,8 @@ func pack(run *work.Run, word []uint64, parts []digits) error {
 }
 
 func shiftIn(dst, next []uint64, width int) {
-	next, scale := next[:len(dst)], uint64(1)<<width
+	next = next[:len(dst)]
+	scale := uint64(1) << width
 	for i := range dst {
 		dst[i] = dst[i]*scale | next[i]
 	}
@@ -128,16 +136,20 @@ func ordinalsOf(run *work.Run, cells *column.Vector) (read func(s *column.Scratc
 		chunk := cells.Slice(lo, hi)
 		return keys.Ordinals(s, &chunk)
 	}
-	lows, highs := slices.Repeat([]int64{math.MaxInt64}, run.Workers), slices.Repeat([]int64{math.MinInt64}, run.Workers)
+	lows := slices.Repeat([]int64{math.MaxInt64}, run.Workers)
+	highs := slices.Repeat([]int64{math.MinInt64}, run.Workers)
 	err = run.Tasks(run.ChunkCount(cells.N), func(w *work.Worker, chunk int) error {
 		lo, hi := run.Bounds(chunk, cells.N)
-		low, high := lows[w.ID], highs[w.ID]
+		low := lows[w.ID]
+		high := highs[w.ID]
 		for i, n := range read(w.Scratch, lo, hi) {
 			if (n < low || n > high) && !cells.IsNull(lo+i) {
-				low, high = min(low, n), max(high, n)
+				low = min(low, n)
+				high = max(high, n)
 			}
 		}
-		lows[w.ID], highs[w.ID] = low, high
+		lows[w.ID] = low
+		highs[w.ID] = high
 		return nil
 	})
 	low = slices.Min(lows)
@@ -150,13 +162,15 @@ func narrowed(run *work.Run, wide []digits, cells *column.Vector, descending boo
 	if wide[len(wide)-1].width <= bits.Len(uint(cells.N)) {
 		return wide, nil
 	}
-	parts, groups := make([]*keys.Grouper, run.Parts(cells.N)), pages.Dirty[int32](cells.N)
+	parts := make([]*keys.Grouper, run.Parts(cells.N))
+	groups := pages.Dirty[int32](cells.N)
 	for p := range parts {
 		parts[p] = keys.NewGrouper([]column.Type{cells.Type})
 	}
 	many := func(g *keys.Grouper) bool { return g.Len() > 16+cells.N/32 }
 	err := run.PartChunks(cells.N, func(w *work.Worker, p, lo, hi int) error {
-		if w.Rows -= hi - lo; !many(parts[p]) { // the trace counts each input row once
+		w.Rows -= hi - lo
+		if !many(parts[p]) { // the trace counts each input row once
 			parts[p].Assign(w.Scratch, []column.Vector{cells.Slice(lo, hi)}, groups[lo:hi])
 		}
 		return nil
@@ -177,7 +191,8 @@ func narrowed(run *work.Run, wide []digits, cells *column.Vector, descending boo
 	})
 	return []digits{{bits.Len(uint(sorted.Len)), func(s *column.Scratch, dst []uint64, lo int) {
 		for i, rank := range groups[lo : lo+len(dst)] {
-			if dst[i] = uint64(rank); descending {
+			dst[i] = uint64(rank)
+			if descending {
 				dst[i] = uint64(sorted.Len-1) - dst[i]
 			}
 		}

@@ -124,9 +124,11 @@ func startsColumn(before, word extent, rows [][]extent) bool {
 	if before.isApart(word) {
 		return true
 	}
-	divided, joined := 0, 0
+	divided := 0
+	joined := 0
 	for _, row := range rows {
-		own, previous := firstPast(row, before.right), firstPast(row, before.right-1)
+		own := firstPast(row, before.right)
+		previous := firstPast(row, before.right-1)
 		switch {
 		case own.isEmpty() || own.left >= word.right:
 		case own.left > before.right && previous.right == before.right && (own.left == word.left || own.right == word.right):
@@ -160,7 +162,8 @@ func (l *layout) learnCells(rows [][]byte) {
 	s := l.splitter()
 	numbers := make([]int, len(l.columns))
 	filled := make([]int, len(l.columns))
-	inPlace, phrases := 0, 0
+	inPlace := 0
+	phrases := 0
 	for _, row := range rows {
 		if !s.byPlace(row) {
 			continue

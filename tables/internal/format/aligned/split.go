@@ -78,7 +78,8 @@ func (s *splitter) place(r ruler) bool {
 		for at+1 < len(s.columns) && s.reaches(&s.columns[at+1], r, i) {
 			at++
 		}
-		c, cell := &s.columns[at], s.cells[at]
+		c := &s.columns[at]
+		cell := s.cells[at]
 		isBeforeName := word.right <= c.name[r].left && !c.isRight
 		isSecondCell := !cell.isEmpty() && cell.left != c.name[r].left && cell.isApart(word)
 		if isBeforeName || isSecondCell {
@@ -103,7 +104,8 @@ func (s *splitter) place(r ruler) bool {
 // reaches reports whether word i belongs to column c or a later one. A right-aligned
 // cell such as "12 GB" may have words that stand wholly before its name.
 func (s *splitter) reaches(c *column, r ruler, i int) bool {
-	name, word := c.name[r], s.found[i]
+	name := c.name[r]
+	word := s.found[i]
 	if word.right > name.left {
 		return true
 	}

@@ -33,7 +33,8 @@ func follow(job codec.Job, text []byte) (codec.Stream, codec.Table, error) {
 		return nil, codec.Table{}, codec.ErrNoRecord
 	}
 	var t infer.Table
-	if s.schema, t, err = infer.Fix(job.Run, g, l.names, job.Typing); err != nil {
+	s.schema, t, err = infer.Fix(job.Run, g, l.names, job.Typing)
+	if err != nil {
 		return nil, codec.Table{}, err
 	}
 	if t.Rows == 0 {

@@ -90,7 +90,8 @@ func (b *Builder) addSinks() error {
 }
 
 func (b *Builder) nameLeaves() {
-	names, fields := make([]string, len(b.leaves)), make([]column.Field, len(b.leaves))
+	names := make([]string, len(b.leaves))
+	fields := make([]column.Field, len(b.leaves))
 	for i, l := range b.leaves {
 		names[i] = strings.ToValidUTF8(l.name, "\uFFFD")
 	}
@@ -181,7 +182,8 @@ func (b *Builder) Finish() (Table, error) {
 		t.Fields = p.appendFields(t.Fields)
 	}
 	for i, l := range b.leaves {
-		if t.Fields[i].Name = l.name; l.notice != "" {
+		t.Fields[i].Name = l.name
+		if l.notice != "" {
 			t.Notices = append(t.Notices, fmt.Sprintf("column %q %s", l.name, l.notice))
 		}
 	}

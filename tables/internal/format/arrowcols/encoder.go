@@ -136,7 +136,8 @@ func (e *Encoder) encode(s *column.Scratch, t arrow.DataType, shape *nesting.Sha
 
 // newData gives an array with the length and nulls of v.
 func newData(s *column.Scratch, t arrow.DataType, v *column.Vector, children []arrow.ArrayData, buffers ...[]byte) arrow.ArrayData {
-	all, nulls := make([]*memory.Buffer, 1, 3), 0
+	all := make([]*memory.Buffer, 1, 3)
+	nulls := 0
 	if v.Nulls != nil {
 		valid := pack(s, v.Nulls[:v.N], 0xff)
 		all[0], nulls = memory.NewBufferBytes(valid), v.N-bitutil.CountSetBits(valid, 0, v.N)

@@ -33,9 +33,11 @@ func (s *indirectSink) add(arr arrow.Array, rows column.Rows) error {
 		return s.sink.add(runs.Values(), s.runsOf(runs, rows))
 	}
 	coded := arr.(*array.Dictionary)
-	indices, targets := s.scratch.Ints(rows.N), s.scratch.Slots(rows.N)
+	indices := s.scratch.Ints(rows.N)
+	targets := s.scratch.Slots(rows.N)
 	readInts(indices, coded.Indices(), rows)
-	values, someNull := coded.Dictionary(), validity(arr) != nil
+	values := coded.Dictionary()
+	someNull := validity(arr) != nil
 	size := int64(min(values.Len(), column.MaxRows))
 	for i, index := range indices {
 		switch row := rows.At(i); {
@@ -51,7 +53,8 @@ func (s *indirectSink) add(arr arrow.Array, rows column.Rows) error {
 
 // runsOf gives the run that each of rows is in.
 func (s *indirectSink) runsOf(runs *array.RunEndEncoded, rows column.Rows) column.Rows {
-	ends, targets := runs.RunEndsArr(), s.scratch.Slots(rows.N)
+	ends := runs.RunEndsArr()
+	targets := s.scratch.Slots(rows.N)
 	endOf := func(run int) int {
 		switch ends := ends.(type) {
 		case *array.Int16:
@@ -63,12 +66,14 @@ func (s *indirectSink) runsOf(runs *array.RunEndEncoded, rows column.Rows) colum
 	}
 	var run, from, to int // the rows [from, to) are in run
 	for i := range targets {
-		if targets[i] = column.Missing; rows.At(i) == column.Missing {
+		targets[i] = column.Missing
+		if rows.At(i) == column.Missing {
 			continue
 		}
 		if row := runs.Offset() + rows.At(i); row < from || row >= to {
 			run = sort.Search(ends.Len(), func(run int) bool { return endOf(run) > row })
-			if from, to = row, endOf(run); run+1 < ends.Len() && endOf(run+1) <= to || run > 1 && endOf(run-1) <= endOf(run-2) {
+			from, to = row, endOf(run)
+			if run+1 < ends.Len() && endOf(run+1) <= to || run > 1 && endOf(run-1) <= endOf(run-2) {
 				panic("its runs are out of order")
 			}
 		}

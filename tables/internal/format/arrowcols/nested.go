@@ -25,7 +25,8 @@ func (m members) add(arr arrow.Array, rows column.Rows) error {
 	if validity(arr) != nil {
 		visible := make([]int32, rows.N)
 		for i := range visible {
-			if visible[i] = int32(rows.At(i)); visible[i] != column.Missing && arr.IsNull(rows.At(i)) {
+			visible[i] = int32(rows.At(i))
+			if visible[i] != column.Missing && arr.IsNull(rows.At(i)) {
 				visible[i] = column.Missing
 			}
 		}
@@ -104,7 +105,8 @@ func (s *listSink) add(arr arrow.Array, rows column.Rows) error {
 	if err != nil {
 		return err
 	}
-	lists, lengths := arr.(array.ListLike), extend(&s.lengths, rows.N, s.expected)
+	lists := arr.(array.ListLike)
+	lengths := extend(&s.lengths, rows.N, s.expected)
 	values := lists.ListValues()
 	var from, to int // elements that follow one another are added together
 	for i := range lengths {
@@ -124,7 +126,8 @@ func (s *listSink) add(arr arrow.Array, rows column.Rows) error {
 			}
 			from = int(start)
 		}
-		to, lengths[i] = int(end), int32(end-start)
+		to = int(end)
+		lengths[i] = int32(end - start)
 	}
 	return s.addElements(values, from, to)
 }
@@ -173,8 +176,11 @@ func (s *mapSink) finish() (*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	keys, values, zone := entries.members[0], entries.members[1], s.options.Zone
-	next, repeats := 0, s.verdict.unusual
+	keys := entries.members[0]
+	values := entries.members[1]
+	zone := s.options.Zone
+	next := 0
+	repeats := s.verdict.unusual
 	p, err := boxed(&s.tally, func(i int) map[string]any {
 		n := int(s.lengths[i])
 		object := make(map[string]any, n)
@@ -185,7 +191,8 @@ func (s *mapSink) finish() (*part, error) {
 				object[string(keys.AppendText(nil, k, zone))] = values.Value(k, zone)
 			}
 		}
-		next, repeats = next+n, repeats || len(object) < n
+		next = next + n
+		repeats = repeats || len(object) < n
 		return object
 	})
 	if err != nil || !repeats {

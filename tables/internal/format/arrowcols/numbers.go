@@ -130,7 +130,8 @@ func (s *boolSink) add(arr arrow.Array, rows column.Rows) error {
 	if _, err := s.count(arr, rows, 1); err != nil {
 		return err
 	}
-	bools, dst := arr.(*array.Boolean), extend(&s.values, rows.N, s.expected)
+	bools := arr.(*array.Boolean)
+	dst := extend(&s.values, rows.N, s.expected)
 	for i := range dst {
 		row := rows.At(i)
 		dst[i] = row != column.Missing && bools.Value(row)

@@ -143,13 +143,15 @@ func (c *tally) count(arr arrow.Array, rows column.Rows, size int) ([]bool, erro
 		return nil, err
 	}
 	start := c.n
-	if c.n += rows.N; c.n > column.MaxRows {
+	c.n += rows.N
+	if c.n > column.MaxRows {
 		return nil, c.errorf("has more elements than the limit of %d", column.MaxRows)
 	}
 	if c.nulls != nil {
 		extend(&c.nulls, rows.N, c.expected)
 	}
-	valid, offset := validity(arr), arr.Data().Offset()
+	valid := validity(arr)
+	offset := arr.Data().Offset()
 	if valid == nil && rows.List == nil {
 		return nil, nil
 	}
@@ -183,7 +185,8 @@ func (c *tally) isNull(i int) bool { return c.nulls != nil && c.nulls[i] }
 // part gives v with the count and the nulls, and gives the column the sink's notice.
 func (c *tally) part(v column.Vector) *part {
 	c.notice = cmp.Or(c.verdict.notice, c.notice)
-	v.N, v.Nulls = c.n, c.nulls
+	v.N = c.n
+	v.Nulls = c.nulls
 	return &part{Vector: v}
 }
 

@@ -18,13 +18,15 @@ func (e *Encoder) Batches(s *column.Scratch, chunk []column.Vector, n, maxBytes 
 	case n <= 1 || err != nil && !errors.Is(err, ErrTooLarge):
 		return []arrow.RecordBatch{batch}, err
 	case err == nil:
-		if parts = min(int(util.TotalRecordSize(batch))/maxBytes+1, n); parts == 1 {
+		parts = min(int(util.TotalRecordSize(batch))/maxBytes+1, n)
+		if parts == 1 {
 			return []arrow.RecordBatch{batch}, nil
 		}
 	}
 	part := make([]column.Vector, len(chunk))
 	for k := range parts {
-		lo, hi := n*k/parts, n*(k+1)/parts
+		lo := n * k / parts
+		hi := n * (k + 1) / parts
 		for i := range chunk {
 			part[i] = chunk[i].Slice(lo, hi)
 		}

@@ -11,7 +11,8 @@ import (
 )
 
 func encodeStrings(s *column.Scratch, t arrow.DataType, v *column.Vector) (arrow.ArrayData, error) {
-	offsets, flatten := s.Slots(v.N+1), flattenPlain
+	offsets := s.Slots(v.N + 1)
+	flatten := flattenPlain
 	if v.Dict != nil {
 		flatten = flattenCoded
 	}
@@ -31,7 +32,8 @@ func encodeStrings(s *column.Scratch, t arrow.DataType, v *column.Vector) (arrow
 
 // flattenPlain gives the strings end to end, and fills in their offsets.
 func flattenPlain(s *column.Scratch, v *column.Vector, offsets []int32) ([]byte, error) {
-	texts, size := v.Strs[:v.N], 0
+	texts := v.Strs[:v.N]
+	size := 0
 	offsets[0] = 0
 	for i, text := range texts {
 		if !v.IsNull(i) {

@@ -52,7 +52,9 @@ func (s *textSink) add(arr arrow.Array, rows column.Rows) error {
 	if listed && arr.Data() != s.source {
 		s.source, s.known = arr.Data(), make([]uint32, arr.Len())
 	}
-	text, dst, size := s.reader(arr), extend(&s.codes, rows.N, s.expected), 0
+	text := s.reader(arr)
+	dst := extend(&s.codes, rows.N, s.expected)
+	size := 0
 	for i := range dst {
 		if nulls != nil && nulls[i] {
 			continue
@@ -63,13 +65,15 @@ func (s *textSink) add(arr arrow.Array, rows column.Rows) error {
 			continue
 		}
 		value := text(row)
-		if size += len(value); size > unaccounted { // views can repeat one long text
+		size += len(value)
+		if size > unaccounted { // views can repeat one long text
 			if err := s.spend(size, 1); err != nil {
 				return err
 			}
 			size = 0
 		}
-		if dst[i] = s.dict.Code(value); listed {
+		dst[i] = s.dict.Code(value)
+		if listed {
 			s.known[row] = dst[i] + 1
 		}
 	}

@@ -25,10 +25,14 @@ func newTimeSink(c tally, t arrow.DataType) sink {
 	s := &timeSink{tally: c, typ: column.Time}
 	switch t := t.(type) {
 	case *arrow.Date32Type:
-		s.typ, s.unit, s.wall = column.Date, day, true
+		s.typ = column.Date
+		s.unit = day
+		s.wall = true
 		return s
 	case *arrow.Date64Type:
-		s.typ, s.unit, s.wall = column.Date, time.Millisecond, true
+		s.typ = column.Date
+		s.unit = time.Millisecond
+		s.wall = true
 		c.verdict.doubtful = true
 		return s
 	case *arrow.TimestampType:

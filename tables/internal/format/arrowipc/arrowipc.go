@@ -38,7 +38,8 @@ func CatchDamage(err *error) {
 // Check gives a message that has arrived by itself.
 func Check(meta, body []byte) (_ *ipc.Message, err error) {
 	defer CatchDamage(&err)
-	f, size := frame{meta, body}, len(meta)+len(body)
+	f := frame{meta, body}
+	size := len(meta) + len(body)
 	if err := NewClaims(size, Limit(size)).message(f); err != nil {
 		return nil, err
 	}

@@ -70,7 +70,8 @@ func SplitStream(data []byte, c *Claims) (_ ipc.MessageReader, ended bool, err e
 			return &all, true, nil
 		}
 		f := frame{meta: meta}
-		if f.body, data, ok = cut(rest, root(meta).int64(messageBodyLength)); !ok {
+		f.body, data, ok = cut(rest, root(meta).int64(messageBodyLength))
+		if !ok {
 			return nil, false, errCutShort
 		}
 		if err := c.message(f); err != nil {
@@ -105,7 +106,8 @@ func CheckFile(data []byte, c *Claims) error {
 			head, rest, hasHead := cut(rest, int64(binary.LittleEndian.Uint32(block[8:])))
 			body, _, hasBody := cut(rest, int64At(block[16:]))
 			meta, _, hasMeta := cutMeta(head)
-			if unclaimed -= len(head) + len(body); !found || !hasHead || !hasBody || !hasMeta || unclaimed < 0 {
+			unclaimed -= len(head) + len(body)
+			if !found || !hasHead || !hasBody || !hasMeta || unclaimed < 0 {
 				return errCutShort
 			}
 			if kind := ipc.MessageType(root(meta).byte(messageType)); slot == footerDictionaries && kind != ipc.MessageDictionaryBatch {

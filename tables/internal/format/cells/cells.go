@@ -47,7 +47,8 @@ func (b *Batch) Reset(text []byte, width int) int {
 		rows = min(rows, max(len(text), fewestRows)) // a short text has few rows
 	}
 	if cap(b.Spans) < rows*width || cap(b.Records) < rows {
-		b.Spans, b.Records = make([]Span, 0, rows*width), make([]Record, 0, rows)
+		b.Spans = make([]Span, 0, rows*width)
+		b.Records = make([]Record, 0, rows)
 	}
 	*b = Batch{Text: text, Width: width, Spans: b.Spans[:0], Records: b.Records[:0], added: b.added[:0]}
 	return rows
@@ -85,7 +86,8 @@ func (b *Batch) IsNull(s Span) bool { return s.Start == s.End && int(s.Start) <=
 func (b *Batch) At(s Span) string {
 	text := b.Text
 	if past := uint32(len(text)) + 1; s.Start >= past {
-		text, s = b.added, Span{s.Start - past, s.End - past}
+		text = b.added
+		s = Span{s.Start - past, s.End - past}
 	}
 	text = text[s.Start:s.End]
 	return unsafe.String(unsafe.SliceData(text), len(text))

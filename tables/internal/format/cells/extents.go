@@ -39,7 +39,8 @@ func (e *Extents) Add(records ...Record) {
 	packed := b.packed
 	end := b.Last.End
 	for _, r := range records {
-		gap, length := r.Start-end, r.End-r.Start
+		gap := r.Start - end
+		length := r.End - r.Start
 		if uint(gap) < 0x40 && uint(length) < 0x80 { // each is one byte
 			packed = append(packed, byte(gap<<1), byte(length))
 		} else {

@@ -138,7 +138,8 @@ func Validate(run *work.Run, text []byte) error {
 		return min(at, len(text))
 	}
 	return run.Tasks((len(text)+block-1)/block, func(_ *work.Worker, i int) error {
-		at, end := boundary(i*block), boundary((i+1)*block)
+		at := boundary(i * block)
+		end := boundary((i + 1) * block)
 		if bad := Invalid(text[at:end]); bad >= 0 {
 			return notUTF8(1+Lines(text[:at+bad]), text[at+bad])
 		}
@@ -152,7 +153,8 @@ func ManyLines(run *work.Run, text []byte) (int, error) {
 	var n atomic.Int64
 	err := run.Tasks((len(text)+block-1)/block, func(_ *work.Worker, i int) error {
 		end := min((i+1)*block, len(text))
-		if n.Add(int64(Lines(text[i*block : end]))); bytes.HasPrefix(text[end-1:], []byte("\r\n")) {
+		n.Add(int64(Lines(text[i*block : end])))
+		if bytes.HasPrefix(text[end-1:], []byte("\r\n")) {
 			n.Add(-1) // the next block counts it too
 		}
 		return nil
@@ -168,7 +170,8 @@ func Lines(text []byte) int {
 		if at < 0 {
 			return n
 		}
-		if text = text[at+1:]; len(text) == 0 || text[0] != '\n' {
+		text = text[at+1:]
+		if len(text) == 0 || text[0] != '\n' {
 			n++
 		}
 	}

@@ -29,7 +29,8 @@ func (s *Stream) IsUTF8() bool { return s.started && s.decoder == nil }
 // Next gives the text that data completes, and may share its memory.
 func (s *Stream) Next(data []byte, last bool) []byte {
 	if len(s.held) > 0 {
-		data, s.held = append(s.held, data...), nil
+		data = append(s.held, data...)
+		s.held = nil
 	}
 	if !s.started {
 		begun := func(m mark) bool { return len(data) < len(m.bytes) && m.bytes[:len(data)] == string(data) }
@@ -37,7 +38,8 @@ func (s *Stream) Next(data []byte, last bool) []byte {
 			s.held = data
 			return nil
 		}
-		if data, s.encoding = cutMark(data, s.encoding); s.encoding != unicode.UTF8 {
+		data, s.encoding = cutMark(data, s.encoding)
+		if s.encoding != unicode.UTF8 {
 			s.decoder = s.encoding.NewDecoder()
 		}
 		s.started = true

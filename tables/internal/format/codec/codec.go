@@ -118,7 +118,8 @@ type Rows struct {
 func (r Rows) Read(w *work.Worker, lo, hi int) (chunk []column.Vector, err error) {
 	chunk = make([]column.Vector, len(r.Fields))
 	for i, f := range r.Fields {
-		if chunk[i], err = f.Data.Read(w.Scratch, column.Range(lo, hi)); err != nil {
+		chunk[i], err = f.Data.Read(w.Scratch, column.Range(lo, hi))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -23,7 +23,8 @@ func (job Job) Declare(t Table) (Table, error) {
 		switch {
 		case absent:
 			nulls := (*column.Scratch)(nil).AllNull(d.Type, t.Rows)
-			i, t.Fields = len(t.Fields), append(t.Fields, column.Field{Name: d.Name, Type: d.Type, Data: &nulls})
+			i = len(t.Fields)
+			t.Fields = append(t.Fields, column.Field{Name: d.Name, Type: d.Type, Data: &nulls})
 			t.Notices = append(t.Notices, absentNotice(d, unknown))
 		case err != nil:
 			return t, err
@@ -31,7 +32,8 @@ func (job Job) Declare(t Table) (Table, error) {
 			return t, fmt.Errorf("column %q is in Types twice", d.Name)
 		case !d.Holds(t.Fields[i].Type):
 			var notices []string
-			if t.Fields[i], notices, err = job.convert(t.Fields[i], d, 0); err != nil {
+			t.Fields[i], notices, err = job.convert(t.Fields[i], d, 0)
+			if err != nil {
 				return t, err
 			}
 			t.Notices = append(t.Notices, notices...)
@@ -92,7 +94,8 @@ func (s textSource) Scan(piece int, b *cells.Batch, yield func() bool) error {
 				text = s.v.AppendText(text[:0], row, s.zone)
 				cell = b.Add(text)
 			}
-			b.Spans, b.Records = append(b.Spans, cell), append(b.Records, cells.Record{Start: row, End: row})
+			b.Spans = append(b.Spans, cell)
+			b.Records = append(b.Records, cells.Record{Start: row, End: row})
 		}
 		if !yield() {
 			break

@@ -24,7 +24,8 @@ func cut(run *work.Run, text []byte, start, size int, separator []byte) ([]piece
 	var pieces []piece
 	for start < len(text) {
 		end := nextLine(text, min(start+size-1, len(text)))
-		pieces, start = append(pieces, piece{start: start, end: end}), end
+		pieces = append(pieces, piece{start: start, end: end})
+		start = end
 	}
 	err := run.Tasks(len(pieces), func(_ *work.Worker, i int) error {
 		p := &pieces[i]
@@ -103,8 +104,10 @@ func quotedFrom(text []byte, at int, separator []byte) bool {
 		if i < 0 {
 			return false
 		}
-		if at += i; startsField(text[:at], separator) {
-			if at, _ = closingQuote(text, at+1); at < 0 {
+		at += i
+		if startsField(text[:at], separator) {
+			at, _ = closingQuote(text, at+1)
+			if at < 0 {
 				return true
 			}
 		}

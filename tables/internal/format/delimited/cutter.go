@@ -22,7 +22,8 @@ func (l *largeFile) Plain(lines []byte) bool {
 
 // Cut implements window.Cutter.
 func (l *largeFile) Cut(ctx context.Context, w *window.Window) (int, error) {
-	f, given := l.layout, len(w.Text)
+	f := l.layout
+	given := len(w.Text)
 	if err := w.Extend(extension); err != nil {
 		return 0, err
 	}
@@ -59,7 +60,8 @@ func (h shape) endIfMeant(text []byte, given int) (end int, sure bool) {
 // rule rules on an opening as if the whole file were at hand. If it starts a field,
 // the window is extended to hold that.
 func (l *largeFile) rule(ctx context.Context, w *window.Window, o *opening) (ruling, error) {
-	f, h := l.layout, l.layout.shape()
+	f := l.layout
+	h := l.layout.shape()
 	if o.closing < 0 {
 		if err := extendToSurvey(w, o); err != nil {
 			return 0, err
@@ -94,7 +96,8 @@ func (l *largeFile) rule(ctx context.Context, w *window.Window, o *opening) (rul
 // extendToSurvey reads on until the quote closes, or there are all the lines that a
 // survey would look at.
 func extendToSurvey(w *window.Window, o *opening) error {
-	at, lines := nextLine(w.Text, o.at), 0
+	at := nextLine(w.Text, o.at)
+	lines := 0
 	for {
 		for ; at < len(w.Text) && lines < mostLines; at = nextLine(w.Text, at) {
 			if len(bytes.TrimSpace(w.Text[at:nextLine(w.Text, at)])) > 0 {
@@ -108,7 +111,8 @@ func extendToSurvey(w *window.Window, o *opening) error {
 		if err := w.Extend(max(extension, searched-o.at)); err != nil {
 			return err
 		}
-		if o.closing, _ = closingQuote(w.Text, searched); o.closing >= 0 {
+		o.closing, _ = closingQuote(w.Text, searched)
+		if o.closing >= 0 {
 			return nil
 		}
 	}

@@ -54,7 +54,8 @@ func Open(run *work.Run, text []byte, pieceBytes int, o Options) (*File, error) 
 
 // divide cuts the rows, from start on, into pieces.
 func (f *File) divide(run *work.Run, start, pieceBytes int) (err error) {
-	if f.pieces, err = cut(run, f.text, start, pieceBytes, []byte(f.Separator)); err != nil {
+	f.pieces, err = cut(run, f.text, start, pieceBytes, []byte(f.Separator))
+	if err != nil {
 		return err
 	}
 	if err := f.recut(run, pieceBytes); err != nil {
@@ -82,7 +83,8 @@ func (f *File) findLayout(o Options) (int, error) {
 		return 0, f.errorAt(t.errAt, t.err)
 	}
 	f.hasComments.Store(t.first > start)
-	start, width := t.starts[t.head], t.rows[t.head].Width
+	start = t.starts[t.head]
+	width := t.rows[t.head].Width
 	if o.NoHeader {
 		width = t.commonWidth()
 	}
@@ -92,7 +94,8 @@ func (f *File) findLayout(o Options) (int, error) {
 	if width > cells.MaxColumns {
 		return 0, f.errorAt(start, fmt.Errorf("there are more columns than the limit of %d", cells.MaxColumns))
 	}
-	f.Header, f.headerAt = make([]string, width), cells.Record{Start: start, End: start}
+	f.Header = make([]string, width)
+	f.headerAt = cells.Record{Start: start, End: start}
 	if o.NoHeader {
 		return start, nil
 	}
@@ -103,7 +106,8 @@ func (f *File) findLayout(o Options) (int, error) {
 
 func (f *File) readHeader(start int) (int, error) {
 	s := newScanner(f.text[start:], f.Separator)
-	b, spans := cells.Batch{Text: s.text}, make([]cells.Span, len(f.Header))
+	b := cells.Batch{Text: s.text}
+	spans := make([]cells.Span, len(f.Header))
 	if _, err := s.record(&b, spans); err != nil {
 		return 0, f.errorAt(start+s.pos, err)
 	}
@@ -179,7 +183,8 @@ func (f *File) Room() []int {
 // Scan fills b with the rows of a piece, a batch at a time, for as long as
 // yield returns true. Empty rows are left out, and short ones end in nulls.
 func (f *File) Scan(piece int, b *cells.Batch, yield func() bool) error {
-	p, width := f.pieces[piece], len(f.Header)
+	p := f.pieces[piece]
+	width := len(f.Header)
 	s := f.scanner(p)
 	var rejects []cells.Reject
 	mayBeUsual := tuning.Fast && len(f.Separator) == 1 && len(p.strays) == 0 && len(f.repeated) == 0
@@ -196,7 +201,8 @@ func (f *File) Scan(piece int, b *cells.Batch, yield func() bool) error {
 					break
 				}
 			}
-			start, spans := s.pos, b.Spans[len(b.Spans):len(b.Spans)+width]
+			start := s.pos
+			spans := b.Spans[len(b.Spans) : len(b.Spans)+width]
 			n, err := s.record(b, spans)
 			if err != nil {
 				return f.errorAt(p.start+s.pos, err)
@@ -220,7 +226,8 @@ func (f *File) Scan(piece int, b *cells.Batch, yield func() bool) error {
 				if n < width {
 					clear(spans[n:])
 				}
-				b.Spans, b.Records = b.Spans[:len(b.Spans)+width], append(b.Records, record)
+				b.Spans = b.Spans[:len(b.Spans)+width]
+				b.Records = append(b.Records, record)
 			}
 		}
 		if !yield() {

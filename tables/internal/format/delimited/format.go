@@ -28,7 +28,8 @@ type dialect string
 
 func (d dialect) layout(job codec.Job) Options {
 	o := LayoutOf(job.Options)
-	if o.Usual = string(d); d == "" && job.DecimalComma {
+	o.Usual = string(d)
+	if d == "" && job.DecimalComma {
 		o.Usual = ";"
 	}
 	return o

@@ -55,7 +55,8 @@ func findLargeLayout(job codec.Job, file *io.SectionReader, o Options) (f *File,
 		if err != nil {
 			return nil, 0, err
 		}
-		ranOut, quoted := false, false
+		ranOut := false
+		quoted := false
 		o.onEnd = func(t *sample) {
 			ranOut = ranOut || t.err == nil
 			quoted = quoted || errors.Is(t.err, errOpenQuote)

@@ -43,7 +43,8 @@ var excelHint = regexp.MustCompile(`\A(?i:"sep=([^"\r\n])"|sep=([^"\r\n]))[,;\t]
 
 // preamble gives where records start, and the separator if it is stated.
 func preamble(text []byte, o Options) (start int, separator string) {
-	skip, separator := o.SkipRows, o.Separator
+	skip := o.SkipRows
+	separator = o.Separator
 	if m := excelHint.FindSubmatch(text[:min(len(text), 1024)]); m != nil {
 		skip, separator = max(skip, 1), cmp.Or(separator, string(m[1]), string(m[2]))
 	}
@@ -75,10 +76,13 @@ func takeSample(text []byte, start int, separator string, o Options) *sample {
 	var comments commentRule
 	s := newScanner(text[start:], separator)
 	var spans []cells.Span
-	gap, size := false, 0
+	gap := false
+	size := 0
 	for s.more() && len(t.rows) < mostRows && (size < enoughBytes || len(t.rows) < enoughRows) {
-		b, at := cells.Batch{Text: s.text}, s.pos
-		if spans, t.err = s.wholeRecord(&b, spans); t.err != nil {
+		b := cells.Batch{Text: s.text}
+		at := s.pos
+		spans, t.err = s.wholeRecord(&b, spans)
+		if t.err != nil {
 			t.errAt = start + s.pos
 			break
 		}
@@ -98,9 +102,11 @@ func takeSample(text []byte, start int, separator string, o Options) *sample {
 				t.strays++
 			}
 		}
-		t.rows, t.starts = append(t.rows, row), append(t.starts, start+at)
+		t.rows = append(t.rows, row)
+		t.starts = append(t.starts, start+at)
 		t.padded = append(t.padded, b.IsNull(spans[len(spans)-1]))
-		gap, size = false, size+s.pos-at
+		gap = false
+		size = size + s.pos - at
 	}
 	if o.onEnd != nil && (!s.more() || t.err != nil || nextLine(text, marksEnd) == len(text)) {
 		o.onEnd(t)
@@ -116,7 +122,8 @@ func takeSample(text []byte, start int, separator string, o Options) *sample {
 func (s *scanner) wholeRecord(b *cells.Batch, spans []cells.Span) ([]cells.Span, error) {
 	before := *s
 	n, err := s.record(b, spans[:cap(spans)])
-	if n = min(n, cells.MaxColumns+1); n > cap(spans) {
+	n = min(n, cells.MaxColumns+1)
+	if n > cap(spans) {
 		*s, spans = before, make([]cells.Span, n)
 		_, err = s.record(b, spans)
 	}
@@ -139,7 +146,8 @@ func (t *sample) score() float64 {
 	if len(t.rows) == 0 || t.rows[t.head].Width < 2 {
 		return 0
 	}
-	width, points := t.rows[t.head].Width, 0.0
+	width := t.rows[t.head].Width
+	points := 0.0
 	for i := t.head; i < len(t.rows); i++ {
 		switch w := t.rows[i].Width; {
 		case w == width || w == width+1 && t.padded[i]:
@@ -162,7 +170,8 @@ func findSeparator(text []byte, start int, o Options) *sample {
 	if tabbed && usual.score() > 0 {
 		return usual
 	}
-	best, bestScore := usual, 0.0
+	best := usual
+	bestScore := 0.0
 	for _, separator := range []string{"\t", ";", ",", "|"} {
 		t := usual
 		if separator != usual.separator {
@@ -175,7 +184,8 @@ func findSeparator(text []byte, start int, o Options) *sample {
 		score := t.score()
 		keepsMore := score > 0 && score == bestScore && t.first < best.first
 		if (score > bestScore || keepsMore) && (!tabbed || score == 1) {
-			best, bestScore = t, score
+			best = t
+			bestScore = score
 		}
 	}
 	return best
@@ -199,9 +209,11 @@ func (t *sample) splitsMostRows() bool {
 
 // commonWidth gives the width that most rows have, or the first row's if more.
 func (t *sample) commonWidth() int {
-	counts, common := map[int]int{}, 0
+	counts := map[int]int{}
+	common := 0
 	for _, row := range t.rows {
-		if counts[row.Width]++; counts[row.Width] >= counts[common] {
+		counts[row.Width]++
+		if counts[row.Width] >= counts[common] {
 			common = row.Width
 		}
 	}

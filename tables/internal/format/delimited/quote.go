@@ -42,8 +42,10 @@ func (p *parity) next(quotes, ends uint64) (inside, closed, stray uint64) {
 	inside ^= inside << 8
 	inside ^= inside << 16
 	inside ^= inside<<32 ^ p.inside
-	other, closing := ^(quotes | ends), quotes&^inside
-	closed, stray = closing<<1|p.closing, quotes&inside&(other<<1|p.noOpening)
+	other := ^(quotes | ends)
+	closing := quotes &^ inside
+	closed = closing<<1 | p.closing
+	stray = quotes & inside & (other<<1 | p.noOpening)
 	*p = parity{uint64(int64(inside) >> 63), other >> 63, closing >> 63}
 	return inside, closed, stray
 }
@@ -133,12 +135,16 @@ func meantByParity(text []byte, separator byte, width int) bool {
 // right at the ends of fields. For any other it gives 0, and does not move.
 func (s *scanner) regular(b *cells.Batch, spans []cells.Span) (n int) {
 	const longest, overrun = 1 << 16, 32
-	text, separator, pos := s.text, s.separator[0], s.pos
+	text := s.text
+	separator := s.separator[0]
+	pos := s.pos
 	var p parity
 	var anyQuotes uint64
 	// A field's text before from is in out[start:used], if it has doubled quotes.
 	var out []byte
-	from, start, used := 0, 0, 0
+	from := 0
+	start := 0
+	used := 0
 	for base, last := pos, min(len(text)-64-overrun, pos+longest); base <= last; base += 64 {
 		quotes, ends := findQuotes((*[64]byte)(text[base:]), separator)
 		inside, closed, stray := p.next(quotes, ends)
@@ -155,7 +161,9 @@ func (s *scanner) regular(b *cells.Batch, spans []cells.Span) (n int) {
 					out = b.Spare(used, at-from+overrun)
 				}
 				copyOver(out[used:], text[from:], at-from)
-				if used, from = used+at-from, at+1; c == '"' {
+				used = used + at - from
+				from = at + 1
+				if c == '"' {
 					continue
 				}
 			}
@@ -172,7 +180,9 @@ func (s *scanner) regular(b *cells.Batch, spans []cells.Span) (n int) {
 			default:
 				spans[n] = s.trimmed(pos, at)
 			}
-			if n, pos = n+1, at+1; c != separator {
+			n = n + 1
+			pos = at + 1
+			if c != separator {
 				b.Keep(used)
 				s.end, s.pos, s.quoted = at, pastLineEnd(text, at), anyQuotes != 0
 				return n

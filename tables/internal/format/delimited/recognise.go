@@ -71,7 +71,8 @@ func (t *sample) headerOf(text []byte) (names []string, line string) {
 
 // isColumn reports whether rows are a name over figures, or a word over words.
 func isColumn(head header.Row, body []header.Row) bool {
-	figures, words := 0, 0
+	figures := 0
+	words := 0
 	for _, r := range body {
 		if r.Figures == r.Width {
 			figures++

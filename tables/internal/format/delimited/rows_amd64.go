@@ -34,7 +34,9 @@ func (s *scanner) usualRows(b *cells.Batch, room, offset int) (isFull bool) {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasBMI1 || !cpu.X86.HasPOPCNT {
 		return false
 	}
-	text, width, records := s.text, b.Width, b.Records
+	text := s.text
+	width := b.Width
+	records := b.Records
 	spans := b.Spans[:room*width]
 	row, rowStart := len(b.Spans), s.pos // its first span and byte
 	next := row                          // the span whose end is looked for

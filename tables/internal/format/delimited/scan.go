@@ -68,7 +68,9 @@ func (s *scanner) more() bool { return s.pos < len(s.text) }
 // record puts the first fields of the next record in spans, and gives the
 // number that it has. The batch's Text must be the scanner's.
 func (s *scanner) record(b *cells.Batch, spans []cells.Span) (int, error) {
-	text, pos, narrow := s.text, s.pos, len(s.separator) == 1
+	text := s.text
+	pos := s.pos
+	narrow := len(s.separator) == 1
 	s.surplus = false
 	s.fault = nil
 	if tuning.Fast && s.quoted && narrow && len(s.strays) == 0 {
@@ -86,7 +88,8 @@ func (s *scanner) record(b *cells.Batch, spans []cells.Span) (int, error) {
 			s.marks = markBlock(text, s.base, s.separator[0])
 		}
 		if narrow {
-			if n, pos = s.bareFields(spans, n, pos); s.marks == 0 {
+			n, pos = s.bareFields(spans, n, pos)
+			if s.marks == 0 {
 				continue
 			}
 		}
@@ -94,7 +97,8 @@ func (s *scanner) record(b *cells.Batch, spans []cells.Span) (int, error) {
 		span := cells.Span{Start: uint32(pos), End: uint32(end)}
 		if !narrow || end == len(text) || !isLineEnd(text[end]) {
 			var err error
-			if span, end, err = s.field(b, pos, end); err != nil {
+			span, end, err = s.field(b, pos, end)
+			if err != nil {
 				return 0, err
 			}
 		}
@@ -107,7 +111,8 @@ func (s *scanner) record(b *cells.Batch, spans []cells.Span) (int, error) {
 			return 0, errLongRecord
 		}
 		last := end == len(text) || isLineEnd(text[end])
-		if pos = end + len(s.separator); last {
+		pos = end + len(s.separator)
+		if last {
 			pos = pastLineEnd(text, end)
 		}
 		if pos-s.base < 64 {
@@ -115,8 +120,10 @@ func (s *scanner) record(b *cells.Batch, spans []cells.Span) (int, error) {
 		} else {
 			s.base, s.marks = pos, markBlock(text, pos, s.separator[0])
 		}
-		if n++; last {
-			s.end, s.pos = end, pos
+		n++
+		if last {
+			s.end = end
+			s.pos = pos
 			return n, nil
 		}
 	}
@@ -128,14 +135,18 @@ func (s *scanner) record(b *cells.Batch, spans []cells.Span) (int, error) {
 //
 //go:noinline
 func (s *scanner) bareFields(spans []cells.Span, n, pos int) (int, int) {
-	text, base, marks, separator := s.text, s.base, s.marks, s.separator[0]
+	text := s.text
+	base := s.base
+	marks := s.marks
+	separator := s.separator[0]
 	for ; marks != 0 && uint(n) < uint(len(spans)); marks &= marks - 1 {
 		end := base + bits.TrailingZeros64(marks)
 		if uint(end) >= uint(len(text)) || text[end] != separator {
 			break
 		}
 		spans[n] = cells.Span{Start: uint32(pos), End: uint32(end)}
-		n, pos = n+1, end+1
+		n = n + 1
+		pos = end + 1
 	}
 	s.marks = marks
 	return n, pos
@@ -204,7 +215,8 @@ func (s *scanner) passStray(pos int) bool {
 
 // fieldEnd finds the first separator or line end from at, heeding no quotes.
 func (s *scanner) fieldEnd(at int) int {
-	text, first := s.text, s.separator[0]
+	text := s.text
+	first := s.separator[0]
 	for ; at < len(text); at++ {
 		if c := text[at]; isLineEnd(c) || c == first && (len(s.separator) == 1 || bytes.HasPrefix(text[at:], s.separator)) {
 			break
@@ -230,7 +242,8 @@ func (s *scanner) unescape(inside []byte) []byte {
 			s.unescaped = append(s.unescaped, inside...)
 			return s.unescaped
 		}
-		s.unescaped, inside = append(s.unescaped, inside[:at+1]...), inside[at+2:]
+		s.unescaped = append(s.unescaped, inside[:at+1]...)
+		inside = inside[at+2:]
 	}
 }
 
@@ -241,10 +254,12 @@ func closingQuote(text []byte, at int) (closing int, escapes bool) {
 		if i < 0 {
 			return -1, escapes
 		}
-		if at += i + 1; at == len(text) || text[at] != '"' {
+		at += i + 1
+		if at == len(text) || text[at] != '"' {
 			return at - 1, escapes
 		}
-		at, escapes = at+1, true
+		at = at + 1
+		escapes = true
 	}
 }
 

@@ -32,7 +32,8 @@ type stream struct {
 }
 
 func (d dialect) follow(job codec.Job, text []byte) (codec.Stream, codec.Table, error) {
-	layout, lines := d.layout(job), text[:codec.WholeLines(text)]
+	layout := d.layout(job)
+	lines := text[:codec.WholeLines(text)]
 	start, separator := preamble(lines, layout)
 	if separator == "" {
 		separator = findSeparator(lines, start, layout).separator
@@ -41,7 +42,8 @@ func (d dialect) follow(job codec.Job, text []byte) (codec.Stream, codec.Table, 
 		return nil, codec.Table{}, codec.ErrNoRecord
 	}
 	s := &stream{separator: separator, preamble: charset.Lines(lines[:start]), noHeader: job.NoHeader}
-	layout.Separator, job.Typing.CommaLikely = separator, separator == ";"
+	layout.Separator = separator
+	job.Typing.CommaLikely = separator == ";"
 	// Whole needs the shape of a row. If there is none yet, fix finds that too.
 	first := &File{text: lines}
 	_, _ = first.findLayout(layout)
@@ -78,7 +80,8 @@ func (s *stream) fix(job codec.Job, text []byte, layout Options) (*File, codec.T
 	}
 	f.repeated = s.headerText
 	var t infer.Table
-	if s.schema, t, err = infer.Fix(job.Run, f, s.names, job.Typing); err != nil {
+	s.schema, t, err = infer.Fix(job.Run, f, s.names, job.Typing)
+	if err != nil {
 		return nil, codec.Table{}, err
 	}
 	s.columns = column.Names(t.Fields)
@@ -106,7 +109,8 @@ func (s *stream) fixByUnfinished(job codec.Job, text []byte, layout Options) (co
 	}
 	rejects := slices.DeleteFunc(t.Rejects, func(r cells.Reject) bool { return r.Start >= len(text)-len(last) })
 	empty, err := s.Decode(job, nil)
-	empty.Rejects, empty.Notices = rejects, t.Notices
+	empty.Rejects = rejects
+	empty.Notices = t.Notices
 	return s, empty, err
 }
 
@@ -183,7 +187,8 @@ func (s *stream) Restart(text []byte) (codec.Stream, int, error) {
 	}
 	scanner := newScanner(text[start:], s.separator)
 	for scanner.more() {
-		b, at := cells.Batch{Text: scanner.text}, scanner.pos
+		b := cells.Batch{Text: scanner.text}
+		at := scanner.pos
 		spans, err := scanner.wholeRecord(&b, nil)
 		if err != nil {
 			return s, 0, nil
@@ -218,7 +223,9 @@ func (s *stream) withHeader(names []string, text []byte) *stream {
 	}
 	next := *s
 	next.comments.width = len(names)
-	if next.names, next.notices = names, nil; len(names) > 1 {
+	next.names = names
+	next.notices = nil
+	if len(names) > 1 {
 		next.headerText = bytes.Clone(text)
 	}
 	if len(others) > 0 {

@@ -44,14 +44,16 @@ func (l *largeFile) totalNotice(ctx context.Context) ([]string, error) {
 	if label == nil || err != nil {
 		return nil, err
 	}
-	hasRows, isRepeated := false, false
+	hasRows := false
+	isRepeated := false
 	err = window.Walk(l.file, l.layout.headerAt.End, func(lines []byte, start int) bool {
 		before := lines[:min(len(lines), end-start)]
 		hasRows = hasRows || len(bytes.TrimSpace(before)) > 0
 		isRepeated = bytes.Contains(before, label)
 		return !isRepeated && start+len(lines) < end && ctx.Err() == nil
 	})
-	if err = cmp.Or(err, ctx.Err()); err != nil || !hasRows || isRepeated {
+	err = cmp.Or(err, ctx.Err())
+	if err != nil || !hasRows || isRepeated {
 		return nil, err
 	}
 	return noticeOfTotal(label), nil

@@ -48,7 +48,9 @@ func newDelimited(format string, fields []column.Field, s style) *delimited {
 		d.special[c] = true
 	}
 	if s.forSpreadsheet { // it may split at any of these, and so start a cell within the text
-		d.special[','], d.special[';'], d.special['\t'] = true, true, true
+		d.special[','] = true
+		d.special[';'] = true
+		d.special['\t'] = true
 	}
 	d.anyMaySplit = !strings.Contains(",;|\t", s.separator) || s.separator == "," && slices.Contains(s.commaColumns, true)
 	d.marked = max(0, slices.IndexFunc(fields, func(f column.Field) bool { return !holdsText(f.Type) }))
@@ -128,7 +130,8 @@ func (d *delimited) cell(b []byte, v *column.Vector, c, i int, firstLine bool) [
 	if d.clocks != nil && v.Type == column.Duration && d.clocks[c].spells(time.Duration(v.Ints[i])) {
 		b = d.clocks[c].append(b[:start], time.Duration(v.Ints[i]))
 	}
-	text, prefix := b[start:], ""
+	text := b[start:]
+	prefix := ""
 	if d.commaColumns[c] && isNumber(v, i) {
 		if point := bytes.IndexByte(text, '.'); point >= 0 {
 			text[point] = ','

@@ -93,7 +93,8 @@ func NewWriter(w io.Writer, format string, fields []column.Field, zone *time.Loc
 func (w *Writer) Write(chunk []column.Vector, rows int) error {
 	chunk = SpellDays(w.fields, chunk, w.zone)
 	for i := 0; i < rows && w.err == nil; i++ {
-		if w.pending = w.layout.row(w.pending, chunk, i, w.rows+i == 0); len(w.pending) >= flushBytes {
+		w.pending = w.layout.row(w.pending, chunk, i, w.rows+i == 0)
+		if len(w.pending) >= flushBytes {
 			w.flush()
 		}
 	}

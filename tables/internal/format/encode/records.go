@@ -49,7 +49,8 @@ func (r *records) row(b []byte, chunk []column.Vector, i int, _ bool) []byte {
 			if line != "" {
 				b = append(append(b, ' '), line...)
 			}
-			b, label = append(b, '\n'), r.continued
+			b = append(b, '\n')
+			label = r.continued
 		}
 	}
 	return append(b, '\n')

@@ -156,7 +156,8 @@ func (t *Text) appendRows(b []byte, fields []column.Field, p codec.Piece) (_ []b
 		b = l.row(b, p.Cells, i, p.Start+i == 0)
 	}
 	mayHaveReplaced := !t.Delimited() && (bytes.Contains(b, []byte(`\ufffd`)) || bytes.ContainsRune(b, '\ufffd'))
-	if b, err = t.Charset.Encode(b); err == nil && !mayHaveReplaced {
+	b, err = t.Charset.Encode(b)
+	if err == nil && !mayHaveReplaced {
 		return b, nil
 	}
 	var cell []byte

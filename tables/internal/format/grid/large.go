@@ -77,14 +77,16 @@ func JoinLarge(job codec.Job, inputs []Input, keep segment.Keep) (Joined, error)
 		return Joined{}, err
 	}
 	joined := Joined{Opened: codec.Opened{Notices: notices}, FileNotices: make([][]string, len(inputs))}
-	if joined.Rejects, err = j.survey.Rejects(job.Run, columns); err != nil {
+	joined.Rejects, err = j.survey.Rejects(job.Run, columns)
+	if err != nil {
 		return Joined{}, err
 	}
 	for i, file := range j.files {
 		if file.Notices == nil {
 			continue
 		}
-		if joined.FileNotices[i], err = file.Notices(job.Run.Ctx); err != nil {
+		joined.FileNotices[i], err = file.Notices(job.Run.Ctx)
+		if err != nil {
 			return Joined{}, j.parts[i].Named(err)
 		}
 	}

@@ -24,7 +24,8 @@ type member struct {
 type piece struct{ member, index int }
 
 func newUnion(grids []Grid) *union {
-	u, places := &union{}, map[string]int{}
+	u := &union{}
+	places := map[string]int{}
 	for i, g := range grids {
 		m := member{Grid: g, offset: u.size}
 		for _, name := range g.Names {
@@ -34,7 +35,8 @@ func newUnion(grids []Grid) *union {
 			m.places = append(m.places, places[name])
 		}
 		for index, room := range g.Room() {
-			u.pieces, u.room = append(u.pieces, piece{i, index}), append(u.room, room)
+			u.pieces = append(u.pieces, piece{i, index})
+			u.room = append(u.room, room)
 		}
 		u.members, u.size = append(u.members, m), u.size+g.Size()
 	}
@@ -46,7 +48,8 @@ func (u *union) Size() int { return u.size }
 func (u *union) Room() []int { return u.room }
 
 func (u *union) Scan(piece int, b *cells.Batch, yield func() bool) error {
-	p, width := u.pieces[piece], len(u.names)
+	p := u.pieces[piece]
+	width := len(u.names)
 	m := &u.members[p.member]
 	aligned := len(m.places) == width && slices.IsSorted(m.places)
 	var wide []cells.Span
@@ -58,7 +61,8 @@ func (u *union) Scan(piece int, b *cells.Batch, yield func() bool) error {
 		if aligned {
 			return yield()
 		}
-		own, ownWidth := b.Spans, b.Width
+		own := b.Spans
+		ownWidth := b.Width
 		wide = slices.Grow(wide[:0], len(b.Records)*width)[:len(b.Records)*width]
 		clear(wide)
 		for row := range b.Records {
@@ -66,7 +70,8 @@ func (u *union) Scan(piece int, b *cells.Batch, yield func() bool) error {
 				wide[row*width+place] = own[row*ownWidth+i]
 			}
 		}
-		b.Spans, b.Width = wide, width
+		b.Spans = wide
+		b.Width = width
 		defer func() { b.Spans, b.Width = own, ownWidth }()
 		return yield()
 	})
@@ -75,7 +80,8 @@ func (u *union) Scan(piece int, b *cells.Batch, yield func() bool) error {
 func (u *union) Rejects() (rejects []cells.Reject) {
 	for _, m := range u.members {
 		for _, r := range m.Rejects() {
-			r.Start, r.End = r.Start+m.offset, r.End+m.offset
+			r.Start = r.Start + m.offset
+			r.End = r.End + m.offset
 			rejects = append(rejects, r)
 		}
 	}

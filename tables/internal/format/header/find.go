@@ -13,7 +13,8 @@ type Row struct {
 
 // Add notes the row's next cell.
 func (r *Row) Add(cell string) {
-	if r.Width++; r.Width == 1 {
+	r.Width++
+	if r.Width == 1 {
 		r.First = strings.Clone(cell)
 	}
 	if cell != "" {

@@ -13,7 +13,8 @@ import (
 // a name keeps it, a repeat of "v" becomes "v_2", and an empty third cell
 // becomes "Column3"; a made-up name never takes one that the header has.
 func Names(cells []string) []string {
-	names, owner := make([]string, len(cells)), make(map[string]int, len(cells))
+	names := make([]string, len(cells))
+	owner := make(map[string]int, len(cells))
 	for i, cell := range cells {
 		names[i] = norm.NFC.String(strings.TrimSpace(cell))
 		if _, taken := owner[names[i]]; !taken && names[i] != "" {
@@ -30,7 +31,8 @@ func Names(cells []string) []string {
 			repeats[name]++
 			distinct = name + "_" + strconv.Itoa(repeats[name]+1)
 		}
-		names[i], owner[distinct] = distinct, i
+		names[i] = distinct
+		owner[distinct] = i
 	}
 	return names
 }

@@ -110,7 +110,9 @@ func (c *builder) choose() {
 
 // begin readies the column for a pass with its best reading.
 func (c *builder) begin() {
-	c.nulls, c.anyNull, c.shares = nil, new(sync.Once), make([]share, c.run.Workers)
+	c.nulls = nil
+	c.anyNull = new(sync.Once)
+	c.shares = make([]share, c.run.Workers)
 	for i := range c.shares {
 		c.shares[i].clock.Zone = c.options.zone()
 	}
@@ -146,7 +148,8 @@ func (c *builder) setNull(row int) {
 		return
 	}
 	c.anyNull.Do(func() { c.nulls = pages.Make[bool](c.room) })
-	if c.nulls[row] = true; c.values != nil {
+	c.nulls[row] = true
+	if c.values != nil {
 		c.values[row] = 0
 	}
 }
@@ -258,12 +261,15 @@ func (c *builder) fill(worker int, b *cells.Batch, row int) {
 		if v&wallTime != 0 {
 			value, _ = s.clock.Instant(row+i, value) // timeValue leaves room for any offset
 		} else {
-			last, lastValue = span, value
+			last = span
+			lastValue = value
 		}
 		if v&^seen&doubt != 0 {
-			s.doubted, s.doubtedRow = strings.Clone(cell), row+i
+			s.doubted = strings.Clone(cell)
+			s.doubtedRow = row + i
 		}
-		values[i], seen = value, seen|v
+		values[i] = value
+		seen = seen | v
 	}
 	if seen != s.verdict {
 		s.verdict = seen
@@ -323,7 +329,8 @@ func (c *builder) vector() (v column.Vector, err error) {
 			v.Dict, v.Codes = column.NewDictBuilder().Dict(), make([]uint32, c.rows)
 			break
 		}
-		if v.Dict, err = c.mergeText(); err != nil {
+		v.Dict, err = c.mergeText()
+		if err != nil {
 			return v, err
 		}
 		v.Codes = closeGaps(c.loader, c.codes)
@@ -345,7 +352,9 @@ func (c *builder) vector() (v column.Vector, err error) {
 	if c.nulls != nil {
 		v.Nulls = closeGaps(c.loader, c.nulls)
 	}
-	c.values, c.codes, c.nulls = nil, nil, nil
+	c.values = nil
+	c.codes = nil
+	c.nulls = nil
 	c.decimals = nil
 	return v, nil
 }

@@ -71,7 +71,9 @@ func (t *coder) code(b *cells.Batch, at int, codes []uint32) {
 			}
 			t.codeAll(strs[:n], codes)
 		}
-		codes, at, t.asked = codes[n:], at+n*b.Width, t.asked+n
+		codes = codes[n:]
+		at = at + n*b.Width
+		t.asked = t.asked + n
 	}
 }
 
@@ -128,12 +130,16 @@ func (t *coder) mostlyUnique() bool {
 // copying from it to sink, in a loop with no branch to wait on. It counts the
 // cells that have text but no key.
 func (t *coder) fetch(b *cells.Batch, at int, keys []entry, sink []uint32) (long int) {
-	text, spans, width := b.Text, b.Spans, b.Width
+	text := b.Text
+	spans := b.Spans
+	width := b.Width
 	for i := range keys {
-		key, span := &keys[i], spans[at+i*width]
+		key := &keys[i]
+		span := spans[at+i*width]
 		n := span.End - span.Start
 		if n-1 >= shortBytes || int(span.Start)+shortBytes > len(text) {
-			key.length, long = 0, long+int(min(n, 1))
+			key.length = 0
+			long = long + int(min(n, 1))
 			continue
 		}
 		window := (*[shortBytes]byte)(text[span.Start:])

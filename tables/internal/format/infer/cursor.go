@@ -116,12 +116,14 @@ func (c *cursor) date(dayFirst bool) (year, month, day int, v verdict) {
 	first, digits := c.number(1, 4)
 	ordinal := c.letters() > 0 && c.word("st", "nd", "rd", "th")
 	mark := c.oneOf("-/. ")
-	if c.need(mark != 0); c.letters() > 0 {
+	c.need(mark != 0)
+	if c.letters() > 0 {
 		month = c.month()
 		c.skip(',')
 	} else {
 		c.need(mark != ' ' && !ordinal)
-		if month, _ = c.number(1, 2); digits <= 2 {
+		month, _ = c.number(1, 2)
+		if digits <= 2 {
 			return c.figures(first, month, mark, dayFirst)
 		}
 	}
@@ -159,7 +161,8 @@ func (c *cursor) clock() (seconds, nanos int) {
 	c.need(c.skip(':'))
 	minute, _ := c.number(2, 2)
 	if c.skip(':') {
-		if seconds, _ = c.number(2, 2); c.oneOf(".,") != 0 {
+		seconds, _ = c.number(2, 2)
+		if c.oneOf(".,") != 0 {
 			var digits int
 			for nanos, digits = c.number(1, 9); digits < 9; digits++ {
 				nanos *= 10
@@ -170,7 +173,8 @@ func (c *cursor) clock() (seconds, nanos int) {
 		c.rest = strings.TrimPrefix(strings.TrimPrefix(c.rest, " "), "\u202f")
 		if pm := c.word("pm"); pm || c.word("am") {
 			c.need(hour >= 1 && hour <= 12)
-			if hour %= 12; pm {
+			hour %= 12
+			if pm {
 				hour += 12
 			}
 		}

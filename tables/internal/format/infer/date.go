@@ -111,7 +111,8 @@ func parseDate(cell string, dayFirst bool) (int64, verdict) {
 	if c.rest != "" {
 		c.skip(',')
 		c.need(c.oneOf("T t:") != 0)
-		if seconds, nanos = c.clock(); c.rest != "" {
+		seconds, nanos = c.clock()
+		if c.rest != "" {
 			seconds -= c.offset()
 			v &^= wallTime
 		}
@@ -146,16 +147,22 @@ func adviseOnOrder(name, cell string) string {
 	if m[5] == "" {
 		typ = "date "
 	}
-	day, month, mark, year, rest := "02", "01", m[2], "2006"[4-len(m[4]):], ""
+	day := "02"
+	month := "01"
+	mark := m[2]
+	year := "2006"[4-len(m[4]):]
+	rest := ""
 	if len(m[1]) == 1 || len(m[3]) == 1 {
-		day, month = "2", "1"
+		day = "2"
+		month = "1"
 	}
 	if m[5] != "" {
 		clock := "15:04"
 		if m[7] != "" {
 			clock = "3:04"
 		}
-		if rest += m[5] + clock; m[6] != "" {
+		rest += m[5] + clock
+		if m[6] != "" {
 			rest += ":05"
 		}
 		rest += strings.NewReplacer("A", "P", "a", "p").Replace(m[7]) + m[8]

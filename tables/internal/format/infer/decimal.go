@@ -144,7 +144,8 @@ func (c *builder) extent() Extent {
 
 // fillDecimals is fill for a reading of decimals. Each cell keeps its own scale, in values.
 func (c *builder) fillDecimals(s *share, b *cells.Batch, row int) {
-	extent, seen := s.extent, s.verdict
+	extent := s.extent
+	seen := s.verdict
 	for i := range b.Records {
 		cell := b.At(b.Spans[c.index+i*b.Width])
 		if cell == "" {
@@ -176,7 +177,8 @@ func (c *builder) fillDecimals(s *share, b *cells.Batch, row int) {
 
 // decimalCells gives the cells at the column's scale. They are of no use unless their extent Fits.
 func (c *builder) decimalCells() []decimal.Value {
-	values, to := closeGaps(c.loader, c.decimals), c.typ().Scale()
+	values := closeGaps(c.loader, c.decimals)
+	to := c.typ().Scale()
 	for i, scale := range closeGaps(c.loader, c.values) {
 		if int(scale) != to {
 			values[i], _ = values[i].Exact(int(scale), to)

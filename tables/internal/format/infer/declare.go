@@ -42,7 +42,8 @@ func ParseDeclaration(text string) (Declaration, error) {
 		}
 		n := len(m)
 		d := Declaration{Name: norm.NFC.String(strings.Join(m[1:n-2], "")), Layout: m[n-1]}
-		if d.Type, err = column.ParseType(m[n-2]); err != nil {
+		d.Type, err = column.ParseType(m[n-2])
+		if err != nil {
 			continue
 		}
 		if d.Type == column.Decimal {

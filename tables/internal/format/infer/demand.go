@@ -53,6 +53,7 @@ func (s *Survey) noteDemands(segment int, trials []*trial) {
 }
 
 func (d *decoder) Bounds(segment, field int) column.Bounds {
-	c, at := d.columns[field], d.windows[segment]
+	c := d.columns[field]
+	at := d.windows[segment]
 	return column.Bounds{AllNull: c.progress[at] == lacking, Lacks: c.lacks[at]}
 }

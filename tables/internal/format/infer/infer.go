@@ -134,11 +134,13 @@ func (l *loader) load() (t Table, err error) {
 		if err := l.parse(pending, first); err != nil {
 			return Table{}, err
 		}
-		if pending, err = l.settle(pending); err != nil {
+		pending, err = l.settle(pending)
+		if err != nil {
 			return Table{}, err
 		}
 	}
-	if t, err = l.finish(); err != nil {
+	t, err = l.finish()
+	if err != nil {
 		return Table{}, err
 	}
 	spelled := func(i int) spellings { return spellingsIn(t.Fields[i].Data.(*column.Vector).Dict) }
@@ -198,7 +200,8 @@ func TooSparse(rows, width, size int) bool { return rows*width > max(fewCells, c
 // rows under a wide header would fill the memory with nulls.
 func (l *loader) measure(width int) error {
 	for _, room := range l.source.Room() {
-		l.offsets, l.room = append(l.offsets, l.room), l.room+room
+		l.offsets = append(l.offsets, l.room)
+		l.room = l.room + room
 	}
 	l.counts = make([]int, len(l.offsets))
 	if l.room > column.MaxRows {
@@ -239,7 +242,8 @@ func (l *loader) parse(columns []*builder, first bool) error {
 		c.begin()
 	}
 	return l.run.Tasks(len(l.offsets), func(w *work.Worker, piece int) error {
-		b, rows := &l.batches[w.ID], 0
+		b := &l.batches[w.ID]
+		rows := 0
 		err := l.source.Scan(piece, b, func() bool {
 			wanted := first
 			for _, c := range columns {
@@ -270,10 +274,12 @@ func (l *loader) finish() (Table, error) {
 	for i := range l.records {
 		t.Records.AddBlocks(l.records[i].Blocks()...)
 	}
-	vectors, notices := make([]column.Vector, len(l.columns)), make([]string, len(l.columns))
+	vectors := make([]column.Vector, len(l.columns))
+	notices := make([]string, len(l.columns))
 	err := l.run.Tasks(len(l.columns), func(_ *work.Worker, i int) (err error) {
 		c := l.columns[i]
-		if vectors[i], err = c.vector(); err != nil {
+		vectors[i], err = c.vector()
+		if err != nil {
 			return err
 		}
 		c.review(&vectors[i])

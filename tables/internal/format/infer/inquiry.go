@@ -175,7 +175,8 @@ const rejected = "reads the rest and rejects such cells"
 
 // spoiledNotice speaks of a column that a few cells keep from being numbers or times.
 func (q *inquiry) spoiledNotice() string {
-	own, rival := q.own, q.rival
+	own := q.own
+	rival := q.rival
 	if own.bad == 0 {
 		return q.inexactNotice() // codes such as 0017 are text by rule
 	}

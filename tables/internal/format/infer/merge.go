@@ -35,13 +35,16 @@ func merge(run *work.Run, coders []*coder, codes []uint32, compose bool) (dict *
 		return compose && slices.ContainsFunc(t.blocks(), func(d *column.Dict) bool { return !allComposed(d) })
 	}
 	if slices.ContainsFunc(coders, (*coder).mostlyUnique) && !slices.ContainsFunc(coders, decomposed) {
-		if dict, err = pileUp(run, coders, recodings); err != nil {
+		dict, err = pileUp(run, coders, recodings)
+		if err != nil {
 			return nil, err
 		}
 	} else {
-		merged, first := column.NewDictBuilder(), 0
+		merged := column.NewDictBuilder()
+		first := 0
 		if len(coders) > 0 && coders[0].pile == nil && !decomposed(coders[0]) {
-			merged, first = coders[0].dict, 1
+			merged = coders[0].dict
+			first = 1
 		}
 		for i := first; i < len(coders); i++ {
 			recodings[i].table = absorb(merged, coders[i].blocks(), compose)
@@ -94,7 +97,8 @@ func absorb(merged *column.DictBuilder, blocks []*column.Dict, compose bool) []u
 		for code := 1; code < block.Len(); code += stride {
 			n := min(stride, block.Len()-code)
 			for i := range n {
-				if strs[i] = block.At(uint32(code + i)); compose {
+				strs[i] = block.At(uint32(code + i))
+				if compose {
 					strs[i] = composed(strs[i])
 				}
 			}

@@ -25,7 +25,8 @@ func (o *Options) style() style {
 func (s style) other() style { return style{decimal: s.group, group: s.decimal} }
 
 func numberGuesses(o *Options) []reading {
-	point, comma := pointStyle(), commaStyle()
+	point := pointStyle()
+	comma := commaStyle()
 	if o.DecimalComma {
 		return []reading{
 			{typ: column.Int, digits: true, parse: comma.intParser(true)},

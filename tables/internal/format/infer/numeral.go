@@ -27,9 +27,11 @@ func isDigit(c byte) bool { return c-'0' <= 9 }
 func (s style) scan(cell string) (n numeral, ok bool) {
 	i := 0
 	if cell[0] == '-' || cell[0] == '+' {
-		n.sign, i = cell[0], 1
+		n.sign = cell[0]
+		i = 1
 	} else if strings.HasPrefix(cell, typesetMinus) {
-		n.sign, i = '-', len(typesetMinus)
+		n.sign = '-'
+		i = len(typesetMinus)
 	}
 	n.zeroLed = i < len(cell) && cell[i] == '0'
 	n.mantissa, n.whole = digitRun(cell[i:], 0)
@@ -37,18 +39,22 @@ func (s style) scan(cell string) (n numeral, ok bool) {
 	if i < len(cell) && cell[i] != s.decimal && n.whole >= 1 && n.whole <= 3 && !n.zeroLed {
 		for mark := s.groupMark(cell[i:]); mark != "" && strings.HasPrefix(cell[i:], mark); i += len(mark) + 3 {
 			var count int
-			if n.mantissa, count = digitRun(cell[i+len(mark):], n.mantissa); count != 3 {
+			n.mantissa, count = digitRun(cell[i+len(mark):], n.mantissa)
+			if count != 3 {
 				return n, false
 			}
-			n.whole, n.grouped = n.whole+3, true
+			n.whole = n.whole + 3
+			n.grouped = true
 		}
 	}
 	if i < len(cell) && cell[i] == s.decimal {
 		n.mantissa, n.fraction = digitRun(cell[i+1:], n.mantissa)
-		n.marked, i = true, i+1+n.fraction
+		n.marked = true
+		i = i + 1 + n.fraction
 	}
 	if i+1 < len(cell) && cell[i]|0x20 == 'e' {
-		if i++; cell[i] == '-' || cell[i] == '+' {
+		i++
+		if cell[i] == '-' || cell[i] == '+' {
 			i++
 		}
 		_, count := digitRun(cell[i:], 0)

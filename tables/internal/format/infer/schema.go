@@ -166,7 +166,9 @@ func toFloats(v *column.Vector) bool {
 	for i, n := range v.Ints {
 		floats[i] = float64(n)
 	}
-	v.Type, v.Floats, v.Ints = column.Float, floats, nil
+	v.Type = column.Float
+	v.Floats = floats
+	v.Ints = nil
 	return true
 }
 
@@ -185,7 +187,8 @@ func (s *Schema) add(name string, r *reading, seen verdict) {
 	if r.typ == column.Float {
 		refused |= wideInt
 	}
-	sure, parse := *r, r.parse
+	sure := *r
+	parse := r.parse
 	sure.anyScale = false
 	sure.parse = func(cell string) (int64, verdict) {
 		value, v := parse(cell)
@@ -232,7 +235,8 @@ func (s *Schema) Columns(run *work.Run, source Source, names []string, history *
 	t.Fields = nil
 	for _, c := range s.columns {
 		if _, ok := places[c.name]; ok {
-			t.Fields, present = append(t.Fields, present[0]), present[1:]
+			t.Fields = append(t.Fields, present[0])
+			present = present[1:]
 		} else {
 			t.Fields = append(t.Fields, nullField(c.name, c.typ, t.Rows))
 		}

@@ -114,7 +114,8 @@ func (d *decoder) Decode(ctx context.Context, index int, fields []int) ([]column
 		}
 		for _, b := range l.columns {
 			c := columns[b.index]
-			if *targets[c], err = b.vector(); err != nil {
+			*targets[c], err = b.vector()
+			if err != nil {
 				return err
 			}
 			c.correct(targets[c], at)

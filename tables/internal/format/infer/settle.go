@@ -49,7 +49,8 @@ func (l *loader) marks() marks {
 		if c.reading.decimal == '.' {
 			m.pointProved = m.pointProved || proved
 		} else {
-			m.commaLikely, m.commaProved = true, m.commaProved || proved
+			m.commaLikely = true
+			m.commaProved = m.commaProved || proved
 		}
 	}
 	return m

@@ -39,7 +39,9 @@ func minus(c byte) uint32 { return (uint32(c^'-') - 1) >> 31 }
 
 // shortInts reads ints of up to nineteen digits.
 func shortInts(b *cells.Batch, at int, values []int64) int {
-	text, spans, width := b.Text, b.Spans, b.Width
+	text := b.Text
+	spans := b.Spans
+	width := b.Width
 	for i := range values {
 		span := spans[at]
 		if int(span.Start)+17 > len(text) {
@@ -47,13 +49,15 @@ func shortInts(b *cells.Batch, at int, values []int64) int {
 		}
 		if n, word := span.End-span.Start, digitsAt(text, span.Start); n-1 < 8 && !zeroLed(word, n) {
 			if digits := word << ((64 - 8*n) & 63); notDigits(digits) == 0 {
-				values[i], at = valueOf(digits), at+width
+				values[i] = valueOf(digits)
+				at = at + width
 				continue
 			}
 		}
 		negative := minus(text[span.Start])
 		start := span.Start + negative
-		n, word := span.End-start, digitsAt(text, start)
+		n := span.End - start
+		word := digitsAt(text, start)
 		var value int64
 		switch {
 		case n-1 < 8 && notDigits(firstOf(word, n)) == 0:
@@ -62,7 +66,8 @@ func shortInts(b *cells.Batch, at int, values []int64) int {
 			value = valueOf(firstOf(word, n-8))*1e8 + valueOf(digitsAt(text, span.End-8))
 		case n-17 < 3 && notDigits(word)|notDigits(digitsAt(text, span.End-16))|notDigits(digitsAt(text, span.End-8)) == 0:
 			// Nineteen digits fit 64 bits, so too many show as a sign.
-			if value = valueOf(firstOf(word, n-16))*1e16 + valueOf(digitsAt(text, span.End-16))*1e8 + valueOf(digitsAt(text, span.End-8)); value < 0 {
+			value = valueOf(firstOf(word, n-16))*1e16 + valueOf(digitsAt(text, span.End-16))*1e8 + valueOf(digitsAt(text, span.End-8))
+			if value < 0 {
 				return i
 			}
 		default:
@@ -95,7 +100,9 @@ func startsWell(word uint64, n uint32) bool {
 
 // tinyFloats passes over up to most floats of up to eight bytes, and makes no values.
 func tinyFloats(b *cells.Batch, at, most int, decimal byte) int {
-	text, spans, width := b.Text, b.Spans, b.Width
+	text := b.Text
+	spans := b.Spans
+	width := b.Width
 	for i := range most {
 		span := spans[at]
 		if int(span.Start)+8 > len(text) {
@@ -114,7 +121,9 @@ func tinyFloats(b *cells.Batch, at, most int, decimal byte) int {
 // mark and eight after. Digits and divisor are exact, so their quotient is
 // rounded correctly.
 func shortFloats(b *cells.Batch, at int, values []int64, decimal byte) int {
-	text, spans, width := b.Text, b.Spans, b.Width
+	text := b.Text
+	spans := b.Spans
+	width := b.Width
 	for i := range values {
 		span := spans[at]
 		if int(span.Start)+18 > len(text) {

@@ -11,7 +11,9 @@ const dateBytes, wholeTimeBytes = len("2006-01-02"), len("2006-01-02 15:04:05")
 // shortDates reads, as wall times, the likes of 2026-06-19, 2026-06-19 14:30:15 and
 // 2026-06-19T14:30:15.123. It works as the loops for short numbers do.
 func shortDates(b *cells.Batch, at int, values []int64) int {
-	text, spans, width := b.Text, b.Spans, b.Width
+	text := b.Text
+	spans := b.Spans
+	width := b.Width
 	for i := range values {
 		span := spans[at]
 		n := int(span.End - span.Start)
@@ -35,7 +37,9 @@ func shortDates(b *cells.Batch, at int, values []int64) int {
 
 // shortDays is shortDates for a column of days.
 func shortDays(b *cells.Batch, at int, values []int64) int {
-	text, spans, width := b.Text, b.Spans, b.Width
+	text := b.Text
+	spans := b.Spans
+	width := b.Width
 	for i := range values {
 		span := spans[at]
 		if int(span.End) > len(text) || int(span.End-span.Start) != dateBytes {
@@ -102,6 +106,7 @@ var placeValues = [...]int64{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 1e2, 1e1, 1}
 func daysSince1970(year, month, day int) int64 {
 	const daysBefore1970 = 719468
 	early := (month - 3) >> 63 // -1 in January and February
-	years, months := uint32(year+early), uint32(month-3+12&early)
+	years := uint32(year + early)
+	months := uint32(month - 3 + 12&early)
 	return int64(365*years+years/4-years/100+years/400+(153*months+2)/5) + int64(day-1-daysBefore1970)
 }

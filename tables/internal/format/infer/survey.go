@@ -93,7 +93,8 @@ func (s *Survey) wants(segment int) bool {
 }
 
 func (s *Survey) pass(run *work.Run, visit func(*work.Run, *window.Window) error) error {
-	takes, isFirst := s.takes, !s.segments[0].visited
+	takes := s.takes
+	isFirst := !s.segments[0].visited
 	alone := run.Alone(nil)
 	err := s.text.Each(run, s.wants, func(worker *work.Worker, w *window.Window) error {
 		err := visit(alone, w)

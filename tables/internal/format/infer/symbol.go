@@ -30,7 +30,8 @@ func splitAmount(cell string) (a amount, ok bool) {
 		return a, false
 	}
 	a.number = cell[first : last+1]
-	before, after := cell[:first], cell[last+1:]
+	before := cell[:first]
+	after := cell[last+1:]
 	signs := 0
 	if strings.Contains(before, "(") && strings.Contains(after, ")") {
 		before = strings.Replace(before, "(", "", 1)

@@ -19,11 +19,13 @@ func (c *builder) fillText(s *share, b *cells.Batch, row int) {
 		return
 	}
 	if s.text == nil {
-		if s.text = newCoder(); s == &c.shares[0] {
+		s.text = newCoder()
+		if s == &c.shares[0] {
 			s.text.whole = extent{c.room, c.source.Size()}
 		}
 	}
-	t, codes := s.text, c.codes[row:row+len(b.Records)]
+	t := s.text
+	codes := c.codes[row : row+len(b.Records)]
 	t.own(row, row+len(codes))
 	t.code(b, c.index, codes)
 	for i, code := range codes {
@@ -64,7 +66,8 @@ func (c *builder) mergeText() (*column.Dict, error) {
 	var coders []*coder
 	for i := range c.shares {
 		if s := &c.shares[i]; s.text != nil {
-			coders, s.text = append(coders, s.text), nil
+			coders = append(coders, s.text)
+			s.text = nil
 		}
 	}
 	return merge(c.run, coders, c.codes, !c.options.verbatim)

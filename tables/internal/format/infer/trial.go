@@ -93,12 +93,14 @@ func (t *trial) miscounted() bool { return t.countsCodes && t.shares[0].hasOther
 
 // inquire shows the cells to the column's inquiry, if they are the next.
 func (t *trial) inquire(segment int) {
-	c, mu := t.of, &t.of.survey.mu
+	c := t.of
+	mu := &t.of.survey.mu
 	mu.Lock()
 	isOpen := c.generation == t.generation && c.inquiresInto(segment) && (!t.countsCodes || t.skimmed == c.inquiry)
 	isNext := isOpen && c.advanceTo(segment)
 	c.stalled = c.stalled || isOpen && !isNext
-	q, row := c.inquiry, c.nextRow
+	q := c.inquiry
+	row := c.nextRow
 	mu.Unlock()
 	if !isNext {
 		return
@@ -120,7 +122,8 @@ func (t *trial) inquire(segment int) {
 
 // end tells the column what was found. It needs the Survey's lock.
 func (t *trial) end(segment int, complete bool) {
-	c, s := t.of, t.of.survey
+	c := t.of
+	s := t.of.survey
 	s.kept -= t.setAside
 	switch {
 	case c.generation != t.generation:

@@ -64,7 +64,8 @@ func newExcerpt(offset int, value []byte) excerpt {
 }
 
 func (s *sighting) merge(other *sighting) {
-	s.kinds, s.first = s.kinds|other.kinds, min(s.first, other.first)
+	s.kinds = s.kinds | other.kinds
+	s.first = min(s.first, other.first)
 	for i, e := range other.examples {
 		if own := &s.examples[i]; e.text != "" && (own.text == "" || e.offset < own.offset) {
 			*own = e

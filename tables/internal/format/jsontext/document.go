@@ -63,7 +63,8 @@ func newDocument(job codec.Job, text []byte) *document {
 // isArray tells an array from a log whose first line starts with a bracket.
 func isArray(text []byte, start int) bool {
 	l := lexer{text: text, end: len(text)}
-	if start = l.space(start); l.at(start) != '[' {
+	start = l.space(start)
+	if l.at(start) != '[' {
 		return false
 	}
 	if l.at(l.space(start+1)) == '{' {
@@ -99,7 +100,8 @@ func isBracketedPrefix(line []byte) bool {
 // shares its line with another.
 func startsSequence(text []byte, start int) bool {
 	l := lexer{text: text, end: len(text)}
-	if start = l.padding(start); l.at(start) != '{' {
+	start = l.padding(start)
+	if l.at(start) != '{' {
 		return false
 	}
 	eol := lineEnd(text, start)
@@ -136,7 +138,9 @@ func (d *document) add(start, end int) error {
 		d.pieceEnd = start + d.job.PieceBytes
 	}
 	p := &d.pieces[len(d.pieces)-1]
-	p.listed, p.end, p.room = append(p.listed, cells.Record{Start: start, End: end}), end, p.room+1
+	p.listed = append(p.listed, cells.Record{Start: start, End: end})
+	p.end = end
+	p.room = p.room + 1
 	return nil
 }
 
@@ -185,7 +189,8 @@ func (d *document) cutElements(i int) (int, error) {
 // cutSequence lists objects however they lie on lines, and the other lines among them.
 func (d *document) cutSequence(i int) error {
 	for i = d.padding(i); i < d.end; i = d.padding(i) {
-		start, end := i, failed
+		start := i
+		end := failed
 		if start >= d.reach {
 			d.lastCut = start
 		}
@@ -197,11 +202,13 @@ func (d *document) cutSequence(i int) error {
 			d.noteReach(end)
 		}
 		line := end == failed || !d.standsAlone(end)
-		if i = end; line {
+		i = end
+		if line {
 			i = lineEnd(d.text, start)
 		}
 		if line && d.at(start) == '{' && !Recognises(d.text[start:i]) && d.indentedEnd(i) > i {
-			if i = d.indentedEnd(i); end != failed {
+			i = d.indentedEnd(i)
+			if end != failed {
 				d.fail(end, trailing)
 			}
 			d.rejects = append(d.rejects, cells.Reject{Record: cells.Record{Start: start, End: i}, Reason: d.reason()})

@@ -18,7 +18,8 @@ func (s *stream) grow(src *source, t *codec.Table) error {
 	var columns []loaded
 	if len(plans) > 0 {
 		var err error
-		if columns, err = src.load(plans); err != nil {
+		columns, err = src.load(plans)
+		if err != nil {
 			return err
 		}
 		if err := src.showEmpty(columns); err != nil {

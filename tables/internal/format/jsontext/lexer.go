@@ -38,7 +38,8 @@ const (
 )
 
 func (l *lexer) fail(at int, f fault) int {
-	l.fault, l.faultAt = f, min(at, l.end)
+	l.fault = f
+	l.faultAt = min(at, l.end)
 	return failed
 }
 
@@ -126,14 +127,17 @@ func (l *lexer) object(i, depth int) int {
 	if depth > maxDepth {
 		return l.fail(i, tooDeep)
 	}
-	if i = l.space(i + 1); l.at(i) == '}' {
+	i = l.space(i + 1)
+	if l.at(i) == '}' {
 		return i + 1
 	}
 	for more := true; more; i, more = l.separator(i, '}') {
-		if _, i = l.key(i); i == failed {
+		_, i = l.key(i)
+		if i == failed {
 			return failed
 		}
-		if i, _ = l.value(i, depth); i == failed {
+		i, _ = l.value(i, depth)
+		if i == failed {
 			return failed
 		}
 	}
@@ -145,10 +149,12 @@ func (l *lexer) key(i int) (end, value int) {
 	if l.at(i) != '"' {
 		return failed, l.fail(i, unexpected)
 	}
-	if end, _ = l.string(i); end == failed {
+	end, _ = l.string(i)
+	if end == failed {
 		return failed, failed
 	}
-	if i = l.space(end); l.at(i) != ':' {
+	i = l.space(end)
+	if l.at(i) != ':' {
 		return failed, l.fail(i, unexpected)
 	}
 	return end, l.space(i + 1)
@@ -158,13 +164,15 @@ func (l *lexer) list(i, depth int) (int, kind) {
 	if depth > maxDepth {
 		return l.fail(i, tooDeep), 0
 	}
-	if i = l.space(i + 1); l.at(i) == ']' {
+	i = l.space(i + 1)
+	if l.at(i) == ']' {
 		return i + 1, kindList
 	}
 	var all, element kind
 	for more := true; more; i, more = l.separator(i, ']') {
 		start := i
-		if i, element = l.value(i, depth); i == failed {
+		i, element = l.value(i, depth)
+		if i == failed {
 			return failed, 0
 		}
 		if element == kindFloat && isDecimal(l.text[start:i]) {
@@ -187,7 +195,8 @@ func (l *lexer) separator(i int, closer byte) (int, bool) {
 }
 
 func (l *lexer) number(start int) (int, kind) {
-	text, first := l.text, start
+	text := l.text
+	first := start
 	if l.at(first) == '-' {
 		first++
 	}
@@ -207,16 +216,19 @@ func (l *lexer) number(start int) (int, kind) {
 		return i, kindOfLong(text[first:i], first > start)
 	}
 	if point := i; c == '.' {
-		if i = digitsEnd(text, point+1); i == point+1 {
+		i = digitsEnd(text, point+1)
+		if i == point+1 {
 			return l.fail(start, unexpected), 0
 		}
 	}
 	exponent := i
 	if l.at(i)|0x20 == 'e' {
-		if exponent++; l.at(exponent) == '-' || l.at(exponent) == '+' {
+		exponent++
+		if l.at(exponent) == '-' || l.at(exponent) == '+' {
 			exponent++
 		}
-		if i = digitsEnd(text, exponent); i == exponent {
+		i = digitsEnd(text, exponent)
+		if i == exponent {
 			return l.fail(start, unexpected), 0
 		}
 	}

@@ -140,7 +140,8 @@ func (b *boxer) box(i int, floats bool) (any, int) {
 func (b *boxer) slice(i int, floats bool) ([]any, int) {
 	var few [8]any
 	elements := few[:0]
-	if i = b.space(i + 1); b.text[i] == ']' {
+	i = b.space(i + 1)
+	if b.text[i] == ']' {
 		return []any{}, i + 1
 	}
 	for more := true; more; i, more = b.separator(i, ']') {
@@ -153,8 +154,10 @@ func (b *boxer) slice(i int, floats bool) ([]any, int) {
 
 // mapping numbers a repeated key, as is done for columns.
 func (b *boxer) mapping(i int) (map[string]any, int) {
-	members, repeats := map[string]any{}, map[string]int{}
-	if i = b.space(i + 1); b.text[i] == '}' {
+	members := map[string]any{}
+	repeats := map[string]int{}
+	i = b.space(i + 1)
+	if b.text[i] == '}' {
 		return members, i + 1
 	}
 	for more := true; more; i, more = b.separator(i, '}') {

@@ -112,11 +112,13 @@ func (s *source) table(columns []loaded) (codec.Table, error) {
 		field := column.Field{Name: c.Name, Type: c.Vector.Type, Untyped: s.growing && c.isUntyped(), Data: c.Vector}
 		if c.isList() {
 			var err error
-			if field, err = lists(s.job.Run, field, elementType(c.kinds, s.growing)); err != nil {
+			field, err = lists(s.job.Run, field, elementType(c.kinds, s.growing))
+			if err != nil {
 				return t, err
 			}
 		}
-		t.Fields, t.Rejects = append(t.Fields, field), append(t.Rejects, c.Misfits...)
+		t.Fields = append(t.Fields, field)
+		t.Rejects = append(t.Rejects, c.Misfits...)
 	}
 	t.Notices = s.columnNotices(columns)
 	return t, nil

@@ -100,13 +100,16 @@ func (p *parser) members(parent *member, i, depth int) int {
 		} else if m, i = p.find(parent, expected, i); i == failed {
 			return failed
 		}
-		if i = p.memberValue(m, i, depth); i == failed {
+		i = p.memberValue(m, i, depth)
+		if i == failed {
 			return failed
 		}
-		if expected = &m.after; p.at(i) == ',' {
+		expected = &m.after
+		if p.at(i) == ',' {
 			continue
 		}
-		if i = p.space(i); p.at(i) == '}' {
+		i = p.space(i)
+		if p.at(i) == '}' {
 			return i + 1
 		} else if p.at(i) != ',' {
 			return p.fail(i, unexpected)
@@ -157,7 +160,8 @@ func (p *parser) find(parent *member, expected *guesses, i int) (*member, int) {
 		if len(p.tokens) > maxKeys {
 			return nil, p.fail(start, tooWide)
 		}
-		if m = p.newMember(parent, string(p.buffer)); m == nil {
+		m = p.newMember(parent, string(p.buffer))
+		if m == nil {
 			return nil, p.fail(start, nameTooLong)
 		}
 	}
@@ -175,7 +179,8 @@ func (p *parser) find(parent *member, expected *guesses, i int) (*member, int) {
 func (p *parser) newMember(parent *member, key string) *member {
 	name := key
 	if parent != &p.root {
-		if name = p.names[parent.name] + "." + key; len(name) > maxNestedName {
+		name = p.names[parent.name] + "." + key
+		if len(name) > maxNestedName {
 			return nil
 		}
 	}

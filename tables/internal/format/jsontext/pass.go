@@ -96,7 +96,9 @@ func (ps *pass) wants(s *sighting) bool {
 func (ps *pass) yieldNulls(rows int, b *cells.Batch, yield func() bool) {
 	for more := true; more && rows > 0; more = yield() {
 		n := min(rows, b.Reset(nil, ps.width))
-		b.Spans, b.Records, rows = b.Spans[:n*ps.width], b.Records[:n], rows-n
+		b.Spans = b.Spans[:n*ps.width]
+		b.Records = b.Records[:n]
+		rows = rows - n
 		clear(b.Spans)
 	}
 }

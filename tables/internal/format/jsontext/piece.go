@@ -44,7 +44,8 @@ func (s *catalog) cutLines(text []byte, start int) ([]piece, error) {
 		if s.log != nil {
 			end += s.log.NextDated(parser, text[end:])
 		}
-		pieces, start = append(pieces, piece{start: start, end: end}), end
+		pieces = append(pieces, piece{start: start, end: end})
+		start = end
 	}
 	return pieces, job.Run.Tasks(len(pieces), func(_ *work.Worker, i int) error {
 		p := &pieces[i]
@@ -89,7 +90,8 @@ func lineEnd(text []byte, i int) int {
 }
 
 func nextLine(text []byte, i int) int {
-	if i = lineEnd(text, i); bytes.HasPrefix(text[i:], []byte("\r\n")) {
+	i = lineEnd(text, i)
+	if bytes.HasPrefix(text[i:], []byte("\r\n")) {
 		i++
 	}
 	return min(i+1, len(text))

@@ -58,17 +58,20 @@ func (s *catalog) plans(rows int) ([]plan, error) {
 		if s.growing && strings.TrimSpace(name) == column.Extra {
 			name += "_2"
 		}
-		plans, wanted = append(plans, plan{Known: infer.Known{Class: classOf(seen.kinds)}, sighting: *seen}), append(wanted, name)
+		plans = append(plans, plan{Known: infer.Known{Class: classOf(seen.kinds)}, sighting: *seen})
+		wanted = append(wanted, name)
 	}
 	if len(plans) == 0 && s.elements && rows > 0 {
-		plans, wanted = []plan{{sighting: sighting{key: key{name: valueName}}}}, []string{valueName}
+		plans = []plan{{sighting: sighting{key: key{name: valueName}}}}
+		wanted = []string{valueName}
 	}
 	if len(plans) > cells.MaxColumns {
 		return nil, errors.New(limitReason(tooWide))
 	}
 	fields := make([]column.Field, len(plans))
 	for i, name := range header.Names(wanted) {
-		plans[i].Name, fields[i].Name = name, name
+		plans[i].Name = name
+		fields[i].Name = name
 	}
 	return s.declare(plans, fields)
 }
@@ -109,7 +112,8 @@ func (s *catalog) declare(plans []plan, fields []column.Field) ([]plan, error) {
 		case plans[at].Declared != nil:
 			return nil, fmt.Errorf("column %q is in Types twice", d.Name)
 		default:
-			plans[at].Declared, plans[at].Class = d, infer.Text
+			plans[at].Declared = d
+			plans[at].Class = infer.Text
 		}
 	}
 	return plans, nil
@@ -137,10 +141,12 @@ func checkDensity(plans []plan, rows, size int) error {
 	if !infer.TooSparse(rows, len(plans), size) {
 		return nil
 	}
-	children, widest := map[string]int{}, ""
+	children := map[string]int{}
+	widest := ""
 	for _, p := range plans {
 		if object, _, nested := strings.Cut(p.name, "."); nested {
-			if children[object]++; children[object] > children[widest] {
+			children[object]++
+			if children[object] > children[widest] {
 				widest = object
 			}
 		}

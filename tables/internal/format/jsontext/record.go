@@ -43,13 +43,15 @@ func Recognises(line []byte) bool {
 // record sets the tokens to those of text[start:end], a line or an array's
 // element, and reports whether it is valid.
 func (p *parser) record(start, end int, element bool) bool {
-	p.tokens, p.end = p.tokens[:0], end
+	p.tokens = p.tokens[:0]
+	p.end = end
 	switch {
 	case end-start > cells.MaxRecordBytes:
 		end = p.fail(start, tooLong)
 	case element && p.at(start) != '{':
 		var k kind
-		if end, k = p.value(start, 0); k != kindNull {
+		end, k = p.value(start, 0)
+		if k != kindNull {
 			p.add(p.id(valueName), k, start, end)
 		}
 	default:
@@ -101,10 +103,12 @@ func (p *parser) line(start int) int {
 			i = p.bracesEnd(i)
 			continue
 		}
-		if i = p.space(end); i == p.end || p.text[i] == charset.Escape && p.padding(i) == p.end {
+		i = p.space(end)
+		if i == p.end || p.text[i] == charset.Escape && p.padding(i) == p.end {
 			return p.end
 		}
-		if p.fail(i, trailing); p.at(i) == '{' || p.at(i) == ',' {
+		p.fail(i, trailing)
+		if p.at(i) == '{' || p.at(i) == ',' {
 			return failed
 		}
 	}

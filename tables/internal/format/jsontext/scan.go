@@ -62,7 +62,8 @@ func (ps *pass) newScanner(text []byte, offset int, b *cells.Batch, yield func()
 // scanListed reads records whose bounds are known.
 func (c *scanner) scanListed(records []cells.Record) {
 	for _, r := range records {
-		start, end := r.Start-c.base, r.End-c.base
+		start := r.Start - c.base
+		end := r.End - c.base
 		c.take(start, end, c.parser.record(start, end, c.pass.elements))
 		if c.stopped {
 			return
@@ -249,14 +250,18 @@ func (c *scanner) store(s *slot, t token, cell []byte, k kind, row []cells.Span)
 
 // slotFor gives the slot of the token's name, or of a repeat if the row has had it.
 func (c *scanner) slotFor(t token) *slot {
-	s, repeat, row := c.slots[t.name], 0, c.rows+1
+	s := c.slots[t.name]
+	repeat := 0
+	row := c.rows + 1
 	if t.kind != kindParent {
 		if s.row == row {
 			if s.repeatRow != row {
-				s.repeatRow, s.repeats = row, 0
+				s.repeatRow = row
+				s.repeats = 0
 			}
 			s.repeats++
-			if repeat = s.repeats; repeat > len(s.later) {
+			repeat = s.repeats
+			if repeat > len(s.later) {
 				s.later = append(s.later, slot{})
 			}
 			s = &s.later[repeat-1]

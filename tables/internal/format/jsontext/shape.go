@@ -167,7 +167,8 @@ func (c *scanner) skimWords(i int, at *place, row []cells.Span) (stop int, last 
 		if l == nil {
 			break
 		}
-		s, start := l.slot, i+l.length
+		s := l.slot
+		start := i + l.length
 		if s == nil {
 			return start, nil
 		}
@@ -268,12 +269,14 @@ func (c *scanner) learn(start, next int) {
 		tokens = tokens[1:]
 	}
 	start += bytes.IndexByte(c.text[start:], '{')
-	at, members := &c.start, c.trace
+	at := &c.start
+	members := c.trace
 	for _, t := range tokens {
 		if t.kind == kindParent {
 			continue
 		}
-		value, to := t.written(), c.placeAfter(members[0])
+		value := t.written()
+		to := c.placeAfter(members[0])
 		c.addLead(at, c.text[start:value.Start], to)
 		at = to
 		start = int(value.End)

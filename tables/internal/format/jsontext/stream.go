@@ -76,7 +76,8 @@ func follow(job codec.Job, text []byte) (codec.Stream, codec.Table, error) {
 	s, t, err := open(job, whole, start)
 	if err == nil && s.keys() == 0 && Recognises(text[len(whole):]) {
 		// A first record that lacks only its line end shows the columns.
-		if s, t, err = open(job, text, start); err == nil {
+		s, t, err = open(job, text, start)
+		if err == nil {
 			t, err = s.withoutLast(job, t, whole, start)
 		}
 	}
@@ -205,7 +206,8 @@ func (s *stream) decodeFixed(src *source) (codec.Table, error) {
 	t := codec.Table{Fields: typed.Fields, Rows: typed.Rows, Records: typed.Records, Rejects: append(src.rejects(), typed.Misfits...), Notices: append(typed.Notices, src.stringNotices()...)}
 	for i := range s.columns {
 		if c := &s.columns[i]; c.isList() {
-			if t.Fields[i], err = lists(src.job.Run, t.Fields[i], c.element); err != nil {
+			t.Fields[i], err = lists(src.job.Run, t.Fields[i], c.element)
+			if err != nil {
 				return codec.Table{}, err
 			}
 		}

@@ -39,7 +39,8 @@ func plainEnd(text []byte, i int) int {
 	for ; i+8 <= len(text); i += 8 {
 		word := binary.LittleEndian.Uint64(text[i : i+8])
 		// Flipping one bit makes a quote the next byte above the control characters.
-		low, slash := word^ones*0x02, word^ones*'\\'
+		low := word ^ ones*0x02
+		slash := word ^ ones*'\\'
 		if found := ((low - ones*0x21) | (slash - ones)) &^ word & highs; found != 0 {
 			return i + bits.TrailingZeros64(found)>>3
 		}
@@ -109,7 +110,8 @@ func escape(text []byte) (r rune, size int) {
 	if i := strings.IndexByte(letters, text[1]); i >= 0 {
 		return rune(meanings[i]), 2
 	}
-	if r, size = codeUnit(text); utf16.IsSurrogate(r) {
+	r, size = codeUnit(text)
+	if utf16.IsSurrogate(r) {
 		second, _ := codeUnit(text[size:])
 		if pair := utf16.DecodeRune(r, second); pair != utf8.RuneError {
 			return pair, 2 * size
@@ -138,7 +140,8 @@ func appendUnescaped(b, text []byte) []byte {
 			return append(b, text...)
 		}
 		if i+1 < len(text) && text[i+1] == '"' {
-			b, text = append(append(b, text[:i]...), '"'), text[i+2:]
+			b = append(append(b, text[:i]...), '"')
+			text = text[i+2:]
 			continue
 		}
 		r, size := escape(text[i:])

@@ -31,7 +31,8 @@ func All(text []byte) iter.Seq2[int, int] {
 			if !yield(start, end) {
 				return
 			}
-			if start = end + 1; start == feed {
+			start = end + 1
+			if start == feed {
 				start++
 			}
 		}
@@ -48,7 +49,8 @@ func indexOrEnd(text []byte, c byte) int {
 // Skip gives where the text after the first n lines starts.
 func Skip(text []byte, n int) int {
 	for start := range All(text) {
-		if n--; n < 0 {
+		n--
+		if n < 0 {
 			return start
 		}
 	}
@@ -69,12 +71,14 @@ func Cut(job codec.Job, text []byte, skip int) ([]Piece, error) {
 		} else if end += at + 1; bytes.HasPrefix(text[end-1:], []byte("\r\n")) {
 			end++
 		}
-		pieces, start = append(pieces, Piece{Start: start, End: end}), end
+		pieces = append(pieces, Piece{Start: start, End: end})
+		start = end
 	}
 	return pieces, job.Run.Tasks(len(pieces), func(_ *work.Worker, i int) error {
 		p := &pieces[i]
 		for start, end := range All(text[p.Start:p.End]) {
-			if p.Lines++; end-start > cells.MaxRecordBytes {
+			p.Lines++
+			if end-start > cells.MaxRecordBytes {
 				return fmt.Errorf("line %d: the record is longer than the limit of %d MiB", 1+charset.Lines(text[:p.Start+start]), cells.MaxRecordBytes>>20)
 			}
 		}

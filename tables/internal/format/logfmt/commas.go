@@ -15,7 +15,8 @@ func parseCommas(line []byte, pairs []pair) (_ []pair, ok bool) {
 			return nil, false
 		}
 		p := pair{key: token{start: at, end: at + length}}
-		if p.value, at, ok = scanListedValue(line, at+length+1); !ok {
+		p.value, at, ok = scanListedValue(line, at+length+1)
+		if !ok {
 			return nil, false
 		}
 		pairs = append(pairs, p)
@@ -30,12 +31,14 @@ func scanListedValue(line []byte, start int) (t token, next int, ok bool) {
 		if err != nil {
 			return t, 0, false
 		}
-		if next = skipSpace(line, next); next == len(line) {
+		next = skipSpace(line, next)
+		if next == len(line) {
 			return t, next, true
 		}
 		return t, skipSpace(line, next+1), line[next] == ','
 	}
-	hasEquals, hasSpace := false, false
+	hasEquals := false
+	hasSpace := false
 	for end := start; end < len(line); end++ {
 		switch c := line[end]; {
 		case c == '=' && hasSpace: // a pair follows with no comma

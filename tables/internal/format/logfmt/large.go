@@ -53,7 +53,8 @@ func (s *surveys) grid(job codec.Job, w *window.Window) (_ grid.Grid, err error)
 	s.mu.Unlock()
 	if !isKnown {
 		job.PieceBytes = len(w.Text)
-		if found, err = survey(job, s.log, w.Text, 0, false); err != nil {
+		found, err = survey(job, s.log, w.Text, 0, false)
+		if err != nil {
 			return grid.Grid{}, err
 		}
 		s.mu.Lock()

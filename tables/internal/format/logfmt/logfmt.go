@@ -55,7 +55,8 @@ func survey(job codec.Job, log *structlog.Log, text []byte, skip int, isLate boo
 	if err := lines.CheckOptions(job.Options, "logfmt"); err != nil {
 		return s, err
 	}
-	if s.pieces, err = lines.Cut(job, text, skip); err != nil {
+	s.pieces, err = lines.Cut(job, text, skip)
+	if err != nil {
 		return s, err
 	}
 	if log != nil {

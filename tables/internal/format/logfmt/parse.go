@@ -56,11 +56,13 @@ func parseSpaces(line []byte, pairs []pair) (_ []pair, err error) {
 			continue
 		}
 		var p pair
-		if p.key, at, err = scanKey(line, at); err != nil {
+		p.key, at, err = scanKey(line, at)
+		if err != nil {
 			return pairs, errNotPairs
 		}
 		key := line[p.key.start:p.key.end]
-		if p.bare = at == len(line) || line[at] != '='; len(key) == 0 || p.bare && (p.key.quoted || !isName(key)) {
+		p.bare = at == len(line) || line[at] != '='
+		if len(key) == 0 || p.bare && (p.key.quoted || !isName(key)) {
 			return pairs, errNotPairs
 		}
 		if p.bare {
@@ -68,7 +70,8 @@ func parseSpaces(line []byte, pairs []pair) (_ []pair, err error) {
 		} else if p.value, at, err = scanValue(line, at+1); err != nil {
 			return pairs, err
 		}
-		if pairs = append(pairs, p); len(pairs) > cells.MaxColumns {
+		pairs = append(pairs, p)
+		if len(pairs) > cells.MaxColumns {
 			return pairs, errManyKeys
 		}
 	}
@@ -178,7 +181,8 @@ func (t token) text(line []byte, scratch *[]byte) []byte {
 	if !t.escaped {
 		return raw
 	}
-	if *scratch = unescape((*scratch)[:0], raw, t.single, true); !utf8.Valid(*scratch) {
+	*scratch = unescape((*scratch)[:0], raw, t.single, true)
+	if !utf8.Valid(*scratch) {
 		*scratch = unescape((*scratch)[:0], raw, t.single, false)
 	}
 	return *scratch
@@ -192,19 +196,25 @@ func unescape(out, raw []byte, single, withBytes bool) []byte {
 		if at < 0 {
 			return append(out, rest...)
 		}
-		out, rest = append(out, rest[:at]...), rest[at:]
+		out = append(out, rest[:at]...)
+		rest = rest[at:]
 		r, wide, tail, err := strconv.UnquoteChar(rest, '"')
 		switch pair := surrogatePair(rest); {
 		case pair != unicode.ReplacementChar:
-			out, rest = utf8.AppendRune(out, pair), rest[len(`\ud83d\ude00`):]
+			out = utf8.AppendRune(out, pair)
+			rest = rest[len(`\ud83d\ude00`):]
 		case rest[1] == '/' || rest[1] == '\'' && single:
-			out, rest = append(out, rest[1]), rest[2:]
+			out = append(out, rest[1])
+			rest = rest[2:]
 		case err != nil || rest[1] >= '0' && rest[1] <= '7' || !wide && r >= utf8.RuneSelf && !withBytes:
-			out, rest = append(out, rest[:2]...), rest[2:]
+			out = append(out, rest[:2]...)
+			rest = rest[2:]
 		case wide:
-			out, rest = utf8.AppendRune(out, r), tail
+			out = utf8.AppendRune(out, r)
+			rest = tail
 		default:
-			out, rest = append(out, byte(r)), tail
+			out = append(out, byte(r))
+			rest = tail
 		}
 	}
 }

@@ -28,7 +28,8 @@ type key struct {
 
 // read parses a line. A key that it repeats is told apart as k_2, k_3 and so on.
 func (r *reader) read(line []byte) (err error) {
-	if r.pairs, err = parse(line, r.pairs[:0]); err != nil {
+	r.pairs, err = parse(line, r.pairs[:0])
+	if err != nil {
 		return err
 	}
 	r.numberKeys(line)
@@ -51,7 +52,8 @@ func (r *reader) numberKeys(line []byte) {
 			r.keyOf[i] = r.number([]byte(string(name) + "_" + strconv.Itoa(r.keys[first].repeats)))
 		}
 		k := &r.keys[r.keyOf[i]]
-		k.line, k.repeats = r.lines, 1
+		k.line = r.lines
+		k.repeats = 1
 	}
 }
 
@@ -61,7 +63,8 @@ func (r *reader) number(name []byte) int {
 		if r.numbers == nil {
 			r.numbers = map[string]int{}
 		}
-		n, r.keys = len(r.keys), append(r.keys, key{name: string(name)})
+		n = len(r.keys)
+		r.keys = append(r.keys, key{name: string(name)})
 		r.numbers[r.keys[n].name] = n
 	}
 	return n

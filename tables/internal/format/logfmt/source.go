@@ -97,7 +97,8 @@ func (s *splitter) fill(b *cells.Batch, start int, row []cells.Span) {
 	clear(row)
 	s.extra = s.extra[:0]
 	for i, p := range s.pairs {
-		k, cell := s.keyOf[i], s.cell(b, start, p)
+		k := s.keyOf[i]
+		cell := s.cell(b, start, p)
 		if c := s.columns[k]; c >= 0 {
 			row[c] = cell
 		} else {

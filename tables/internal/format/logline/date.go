@@ -21,7 +21,8 @@ func (d date) isValid() bool {
 // days counts from 1970. It starts each year in March, so that a leap day comes last.
 func (d date) days() int64 {
 	const daysBefore1970 = 719468
-	year, month := uint(d.year), uint(d.month)
+	year := uint(d.year)
+	month := uint(d.month)
 	if month < 3 {
 		year--
 		month += 12

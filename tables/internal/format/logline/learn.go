@@ -239,7 +239,8 @@ func (t *tally) isBetterThan(other *tally) bool {
 func tallyOf(records []sighting, s slot) tally {
 	t := tally{slot: s, severities: map[string]bool{}}
 	for _, r := range records {
-		text, at := r.line, r.head.time.next
+		text := r.line
+		at := r.head.time.next
 		if s.beforeTime {
 			text = r.line[:r.head.leadEnd]
 			at = leadStart(text)

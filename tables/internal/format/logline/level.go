@@ -56,7 +56,8 @@ func mentions(text []byte, at int) iter.Seq[mention] {
 }
 
 func levelIn(text []byte, t token) (Span, form) {
-	start, end := t.start, t.end
+	start := t.start
+	end := t.end
 	enclosed := t.bracketed || end-start > 2 && text[start] == '*' && text[end-1] == '*'
 	if enclosed {
 		start = skip(text[:end-1], start+1, isBlank)

@@ -42,7 +42,8 @@ func (l *Layout) setMessage(line []byte, at int, r *Record) {
 
 // unwrapped gives what is inside s, if s is wholly one quotation or one group in brackets.
 func (r *Record) unwrapped(line []byte, s Span, opener, closer byte) Span {
-	start, end := int(s.Start), int(s.End)
+	start := int(s.Start)
+	end := int(s.End)
 	if s.In != InLine || end-start < 2 || line[start] != opener || line[end-1] != closer {
 		return s
 	}

@@ -24,7 +24,9 @@ type numericDate struct {
 
 // in gives the date that n is in one order, and whether there is such a date.
 func (n numericDate) in(order DateOrder) (date, bool) {
-	first, second, year := int(n.first), int(n.second), int(n.third)
+	first := int(n.first)
+	second := int(n.second)
+	year := int(n.third)
 	if n.thirdDigits == 2 {
 		year = fullYear(year)
 	}

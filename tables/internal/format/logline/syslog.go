@@ -114,7 +114,10 @@ func (r *Record) readStructuredHeader(line []byte, at int) int {
 		words[i] = unlessDash(line, at, end)
 		at = end + 1
 	}
-	host, program, pid, msgID := words[0], words[1], words[2], words[3]
+	host := words[0]
+	program := words[1]
+	pid := words[2]
+	msgID := words[3]
 	end := structuredDataEnd(line, at)
 	isNumber := pid.IsNull() || isInt(r.Text(line, pid))
 	hasPriority := !r.Cells[syslogLevel].IsNull()

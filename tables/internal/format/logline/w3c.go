@@ -82,7 +82,8 @@ func splitW3C(l *Layout, line []byte, r *Record) bool {
 		separator = '\t'
 	}
 	var day, clock Span
-	at, column := 0, 1
+	at := 0
+	column := 1
 	for i := range l.fields.count {
 		if at > len(line) {
 			return false

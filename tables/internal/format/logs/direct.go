@@ -97,7 +97,8 @@ func (d *direct) splitUsual(b *cells.Batch, line *lines.Cursor, row []cells.Span
 
 // split sets d.time and the other cells of a line's row, or says why it has none.
 func (d *direct) split(b *cells.Batch, line *lines.Cursor, row []cells.Span) error {
-	start, end := line.Start, line.End
+	start := line.Start
+	end := line.End
 	body := charset.SkipZeros(b.Text[start:end])
 	d.record.NoBackslashes = line.IsPlain
 	if !line.IsPlain {

@@ -244,7 +244,8 @@ func (p *parser) putOwnTime(l *line) {
 // putRecord adds all but the time of a line that a layout has parsed. A pair may give
 // the level or the message that the line lacks.
 func (p *parser) putRecord() {
-	layout, record := p.layout, &p.record
+	layout := p.layout
+	record := &p.record
 	for i, c := range p.columnsOf(layout) {
 		value := p.cell(record.Cells[i])
 		switch {

@@ -55,7 +55,8 @@ func Recognise(text []byte) Likeness {
 // IsStructured reports whether the first lines of a text are mainly the records of a JSON or logfmt log.
 func IsStructured(text []byte) bool {
 	const mostOthers = 5 // lines for each record, besides stack traces
-	records, others := 0, 0
+	records := 0
+	others := 0
 	r := new(scheme).newReader(nil)
 	for l := range r.lines(sampleOf(text), 0) {
 		switch {
@@ -116,7 +117,8 @@ func (s *scheme) poll(sample []byte) (v votes) {
 
 func (v *votes) addRecord(r *reader) {
 	v.records++
-	layout, record := r.layout, &r.record
+	layout := r.layout
+	record := &r.record
 	hasLevel := layout.Level >= 0 && !record.Cells[layout.Level].IsNull()
 	if layout.Name != generalFormat || hasLevel || bytes.ContainsFunc(r.cell(record.Whole), unicode.IsLetter) {
 		v.worded++

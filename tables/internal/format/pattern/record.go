@@ -94,7 +94,8 @@ func (r reader) mend(text []byte, pieces []lines.Piece) []lines.Piece {
 			}
 			p.End += len(moved)
 			next.Start = p.End
-			if isWhole = next.Start < next.End; !isWhole {
+			isWhole = next.Start < next.End
+			if !isWhole {
 				i++
 			}
 		}

@@ -61,7 +61,8 @@ func (s *source) Rejects() []cells.Reject { return slices.Concat(s.rejects...) }
 
 func (s *source) Scan(piece int, b *cells.Batch, yield func() bool) error {
 	p := s.pieces[piece]
-	text, width := s.text[p.Start:p.End], len(s.pattern.names)
+	text := s.text[p.Start:p.End]
+	width := len(s.pattern.names)
 	room := b.Reset(text, width)
 	sc := scan{source: s, reader: s.pattern.reader(), batch: b, offset: p.Start, tail: -1}
 	if piece == 0 && s.resumed != nil {
@@ -125,9 +126,11 @@ func (sc *scan) addRow(start, end int) []cells.Span {
 }
 
 func (sc *scan) addRecord(start, end int, found []int) {
-	text, row := sc.batch.Text, sc.addRow(start, end)
+	text := sc.batch.Text
+	row := sc.addRow(start, end)
 	for _, g := range sc.groups {
-		from, to := start+found[2*g.number], start+found[2*g.number+1]
+		from := start + found[2*g.number]
+		to := start + found[2*g.number+1]
 		switch cell := &row[g.column]; {
 		case from == to || cell.Start != cell.End:
 		case isVisible(text[from]) && isVisible(text[to-1]):
@@ -158,7 +161,8 @@ func (sc *scan) resume() {
 
 // closeRecord joins to the last row the lines that continue it.
 func (sc *scan) closeRecord() error {
-	start, end := sc.tail, sc.continuedTo
+	start := sc.tail
+	end := sc.continuedTo
 	sc.tail = -1
 	sc.continuedTo = 0
 	if end == 0 || len(sc.batch.Records) == 0 {

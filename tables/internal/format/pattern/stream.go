@@ -32,7 +32,8 @@ func (p *Pattern) follow(job codec.Job, text []byte) (codec.Stream, codec.Table,
 	}
 	rows.isGrowing = true
 	var t infer.Table
-	if s.schema, t, err = infer.Fix(job.Run, rows, p.names, job.Typing); err != nil {
+	s.schema, t, err = infer.Fix(job.Run, rows, p.names, job.Typing)
+	if err != nil {
 		return nil, codec.Table{}, err
 	}
 	if t.Rows == 0 && slices.ContainsFunc(p.names, func(name string) bool { return !job.Typing.Declares(name) }) {

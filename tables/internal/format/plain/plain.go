@@ -49,23 +49,28 @@ func read(job codec.Job, text []byte) (codec.Table, error) {
 	if err != nil {
 		return codec.Table{}, err
 	}
-	v, firsts := &column.Vector{Type: column.String}, make([]int, len(pieces))
+	v := &column.Vector{Type: column.String}
+	firsts := make([]int, len(pieces))
 	for i, p := range pieces {
-		firsts[i], v.N = v.N, v.N+p.Lines
+		firsts[i] = v.N
+		v.N = v.N + p.Lines
 	}
 	if err := checkRows(v.N); err != nil {
 		return codec.Table{}, err
 	}
-	if v.Strs = make([]string, v.N); len(job.Nulls) > 0 {
+	v.Strs = make([]string, v.N)
+	if len(job.Nulls) > 0 {
 		v.Nulls = make([]bool, v.N)
 	}
 	records := make([]cells.Extents, len(pieces))
 	// Lines seldom repeat, so they share one copy of their piece and no dictionary.
 	err = job.Run.Tasks(len(pieces), func(w *work.Worker, i int) error {
-		piece, row := text[pieces[i].Start:pieces[i].End], firsts[i]
+		piece := text[pieces[i].Start:pieces[i].End]
+		row := firsts[i]
 		kept := string(piece)
 		for start, end := range lines.All(piece) {
-			if v.Strs[row] = kept[start:end]; slices.Contains(job.Nulls, v.Strs[row]) {
+			v.Strs[row] = kept[start:end]
+			if slices.Contains(job.Nulls, v.Strs[row]) {
 				v.Nulls[row] = true
 			}
 			records[i].Add(cells.Record{Start: start, End: end})

@@ -55,7 +55,8 @@ func (l *Log) classify(p Parser, line []byte) (_ kind, time string) {
 	case !p.Parse(line):
 		return other, ""
 	}
-	hasLogKey, hasMessage := false, false
+	hasLogKey := false
+	hasMessage := false
 	for name, value := range p.Members() {
 		isOwn := name == l.keys[logkeys.Time]
 		isTimeKey := isOwn || logkeys.Time.Has(name)

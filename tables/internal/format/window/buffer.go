@@ -46,7 +46,8 @@ func (b *buffer) at(start, end int) []byte { return b.data[start-b.offset : end-
 
 // fill reads on to an offset, or to the end of the file.
 func (b *buffer) fill(end int) error {
-	have, need := len(b.data), min(end, b.size())-b.offset
+	have := len(b.data)
+	need := min(end, b.size()) - b.offset
 	if need <= have {
 		return nil
 	}

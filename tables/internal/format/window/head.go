@@ -30,7 +30,8 @@ func Size(pieceBytes, chunkRows int, sample []byte) int {
 
 // Lines gives where the lines after the first skip start, and the Size for them.
 func Lines(file *io.SectionReader, skip, pieceBytes, chunkRows int) (start, size int, err error) {
-	if start, err = Skip(file, skip); err != nil {
+	start, err = Skip(file, skip)
+	if err != nil {
 		return 0, 0, err
 	}
 	sample, err := Range(file, start, start+pieceBytes/16)

@@ -186,7 +186,8 @@ func (p *pass) read(w *Window) error {
 // only then waits to hear where the segment before it ends.
 func (p *pass) find(w *Window) error {
 	defer close(p.cut[w.Segment])
-	s, cutter := &p.slots[w.Segment], w.part.Cutter
+	s := &p.slots[w.Segment]
+	cutter := w.part.Cutter
 	s.nextLine = 0
 	guess, end, readErr := s.wholeLines(w.buffer, w.part.Start)
 	var ends int

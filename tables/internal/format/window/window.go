@@ -115,7 +115,8 @@ func (w *Window) Extend(n int) error {
 // those of one record.
 func (w *Window) Locate(found []cells.Reject) (rejects []reject.Reject) {
 	slices.SortStableFunc(found, func(a, b cells.Reject) int { return cmp.Compare(a.Start, b.Start) })
-	at, line := 0, w.Line
+	at := 0
+	line := w.Line
 	for len(found) > 0 {
 		first := found[0]
 		n := 1

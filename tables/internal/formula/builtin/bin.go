@@ -58,7 +58,8 @@ func binTimes(site *Site, settings []column.Vector) (Kernel, error) {
 				continue
 			}
 			var fits bool
-			if b.Out.Ints[i], fits = p.start(&c, t); !fits {
+			b.Out.Ints[i], fits = p.start(&c, t)
+			if !fits {
 				return b.Fail(i, outOfRange(tTime))
 			}
 		}
@@ -84,7 +85,8 @@ func (p period) floor(wall int64) int64 {
 		months := int64(y)*12 + int64(m) - 1
 		return time.Date(0, time.Month(months-months%p.months+1), 1, 0, 0, 0, 0, time.UTC).Unix()
 	}
-	width, origin := p.nanos/1e9, int64(0)
+	width := p.nanos / 1e9
+	origin := int64(0)
 	if width%(7*secondsPerDay) == 0 {
 		origin = (int64(time.Monday) - epochWeekday) * secondsPerDay
 	}

@@ -51,7 +51,8 @@ func (op *Op) bind(site *Site, constants []*column.Vector) (Kernel, error) {
 			settings = append(settings, *constants[k])
 		}
 		var err error
-		if run, err = op.Make(site, settings); err != nil {
+		run, err = op.Make(site, settings)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -97,7 +98,8 @@ func (op *Op) perSetting(site *Site) Kernel {
 			run, made := kernels[string(key)]
 			if !made {
 				var err error
-				if run, err = op.Make(site, settings); err != nil {
+				run, err = op.Make(site, settings)
+				if err != nil {
 					return b.Fail(i, err)
 				}
 				kernels[string(key)] = run
@@ -109,7 +111,8 @@ func (op *Op) perSetting(site *Site) Kernel {
 				b.SetNull(i)
 			} else {
 				cell := b.Out.Slice(i, i+1)
-				cell.Nulls, row.Out.Nulls = nil, nil
+				cell.Nulls = nil
+				row.Out.Nulls = nil
 				cell.Put(b.S, column.Range(0, 1), &row.Out)
 			}
 		}
@@ -153,7 +156,8 @@ func (p *perCode) run(b *Batch) error {
 			return p.plain(b)
 		}
 		var err error
-		if table, err = p.tabulate(b); err != nil {
+		table, err = p.tabulate(b)
+		if err != nil {
 			p.seen.Store(math.MinInt64) // the rows may fit in memory where the whole dictionary does not
 			return p.plain(b)
 		}
@@ -164,7 +168,8 @@ func (p *perCode) run(b *Batch) error {
 	case column.InFloats:
 		lookUp(b.Out.Floats, results.Floats, arg.Codes)
 	case column.InStrings:
-		b.Out.Strs, b.Out.Dict = nil, results.Dict
+		b.Out.Strs = nil
+		b.Out.Dict = results.Dict
 		b.Out.Codes = lookUp(b.S.Codes(b.N), results.Codes, arg.Codes)
 	case column.InInts:
 		lookUp(b.Out.Ints, results.Ints, arg.Codes)

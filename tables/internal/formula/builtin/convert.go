@@ -53,7 +53,8 @@ func box(from column.Type, goType reflect.Type) Op {
 			return nil
 		}, nil
 	}, tAny, from)
-	if op.GoType = goType; goType == nil {
+	op.GoType = goType
+	if goType == nil {
 		op.GoType = from.GoType()
 	}
 	return op
@@ -81,7 +82,8 @@ func intsToFloats(b *Batch) error {
 func wholeFloats(b *Batch) error {
 	for i, f := range b.Args[0].Floats {
 		var whole bool
-		if b.Out.Ints[i], whole = column.WholeInt(f); !whole && !b.Out.IsNull(i) {
+		b.Out.Ints[i], whole = column.WholeInt(f)
+		if !whole && !b.Out.IsNull(i) {
 			return b.Fail(i, fmt.Errorf("cannot use %s as int", column.AppendFloat(nil, f)))
 		}
 	}
@@ -161,7 +163,8 @@ func lenient(to, from column.Type) Op {
 		return func(b *Batch) error {
 			c := converter{out: &b.Out, clock: &when.Reader{Zone: site.Zone}}
 			defer site.NoteOdd(c.clock)
-			src, told := &b.Args[0], false
+			src := &b.Args[0]
+			told := false
 			for i := range b.N {
 				if b.Out.IsNull(i) || c.cell(i, src) {
 					continue

@@ -137,7 +137,8 @@ func onDate(dateArg int, sign int64) Op {
 				span := b.Int(1-dateArg, i)
 				day := b.Int(dateArg, i) + sign*(span/nanosPerDay)
 				var fits bool
-				if b.Out.Ints[i], fits = instantOn(&reader, i, day, sign*(span%nanosPerDay)); !fits {
+				b.Out.Ints[i], fits = instantOn(&reader, i, day, sign*(span%nanosPerDay))
+				if !fits {
 					return b.Fail(i, outOfRange(tTime))
 				}
 			}
@@ -162,7 +163,8 @@ const StepName = "a calendar step"
 // StepDates gives the Op that moves a date by some months, and then some days.
 func StepDates() *Op {
 	op := pure(func(b *Batch) error {
-		months, days := b.Int(1, 0), b.Int(2, 0)
+		months := b.Int(1, 0)
+		days := b.Int(2, 0)
 		for i, day := range b.Args[0].Ints {
 			if months != 0 {
 				day = when.AddMonths(day, months)
@@ -181,13 +183,15 @@ func StepDates() *Op {
 func StepTimes() *Op {
 	op := made(func(site *Site, _ []column.Vector) (Kernel, error) {
 		return func(b *Batch) error {
-			c, reader := clock{zone: site.Zone}, when.Reader{Zone: site.Zone}
+			c := clock{zone: site.Zone}
+			reader := when.Reader{Zone: site.Zone}
 			for i, t := range b.Args[0].Ints {
 				if b.Out.IsNull(i) {
 					continue
 				}
 				var fits bool
-				if b.Out.Ints[i], fits = stepTime(&c, &reader, i, t, when.Step{Months: b.Int(1, i)}); !fits {
+				b.Out.Ints[i], fits = stepTime(&c, &reader, i, t, when.Step{Months: b.Int(1, i)})
+				if !fits {
 					return b.Fail(i, outOfRange(tTime))
 				}
 			}

@@ -126,10 +126,12 @@ func divideDecimals(givesRemainder bool) Kernel {
 
 // decimalQuotient divides whole numbers where it can. Floats mostly hold those exactly, so that 0.3 / 0.1 is 3.
 func decimalQuotient(b *Batch) error {
-	scaleX, scaleY := b.Args[0].Type.Scale(), b.Args[1].Type.Scale()
+	scaleX := b.Args[0].Type.Scale()
+	scaleY := b.Args[1].Type.Scale()
 	common := max(scaleX, scaleY)
 	for i := range b.N {
-		x, y := b.Decimal(0, i), b.Decimal(1, i)
+		x := b.Decimal(0, i)
+		y := b.Decimal(1, i)
 		wholeX, fitsX := x.Rescale(scaleX, common)
 		wholeY, fitsY := y.Rescale(scaleY, common)
 		switch {
@@ -145,7 +147,8 @@ func decimalQuotient(b *Batch) error {
 }
 
 func roundDecimals(b *Batch) error {
-	from, to := b.Args[0].Type.Scale(), b.Out.Type.Scale()
+	from := b.Args[0].Type.Scale()
+	to := b.Out.Type.Scale()
 	for i := range b.N {
 		digits := int(max(min(b.Int(1, i), int64(from)), -2*decimal.MaxDigits))
 		units, _ := b.Decimal(0, i).Rescale(from, digits)
@@ -185,7 +188,9 @@ func binDecimals(_ *Site, settings []column.Vector) (Kernel, error) {
 // extremeDecimals chooses the first argument where it has this relation to the second.
 func extremeDecimals(r kernel.Relation, t column.Type) Op {
 	op := pure(func(b *Batch) error {
-		x, y, first := b.Args[0].Decimals, b.Args[1].Decimals, b.S.Bools(b.N)
+		x := b.Args[0].Decimals
+		y := b.Args[1].Decimals
+		first := b.S.Bools(b.N)
 		kernel.CompareDecimals(r, first, x, y)
 		kernel.Choose(b.Out.Decimals, first, x, y)
 		return nil
@@ -209,7 +214,8 @@ func tooLargeFor(t column.Type, number string) error {
 
 // rescaleAll sets dst to the ints or decimals of v. It gives the first row that overflows, or NoRow.
 func rescaleAll(s *column.Scratch, dst []decimal.Value, v *column.Vector, to int) int {
-	cells, from := v.Decimals, 0
+	cells := v.Decimals
+	from := 0
 	switch {
 	case v.Type == tInt && to == 0:
 		kernel.WidenInts(dst, v.Ints)
@@ -225,7 +231,8 @@ func rescaleAll(s *column.Scratch, dst []decimal.Value, v *column.Vector, to int
 	}
 	for i, x := range cells {
 		var fits bool
-		if dst[i], fits = x.Rescale(from, to); !fits && !v.IsNull(i) {
+		dst[i], fits = x.Rescale(from, to)
+		if !fits && !v.IsNull(i) {
 			return i
 		}
 	}

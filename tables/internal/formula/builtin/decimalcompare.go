@@ -38,7 +38,8 @@ func compareWithCoarser(s *column.Scratch, r kernel.Relation, dst []bool, x, y *
 		kernel.CompareDecimals(r, dst, x.Decimals, rescaled)
 		return
 	}
-	coarse, coarseScale := y.Decimals, 0
+	coarse := y.Decimals
+	coarseScale := 0
 	if y.Type == tInt {
 		coarse = rescaled
 		kernel.WidenInts(coarse, y.Ints)

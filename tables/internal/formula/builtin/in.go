@@ -14,7 +14,9 @@ import (
 // with x. As in SQL, a null among them turns false into null.
 func In(params []column.Type) *Op {
 	return &Op{Params: params, Result: tBool, SeesNulls: true, Inspects: params[0] == tAny, Kernel: func(b *Batch) error {
-		x, found, equal := &b.Args[0], b.Out.Bools, b.S.Bools(b.N)
+		x := &b.Args[0]
+		found := b.Out.Bools
+		equal := b.S.Bools(b.N)
 		clear(found)
 		for k := 1; k < len(b.Args); k++ {
 			y := &b.Args[k]
@@ -108,7 +110,8 @@ func anyBetween[T int64 | float64 | string](set map[T]bool, low, high T) bool {
 // Op gives the Op that looks its one argument up in s.
 func (s *Set) Op() *Op {
 	op := pure(func(b *Batch) error {
-		x, found := &b.Args[0], b.Out.Bools
+		x := &b.Args[0]
+		found := b.Out.Bools
 		switch s.of.Kind() {
 		case tString:
 			member(b.S, found, x.Strings(b.S), s.strs)
@@ -160,12 +163,15 @@ func InSlice() *Op {
 			if !slices.Contains([]reflect.Kind{reflect.Slice, reflect.Array}, list.Kind()) {
 				return b.Fail(i, fmt.Errorf("in(x, slice) needs a slice, not %s", list.Type()))
 			}
-			found, sawNull := false, false
+			found := false
+			sawNull := false
 			for j := 0; j < list.Len() && !found; j++ {
 				element := list.Index(j).Interface()
-				found, sawNull = equalValues(b.Any(0, i), element), sawNull || element == nil
+				found = equalValues(b.Any(0, i), element)
+				sawNull = sawNull || element == nil
 			}
-			if b.Out.Bools[i] = found; sawNull && !found {
+			b.Out.Bools[i] = found
+			if sawNull && !found {
 				b.SetNull(i)
 			}
 		}

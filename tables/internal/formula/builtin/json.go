@@ -26,7 +26,8 @@ func jsonPath(_ *Site, settings []column.Vector) (Kernel, error) {
 		for i := range b.N {
 			var found gjson.Result
 			if s := b.Str(0, i); !b.Out.IsNull(i) && !tooDeep(s) && gjson.Valid(s) {
-				if found = gjson.Get(s, nested); !found.Exists() && len(keys) > 1 {
+				found = gjson.Get(s, nested)
+				if !found.Exists() && len(keys) > 1 {
 					found = findDotted(gjson.Parse(s), path)
 				}
 			}
@@ -63,7 +64,8 @@ func tooDeep(document string) bool {
 	if len(document) <= maxJSONDepth {
 		return false
 	}
-	depth, quoted := 0, false
+	depth := 0
+	quoted := false
 	for i := 0; i < len(document) && depth <= maxJSONDepth; i++ {
 		switch c := document[i]; {
 		case c == '"':

@@ -48,7 +48,8 @@ func OfList(name string, element column.Type) *Op {
 }
 
 func listReducer(name string, element column.Type) reducer {
-	isSum, greatest := name == "listSum", name == "listMax"
+	isSum := name == "listSum"
+	greatest := name == "listMax"
 	switch {
 	case isSum && (element == tInt || element == tDuration):
 		return sumIntElements
@@ -116,7 +117,8 @@ func sumDecimalElements(b *Batch, i int, elements *column.Vector) error {
 		sum.Add(&sum, x.Big())
 	}
 	var fits bool
-	if b.Out.Decimals[i], fits = decimal.FromBig(&sum); !fits {
+	b.Out.Decimals[i], fits = decimal.FromBig(&sum)
+	if !fits {
 		return fmt.Errorf("listSum overflows: %w", errTooManyDigits)
 	}
 	return nil

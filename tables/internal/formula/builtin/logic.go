@@ -67,7 +67,8 @@ func compare(s *column.Scratch, r kernel.Relation, dst []bool, x, y *column.Vect
 // equalValues compares Go values as the cells that they would make, or else as
 // Go does, or deeply where Go cannot.
 func equalValues(a, b any) bool {
-	x, y := reflect.ValueOf(plainValue(a)), reflect.ValueOf(plainValue(b))
+	x := reflect.ValueOf(plainValue(a))
+	y := reflect.ValueOf(plainValue(b))
 	if !x.IsValid() || !y.IsValid() {
 		return false
 	}
@@ -146,7 +147,8 @@ func known(s *column.Scratch, v *column.Vector, value bool) []bool {
 // connective gives || if true on either side decides the result, and && if false does.
 func connective(decider bool) Op {
 	op := pure(func(b *Batch) error {
-		x, y := &b.Args[0], &b.Args[1]
+		x := &b.Args[0]
+		y := &b.Args[1]
 		switch {
 		case x.Nulls != nil || y.Nulls != nil:
 			kernel.Or(b.Out.Bools, known(b.S, x, decider), known(b.S, y, decider))
@@ -196,7 +198,8 @@ func coalesce(t column.Type) Op {
 		}
 		return nil
 	}, t, t, t).keepingDigits()
-	op.SeesNulls, op.Chained = true, true
+	op.SeesNulls = true
+	op.Chained = true
 	op.Guard = func(s *column.Scratch, earlier []column.Vector) []bool { return nullsOf(s, &earlier[0]) }
 	return op
 }

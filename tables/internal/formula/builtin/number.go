@@ -79,7 +79,8 @@ func pow(b *Batch) error {
 
 func roundFloat(b *Batch) error {
 	for i := range b.Out.Floats {
-		x, digits := b.Float(0, i), int(min(max(b.Int(1, i), -308), 309))
+		x := b.Float(0, i)
+		digits := int(min(max(b.Int(1, i), -308), 309))
 		if digits < 0 {
 			scale := math.Pow10(-digits)
 			x = math.Round(x/scale)*scale + 0
@@ -93,7 +94,9 @@ func roundFloat(b *Batch) error {
 
 func roundInt(b *Batch) error {
 	for i := range b.Out.Ints {
-		x, digits, fits := b.Int(0, i), b.Int(1, i), true
+		x := b.Int(0, i)
+		digits := b.Int(1, i)
+		fits := true
 		switch {
 		case digits < -18:
 			x, fits = 0, digits < -19 || x/5e18 == 0
@@ -101,7 +104,8 @@ func roundInt(b *Batch) error {
 			unit := int64(math.Pow10(int(-digits)))
 			x, fits = kernel.Product(x/unit+x%unit/(unit/2), unit)
 		}
-		if b.Out.Ints[i] = x; !fits && !b.Out.IsNull(i) {
+		b.Out.Ints[i] = x
+		if !fits && !b.Out.IsNull(i) {
 			return b.Fail(i, outOfRange(tInt))
 		}
 	}
@@ -153,7 +157,8 @@ func binInts(_ *Site, settings []column.Vector) (Kernel, error) {
 	return func(b *Batch) error {
 		for i, x := range b.Args[0].Ints {
 			start := x - floorMod(x, width)
-			if b.Out.Ints[i] = start; start > x && !b.Out.IsNull(i) {
+			b.Out.Ints[i] = start
+			if start > x && !b.Out.IsNull(i) {
 				return b.Fail(i, outOfRange(b.Out.Type))
 			}
 		}
@@ -168,10 +173,12 @@ func binFloats(_ *Site, settings []column.Vector) (Kernel, error) {
 	if !(width > 0) || math.IsInf(width, 0) {
 		return nil, badWidth(&settings[0])
 	}
-	units, scale := width, 1.0
+	units := width
+	scale := 1.0
 	for digits := range 10 {
 		if p := math.Pow10(digits); math.Round(width*p)/p == width {
-			units, scale = math.Round(width*p), p
+			units = math.Round(width * p)
+			scale = p
 			break
 		}
 	}

@@ -102,7 +102,9 @@ type Batch struct {
 // Run runs one of op's kernels on b.Args, for n rows. The result has one cell
 // if it is the same for all of them.
 func (b *Batch) Run(op *Op, run Kernel, n int) error {
-	b.N, b.Row, b.ownsNulls = 1, 0, false
+	b.N = 1
+	b.Row = 0
+	b.ownsNulls = false
 	if op.Effect >= Volatile {
 		b.N = n
 	}
@@ -140,7 +142,8 @@ func (b *Batch) AddNulls(nulls []bool) {
 	case b.Out.Nulls != nil && !b.ownsNulls:
 		both := b.S.Bools(b.N)
 		kernel.Or(both, b.Out.Nulls, nulls)
-		b.Out.Nulls, b.ownsNulls = both, true
+		b.Out.Nulls = both
+		b.ownsNulls = true
 	default:
 		b.ownNulls()
 		kernel.Or(b.Out.Nulls, b.Out.Nulls, nulls)
@@ -151,7 +154,8 @@ func (b *Batch) ownNulls() {
 	if !b.ownsNulls {
 		nulls := b.S.Bools(b.N)
 		clear(nulls[copy(nulls, b.Out.Nulls):])
-		b.Out.Nulls, b.ownsNulls = nulls, true
+		b.Out.Nulls = nulls
+		b.ownsNulls = true
 	}
 }
 

@@ -121,7 +121,8 @@ func remFloats(b *Batch) error {
 func bitwise(symbol byte) Op {
 	return pure(func(b *Batch) error {
 		for i := range b.Out.Ints {
-			x, y := b.Int(0, i), b.Int(1, i)
+			x := b.Int(0, i)
+			y := b.Int(1, i)
 			switch symbol {
 			case '&':
 				x &= y
@@ -164,7 +165,8 @@ func divideSpan(b *Batch) error {
 func roundSpans(b *Batch, nanos []float64) error {
 	for i, f := range nanos {
 		var fits bool
-		if b.Out.Ints[i], fits = nearestInt(f); fits || b.Out.IsNull(i) {
+		b.Out.Ints[i], fits = nearestInt(f)
+		if fits || b.Out.IsNull(i) {
 			continue
 		}
 		if math.IsNaN(f) {

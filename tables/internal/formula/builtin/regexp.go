@@ -36,7 +36,8 @@ func replaceRegexp(_ *Site, settings []column.Vector) (Kernel, error) {
 			if b.Out.IsNull(i) {
 				continue
 			}
-			s, with := b.Str(0, i), b.Str(2, i)
+			s := b.Str(0, i)
+			with := b.Str(2, i)
 			const copies = 3 // a buffer as it grows, and the string made of it
 			err := b.S.Allocate(copies*expandedSize(re, s, with), func() { b.Out.Strs[i] = re.ReplaceAllString(s, with) })
 			if err != nil {

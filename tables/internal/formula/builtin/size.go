@@ -97,7 +97,8 @@ func expandedSize(re *regexp.Regexp, s, with string) int64 {
 	if worst := size(len(s)+1, len(s)); worst < long {
 		return worst
 	}
-	matches, matched := 0, 0
+	matches := 0
+	matched := 0
 	re.ReplaceAllStringFunc(s, func(match string) string {
 		matches++
 		matched += len(match)

@@ -58,8 +58,10 @@ func (t *texts) put(i int, text []byte) {
 
 // concat makes all its strings in one block.
 func concat(b *Batch) error {
-	x, y := b.Args[0].Strings(b.S), b.Args[1].Strings(b.S)
-	out, nulls := b.Out.Strs, b.Out.Nulls
+	x := b.Args[0].Strings(b.S)
+	y := b.Args[1].Strings(b.S)
+	out := b.Out.Strs
+	nulls := b.Out.Nulls
 	size := JoinedSize(b.N, x, y, nulls)
 	return b.S.Allocate(size, func() {
 		block := make([]byte, size)
@@ -102,9 +104,11 @@ func lenAny() Op {
 }
 
 func changeCase(upper bool) Kernel {
-	first, to := byte('A'), unicode.LowerCase
+	first := byte('A')
+	to := unicode.LowerCase
 	if upper {
-		first, to = 'a', unicode.UpperCase
+		first = 'a'
+		to = unicode.UpperCase
 	}
 	return func(b *Batch) error {
 		text := newTexts(b)
@@ -115,9 +119,11 @@ func changeCase(upper bool) Kernel {
 			if b.Out.IsNull(i) {
 				continue
 			}
-			s, changed := b.Args[0].Str(i), text.room()
+			s := b.Args[0].Str(i)
+			changed := text.room()
 			for j := 0; j < len(s); {
-				c, size := s[j], 1
+				c := s[j]
+				size := 1
 				var r rune
 				if c >= utf8.RuneSelf {
 					r, size = utf8.DecodeRuneInString(s[j:])
@@ -156,7 +162,9 @@ func textTest(test func(s, text string) bool) Op {
 func replace(b *Batch) error {
 	text := newTexts(b)
 	for i := range b.N {
-		s, old, with := b.Str(0, i), b.Str(1, i), b.Str(2, i)
+		s := b.Str(0, i)
+		old := b.Str(1, i)
+		with := b.Str(2, i)
 		if b.Out.IsNull(i) || old == "" || !strings.Contains(s, old) {
 			b.Out.Strs[i] = s
 			continue
@@ -166,7 +174,8 @@ func replace(b *Batch) error {
 		}
 		replaced := text.room()
 		for at := strings.Index(s, old); at >= 0; at = strings.Index(s, old) {
-			replaced, s = append(append(replaced, s[:at]...), with...), s[at+len(old):]
+			replaced = append(append(replaced, s[:at]...), with...)
+			s = s[at+len(old):]
 		}
 		text.put(i, append(replaced, s...))
 	}
@@ -179,7 +188,8 @@ func split() Op {
 			if b.Out.IsNull(i) {
 				continue
 			}
-			s, separator := b.Str(0, i), b.Str(1, i)
+			s := b.Str(0, i)
+			separator := b.Str(1, i)
 			err := b.S.Allocate(int64(len(s))+partsSize(s, separator), func() {
 				b.Out.Anys[i] = strings.Split(strings.Clone(s), separator) // the clone lets the parts outlive a dictionary
 			})

@@ -24,7 +24,8 @@ func ParseStep(text string) (when.Step, bool) {
 func StepByText(result, from column.Type, back bool) *Op {
 	op := made(func(site *Site, _ []column.Vector) (Kernel, error) {
 		return func(b *Batch) error {
-			c, reader := clock{zone: site.Zone}, when.Reader{Zone: site.Zone}
+			c := clock{zone: site.Zone}
+			reader := when.Reader{Zone: site.Zone}
 			defer site.NoteOdd(&reader)
 			texts := &b.Args[1]
 			var text string
@@ -36,7 +37,8 @@ func StepByText(result, from column.Type, back bool) *Op {
 				}
 				if next := b.Str(1, i); next != text {
 					text = next
-					if step, isStep = ParseStep(text); back {
+					step, isStep = ParseStep(text)
+					if back {
 						step = step.Back()
 					}
 				}
@@ -79,7 +81,8 @@ func stepTime(c *clock, reader *when.Reader, row int, t int64, step when.Step) (
 		wall := c.wall(floorDiv(t, 1e9))
 		day := when.AddMonths(floorDiv(wall, secondsPerDay), step.Months)
 		timeOfDay := floorMod(wall, secondsPerDay)*1e9 + floorMod(t, 1e9)
-		if t, fits = instantOn(reader, row, day, timeOfDay); !fits {
+		t, fits = instantOn(reader, row, day, timeOfDay)
+		if !fits {
 			return 0, false
 		}
 	}

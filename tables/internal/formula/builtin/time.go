@@ -97,7 +97,8 @@ func formatTime(site *Site, settings []column.Vector) (Kernel, error) {
 	}
 	zone, err := zoneSetting(site, settings, 2)
 	return func(b *Batch) error {
-		text, c := newTexts(b), clock{zone: zone}
+		text := newTexts(b)
+		c := clock{zone: zone}
 		for i, cell := range b.Args[0].Ints {
 			t := time.Unix(0, cell)
 			if b.Args[0].Type == tDate {
@@ -205,7 +206,8 @@ func fromUnix(_ *Site, settings []column.Vector) (Kernel, error) {
 	unit := int64(time.Second)
 	if len(settings) > 0 {
 		name := settings[0].Str(0)
-		if unit = map[string]int64{"s": 1e9, "ms": 1e6, "us": 1e3, "µs": 1e3, "ns": 1}[name]; unit == 0 {
+		unit = map[string]int64{"s": 1e9, "ms": 1e6, "us": 1e3, "µs": 1e3, "ns": 1}[name]
+		if unit == 0 {
 			return nil, &SettingError{1, fmt.Errorf("unknown unit %q; use 's', 'ms', 'us' or 'ns'", name)}
 		}
 	}

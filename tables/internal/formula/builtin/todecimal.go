@@ -30,7 +30,8 @@ func ToDecimal(to, from column.Type) *Op {
 // readDecimals gives null for what is no number, and fails for one that is too large.
 func readDecimals(site *Site, _ []column.Vector) (Kernel, error) {
 	return func(b *Batch) error {
-		src, told := &b.Args[0], false
+		src := &b.Args[0]
+		told := false
 		for i := range b.N {
 			if b.Out.IsNull(i) {
 				continue

@@ -65,7 +65,8 @@ func Field(owner reflect.Type, name string, zone *time.Location) *builtin.Op {
 		known, _ = FindField(owner, name)
 	}
 	return access(known.Type, zone, func(_ *builtin.Batch, _ int, from reflect.Value) (reflect.Value, error) {
-		field, ok := known, true
+		field := known
+		ok := true
 		if from.Type() != owner {
 			field, ok = FindField(from.Type(), name)
 		}
@@ -180,7 +181,8 @@ func badIndex(k int64, length int) error {
 }
 
 func bounds(b *builtin.Batch, i, length int) (int, int, error) {
-	from, to := b.Int(1, i), int64(length)
+	from := b.Int(1, i)
+	to := int64(length)
 	if len(b.Args) > 2 {
 		to = b.Int(2, i)
 	}

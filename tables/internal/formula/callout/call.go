@@ -27,7 +27,8 @@ func Params(t reflect.Type, n int) ([]reflect.Type, error) {
 	}
 	params := make([]reflect.Type, n)
 	for i := range params {
-		if params[i] = t.In(min(i, fixed)); i >= fixed {
+		params[i] = t.In(min(i, fixed))
+		if i >= fixed {
 			params[i] = params[i].Elem()
 		}
 	}
@@ -41,7 +42,8 @@ type CountError struct {
 }
 
 func (e *CountError) Error() string {
-	least, plural := "", "s"
+	least := ""
+	plural := "s"
 	if e.OrMore {
 		least = "at least "
 	}

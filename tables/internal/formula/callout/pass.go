@@ -167,7 +167,8 @@ func panicError(cause any) error {
 func yielding(t reflect.Type, effect builtin.Effect, run builtin.Kernel) *builtin.Op {
 	op := &builtin.Op{Result: column.Any, Effect: effect, Inspects: true, Kernel: run}
 	if t != nil && !IsAny(t) {
-		op.Result, op.GoType = column.TypeOf(t), t
+		op.Result = column.TypeOf(t)
+		op.GoType = t
 	}
 	return op
 }

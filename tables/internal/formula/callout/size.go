@@ -35,7 +35,8 @@ func resultSize(fn reflect.Value) sizeFunc {
 }
 
 func joinedSize(in []reflect.Value) int64 {
-	parts, separator := in[0], in[1]
+	parts := in[0]
+	separator := in[1]
 	var size int64
 	for i := range parts.Len() {
 		size += int64(parts.Index(i).Len() + separator.Len())

@@ -37,7 +37,8 @@ func (s *Scope) compareBoxed(pos int, symbol string, args []*Node) (*Node, error
 		if number == nil {
 			return nil, err
 		}
-		if args[k], err = s.coerce(number, column.Any); err != nil {
+		args[k], err = s.coerce(number, column.Any)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -40,7 +40,8 @@ func (s *Scope) call(n *syntax.Node) (*Node, error) {
 
 // callName calls a script function, else a built-in.
 func (s *Scope) callName(callee *syntax.Node, given []*syntax.Node) (*Node, error) {
-	name, pos := callee.Text, callee.Pos
+	name := callee.Text
+	pos := callee.Pos
 	f, builtIn := builtin.Lookup(name)
 	binding, bound := s.lookup(name)
 	if binding.Generic {
@@ -166,7 +167,8 @@ func (s *Scope) callDynamic(pos int, method string, signature reflect.Type, targ
 			name = "this function"
 		}
 		var err error
-		if _, args, err = s.passAll(pos, name, signature, args); err != nil {
+		_, args, err = s.passAll(pos, name, signature, args)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -183,7 +185,8 @@ func (s *Scope) passAll(pos int, name string, signature reflect.Type, args []*No
 	}
 	args = slices.Clone(args)
 	for k := range args {
-		if args[k], err = s.pass(args[k], params[k], "an argument of "+name); err != nil {
+		args[k], err = s.pass(args[k], params[k], "an argument of "+name)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -197,7 +200,8 @@ func (s *Scope) pass(arg *Node, param reflect.Type, role string) (*Node, error) 
 			return number, err
 		}
 	}
-	from, to := arg.concrete(), column.TypeOf(param)
+	from := arg.concrete()
+	to := column.TypeOf(param)
 	if err := s.fit(arg, to == column.Float); err != nil {
 		return nil, err
 	}

@@ -138,7 +138,8 @@ func (s *Scope) all(nodes []*syntax.Node) ([]*Node, error) {
 	checked := make([]*Node, len(nodes))
 	for i, n := range nodes {
 		var err error
-		if checked[i], err = s.operand(n); err != nil {
+		checked[i], err = s.operand(n)
+		if err != nil {
 			return nil, err
 		}
 		checked[i] = unboxed(checked[i])

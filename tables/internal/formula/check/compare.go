@@ -130,7 +130,8 @@ func (s *Scope) locateDay(constant *Node) (*place, error) {
 	switch {
 	case constant.isText():
 		var err error
-		if day, atStart, err = builtin.ParseDate(constant.Value.Str(0), s.Site.Zone); err != nil {
+		day, atStart, err = builtin.ParseDate(constant.Value.Str(0), s.Site.Zone)
+		if err != nil {
 			return nil, s.errorf(constant.Pos, "%v", err)
 		}
 	case constant.Kind == Constant && constant.Type == column.Time && !constant.Value.IsNull(0):

@@ -42,7 +42,8 @@ func (s *Scope) step(pos int, symbol string, args []*Node) (*Node, error) {
 	if len(args) != 2 || symbol != "+" && symbol != "-" {
 		return nil, nil
 	}
-	x, by := args[0], args[1]
+	x := args[0]
+	by := args[1]
 	isMoment := func(n *Node) bool { return isDate(n) || n.Type == column.Time }
 	if symbol == "+" && !isMoment(x) {
 		x, by = by, x
@@ -126,7 +127,8 @@ func stepOf(n *Node) (step when.Step, ok bool) {
 	case n.isZero():
 		ok = true
 	case n.Kind == Constant && n.Type == column.Duration && !n.Value.IsNull(0):
-		step.Rest, ok = time.Duration(n.Value.Ints[0]), true
+		step.Rest = time.Duration(n.Value.Ints[0])
+		ok = true
 	}
 	return step, ok && step.Rest != math.MinInt64
 }

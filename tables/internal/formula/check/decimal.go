@@ -31,7 +31,8 @@ func numbersAmong(name string, args []*Node) []*Node {
 // It gives nil where the ordinary rules decide, by which a decimal serves as a float.
 func (s *Scope) asDecimals(pos int, name string, given []*Node) (*Node, error) {
 	args := slices.Clone(given)
-	numbers, scale := numbersAmong(name, args), 0
+	numbers := numbersAmong(name, args)
+	scale := 0
 	for k := range numbers {
 		number, err := s.asDecimal(numbers[k])
 		if number == nil {
@@ -56,7 +57,8 @@ func (s *Scope) asDecimals(pos int, name string, given []*Node) (*Node, error) {
 	}
 	for k := range numbers {
 		var err error
-		if numbers[k], err = s.coerce(numbers[k], common); err != nil {
+		numbers[k], err = s.coerce(numbers[k], common)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -64,7 +66,8 @@ func (s *Scope) asDecimals(pos int, name string, given []*Node) (*Node, error) {
 }
 
 func (s *Scope) decimalProduct(pos int, args []*Node) (*Node, error) {
-	x, y := args[0].Type, args[1].Type
+	x := args[0].Type
+	y := args[1].Type
 	if x.Scale()+y.Scale() > decimal.MaxDigits {
 		return nil, s.errorf(pos, "the product of scales %d and %d overflows a decimal's 38 digits; round a factor, or use float(...)", x.Scale(), y.Scale())
 	}

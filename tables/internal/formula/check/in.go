@@ -16,7 +16,8 @@ func (s *Scope) in(pos int, f builtin.Func, args []*Node) (*Node, error) {
 	if err := s.fitOperands("in", args); err != nil {
 		return nil, err
 	}
-	x, candidates := args[0], args[1:]
+	x := args[0]
+	candidates := args[1:]
 	if list := candidates[0]; len(candidates) == 1 && list.Type == column.Any && !list.untyped {
 		if t := list.concrete(); t != nil && t.Kind() != reflect.Slice && t.Kind() != reflect.Array {
 			return nil, s.errorf(list.Pos, "in(x, slice) needs a slice, not %s", t)
@@ -42,7 +43,8 @@ func (s *Scope) in(pos int, f builtin.Func, args []*Node) (*Node, error) {
 	types := []column.Type{x.Type}
 	for k, candidate := range candidates {
 		var err error
-		if candidates[k], err = s.comparable(x, candidate); err != nil {
+		candidates[k], err = s.comparable(x, candidate)
+		if err != nil {
 			return nil, err
 		}
 		types = append(types, candidates[k].Type)
@@ -70,7 +72,8 @@ func (s *Scope) inSlice(pos int, x, list *Node) (*Node, error) {
 		elements := reflect.ValueOf(list.Value.Anys[0])
 		for i := 0; i < elements.Len() && err == nil; i++ {
 			var candidate *Node
-			if candidate, err = s.constant(list.Pos, reflect.ValueOf(elements.Index(i).Interface())); err == nil {
+			candidate, err = s.constant(list.Pos, reflect.ValueOf(elements.Index(i).Interface()))
+			if err == nil {
 				err = s.add(set, x, candidate)
 			}
 		}
@@ -81,7 +84,8 @@ func (s *Scope) inSlice(pos int, x, list *Node) (*Node, error) {
 	} else {
 		read()
 	}
-	if err = cmp.Or(failed, err); err != nil {
+	err = cmp.Or(failed, err)
+	if err != nil {
 		return nil, err
 	}
 	return s.inSet(pos, x, set), nil

@@ -33,11 +33,13 @@ func (s *Scope) listContains(pos int, f builtin.Func, args []*Node) (*Node, erro
 		return nil, err
 	}
 	if element != column.Any && x.Type != column.Any && (!element.Temporal() || !x.Type.Temporal()) {
-		if x, err = s.comparable(&Node{Type: element}, x); err != nil {
+		x, err = s.comparable(&Node{Type: element}, x)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if x, err = s.coerce(x, column.Any); err != nil {
+	x, err = s.coerce(x, column.Any)
+	if err != nil {
 		return nil, err
 	}
 	return s.fold(applied(pos, "listContains", builtin.ListContains(), args[0], x)), nil
@@ -49,7 +51,8 @@ func typedElement(list *Node, element *builtin.Op) *builtin.Op {
 		return element
 	}
 	typed := *element
-	typed.Result, typed.GoType = list.ElemType, nil
+	typed.Result = list.ElemType
+	typed.GoType = nil
 	return &typed
 }
 

@@ -156,7 +156,8 @@ func (s *Scope) method(n *syntax.Node, owner *Node, args []*Node) (*Node, error)
 	signature := binding.Value.Type()
 	var count *callout.CountError
 	if _, err := callout.Params(signature, len(args)+1); errors.As(err, &count) {
-		count.Wanted, count.Given = count.Wanted-1, count.Given-1
+		count.Wanted = count.Wanted - 1
+		count.Given = count.Given - 1
 		return nil, s.errorf(n.Pos, "%s %v", n.Text, count)
 	}
 	binding.Pure = binding.Pure || !binding.Script && owner.Type != column.Any
@@ -228,7 +229,8 @@ func (s *Scope) index(n *syntax.Node, args []*Node) (*Node, error) {
 		}
 	}
 	t, zone := args[0].concrete(), s.Site.Zone
-	key, result := reflect.TypeFor[int64](), reflect.Type(nil)
+	key := reflect.TypeFor[int64]()
+	result := reflect.Type(nil)
 	switch {
 	case t == nil && n.Kind == syntax.Index:
 		return s.fold(applied(n.Pos, "[]", typedElement(args[0], callout.Index(nil, zone)), args...)), nil
@@ -236,7 +238,8 @@ func (s *Scope) index(n *syntax.Node, args []*Node) (*Node, error) {
 	case t.Kind() == reflect.Map && n.Kind == syntax.Index:
 		key, result = t.Key(), t.Elem()
 	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array:
-		if result = t.Elem(); args[0].Elem != nil {
+		result = t.Elem()
+		if args[0].Elem != nil {
 			result = args[0].Elem
 		}
 	default:
@@ -244,7 +247,8 @@ func (s *Scope) index(n *syntax.Node, args []*Node) (*Node, error) {
 	}
 	for k := 1; k < len(args); k++ {
 		var err error
-		if args[k], err = s.pass(args[k], key, "an index"); err != nil {
+		args[k], err = s.pass(args[k], key, "an index")
+		if err != nil {
 			return nil, err
 		}
 		if args[k].Type == column.Any && (t == nil || t.Kind() != reflect.Map) {
@@ -275,7 +279,8 @@ func (s *Scope) list(n *syntax.Node, args []*Node) (*Node, error) {
 		element = reflect.TypeFor[int]()
 	}
 	for k := range args {
-		if args[k], err = s.pass(args[k], element, "an element"); err != nil {
+		args[k], err = s.pass(args[k], element, "an element")
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -98,7 +98,8 @@ func (s *Scope) hintAtQuotes(n *syntax.Node, err error) {
 	if !ok || n.Kind != syntax.Binary || !isComparison(n.Text) {
 		return
 	}
-	left, word := n.Args[0], n.Args[1]
+	left := n.Args[0]
+	word := n.Args[1]
 	problem := fmt.Sprintf("unknown column or variable %q; ", word.Text)
 	isUnknown := word.Kind == syntax.Name && fault.Pos == word.Pos && strings.HasPrefix(fault.Message, problem)
 	meansNil := strings.EqualFold(word.Text, "null") || strings.EqualFold(word.Text, "none")
@@ -211,7 +212,8 @@ func (s *Scope) capture(pos int, binding host.Binding) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	n.shared, n.variable = binding.Script && n.Type == column.Any && !n.untyped, value
+	n.shared = binding.Script && n.Type == column.Any && !n.untyped
+	n.variable = value
 	return n, nil
 }
 

@@ -85,7 +85,8 @@ func (s *Scope) selfComparison(n *syntax.Node, args []*Node) error {
 	if !isComparison(n.Text) || args[0].Kind != Column {
 		return nil
 	}
-	left, right := n.Args[0], n.Args[1]
+	left := n.Args[0]
+	right := n.Args[1]
 	if left.Kind != syntax.Name || right.Kind != syntax.Name || left.Text != right.Text {
 		return nil
 	}
@@ -181,8 +182,10 @@ func (s *Scope) resolve(pos int, name string, ops []builtin.Op, args []*Node, is
 	least := int64(math.MaxInt64)
 	for i := range ops {
 		cost, fits, err := s.cost(&ops[i], args, isFunc)
-		if unreadable = cmp.Or(err, unreadable); fits && cost < least {
-			best, least = &ops[i], cost
+		unreadable = cmp.Or(err, unreadable)
+		if fits && cost < least {
+			best = &ops[i]
+			least = cost
 		}
 	}
 	if best == nil {
@@ -199,7 +202,8 @@ func (s *Scope) resolve(pos int, name string, ops []builtin.Op, args []*Node, is
 			continue
 		}
 		var err error
-		if converted[k], err = s.coerce(arg, to); err != nil {
+		converted[k], err = s.coerce(arg, to)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -219,7 +223,8 @@ func (s *Scope) inPairs(pos int, name string, ops []builtin.Op, args []*Node) (*
 	n := args[0]
 	for _, next := range args[1:] {
 		var err error
-		if n, err = s.resolve(pos, name, ops, []*Node{n, next}, true); err != nil {
+		n, err = s.resolve(pos, name, ops, []*Node{n, next}, true)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -237,7 +242,8 @@ func keepGoType(n *Node) *Node {
 			types = append(types, arg.GoType)
 		}
 	}
-	if types = slices.Compact(types); len(types) == 1 {
+	types = slices.Compact(types)
+	if len(types) == 1 {
 		n.GoType = types[0]
 	}
 	return n

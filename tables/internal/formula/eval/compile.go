@@ -98,7 +98,8 @@ func (c *Code) compile(n *check.Node, scope *check.Scope) (*step, error) {
 	}
 	c.Impure = c.Impure || n.Script || n.Op.Effect >= builtin.Volatile
 	c.Volatile = c.Volatile || c.Impure
-	c.script, c.exclusive = c.script || n.Script, c.exclusive || n.Exclusive
+	c.script = c.script || n.Script
+	c.exclusive = c.exclusive || n.Exclusive
 	if n.Stateful {
 		c.stateful++
 		c.writes = c.writes || !n.OnlyReads
@@ -119,7 +120,8 @@ func (c *Code) read(field int, lazy bool) *step {
 	input := slices.Index(c.Inputs, field)
 	if input < 0 {
 		input = len(c.Inputs)
-		c.Inputs, c.lazy = append(c.Inputs, field), append(c.lazy, lazy)
+		c.Inputs = append(c.Inputs, field)
+		c.lazy = append(c.lazy, lazy)
 	}
 	c.Volatile = c.Volatile || lazy
 	return &step{kind: check.Column, input: input, delicate: lazy}

@@ -53,7 +53,12 @@ func (c *Code) run(s *column.Scratch, t column.Type, columns []column.Column, ro
 	if r == nil {
 		r = &run{inputs: make([]input, len(c.Inputs))}
 	}
-	r.code, r.columns, r.rows, r.kept, r.s, r.room = c, columns, rows, s, s, room
+	r.code = c
+	r.columns = columns
+	r.rows = rows
+	r.kept = s
+	r.s = s
+	r.room = room
 	r.forecast = f
 	out, err := r.all(t)
 	clear(r.inputs)
@@ -143,7 +148,9 @@ func (r *run) eval(st *step, at column.Rows) (column.Vector, error) {
 		}
 		r.stack = append(r.stack, value)
 	}
-	r.batch.S, r.batch.Args, r.batch.Room = r.s, r.stack[base:], nil
+	r.batch.S = r.s
+	r.batch.Args = r.stack[base:]
+	r.batch.Room = nil
 	if st == r.code.root && at.N == r.room.N {
 		r.batch.Room = &r.room
 	}
@@ -159,7 +166,8 @@ func (r *run) eval(st *step, at column.Rows) (column.Vector, error) {
 // Picking out the rows that need it costs more than most kernels do, so one that
 // is not delicate is first tried on them all.
 func (r *run) evalGuarded(st *step, k int, at column.Rows) (column.Vector, error) {
-	arg, height := st.args[k], len(r.stack)
+	arg := st.args[k]
+	height := len(r.stack)
 	if !arg.delicate && !r.cautious {
 		value, err := r.eval(arg, at)
 		if err == nil {
@@ -207,7 +215,8 @@ func (r *run) callOut(at column.Rows, script, exclusive bool, f func()) error {
 		watched, stop = watchMemory(ctx, r.kept.Meter)
 		defer stop()
 	}
-	r.inCall, r.batch.Row = true, 0
+	r.inCall = true
+	r.batch.Row = 0
 	err := r.code.call(watched, script, exclusive, f)
 	r.inCall = false
 	if cause := context.Cause(watched); errors.Is(cause, budget.ErrExceeded) {

@@ -26,7 +26,8 @@ var clockTime = regexp.MustCompile(`\b(\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d(:\d\d(\.\
 // parseError gives an *Error, which advises quotes if its place is within a time such as 04:50.
 func parseError(formula string, pos int, message string) error {
 	for _, match := range clockTime.FindAllStringIndex(formula, -1) {
-		from, to := match[0], match[1]
+		from := match[0]
+		to := match[1]
 		isSlice := strings.HasSuffix(formula[:from], "[")
 		if from <= pos && pos < to && !isSlice {
 			problem, _, _ := strings.Cut(message, "; ")
@@ -47,7 +48,8 @@ func (e *Error) Error() string {
 // that would fill the screen.
 func (e *Error) excerpt() (before, after string) {
 	const longest, nearby = 400, 35
-	before, after = e.Formula[:e.Pos], e.Formula[e.Pos:]
+	before = e.Formula[:e.Pos]
+	after = e.Formula[e.Pos:]
 	if len(e.Formula) <= longest {
 		return before, after
 	}

@@ -17,7 +17,8 @@ func (p *parser) postfix() (*Node, error) {
 		if !t.is(".") && !t.is("(") && !t.is("[") {
 			return n, nil
 		}
-		if p.depth++; p.depth > MaxDepth {
+		p.depth++
+		if p.depth > MaxDepth {
 			return nil, p.tooDeep()
 		}
 		switch p.next().text {
@@ -133,7 +134,8 @@ func (p *parser) items(closer string) ([]*Node, error) {
 func (p *parser) index(operand *Node, pos int) (n *Node, err error) {
 	from := &Node{Kind: Number, Pos: pos, Value: constant.MakeInt64(0)}
 	if !p.peek().is(":") {
-		if from, err = p.binary(1); err != nil {
+		from, err = p.binary(1)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -27,7 +27,8 @@ func ParseDef(text string) (name string, value *Node, bare bool, err error) {
 	}
 	name, named := left.Path()
 	if left.Kind == Column {
-		name, named = left.Text, true
+		name = left.Text
+		named = true
 	}
 	switch next := p.peek(); {
 	case named && name == "":

@@ -66,7 +66,8 @@ func (l *later) Read(s *column.Scratch, rows column.Rows) (column.Vector, error)
 	cells := make([]laterRow, rows.N)
 	for i := range cells {
 		cells[i] = laterRow{columns, i}
-		out.Anys[i], out.Nulls[i] = &cells[i], false
+		out.Anys[i] = &cells[i]
+		out.Nulls[i] = false
 	}
 	return out, nil
 }

@@ -80,7 +80,8 @@ func AppendMatching(fields []column.Field, f column.Field, matches func(name str
 
 // Beside gives the fields that a join adds to left, with their carriers told apart from left's.
 func Beside(left, added []column.Field) []column.Field {
-	carriers, groups := 0, 0
+	carriers := 0
+	groups := 0
 	for _, f := range left {
 		if c, isCarrier := f.Late.(*carrier); isCarrier {
 			carriers++

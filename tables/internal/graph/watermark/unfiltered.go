@@ -81,7 +81,8 @@ func (w *Watermark) observeNext() error {
 		if err != nil {
 			return err
 		}
-		if c.times, _, err = cells.Widen(c.scratch, column.Time, w.Zone); err != nil {
+		c.times, _, err = cells.Widen(c.scratch, column.Time, w.Zone)
+		if err != nil {
 			return err
 		}
 	}

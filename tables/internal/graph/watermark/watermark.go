@@ -285,7 +285,8 @@ func (w *Watermark) see(t int64) {
 	case w.leap == None:
 		w.leap = t
 	case w.confirmsLeap(t):
-		believed, later := min(w.leap, t), max(w.leap, t)
+		believed := min(w.leap, t)
+		later := max(w.leap, t)
 		if w.leap <= w.now && !w.leapsFar(t) { // the stream has stayed ahead
 			believed = t
 		}

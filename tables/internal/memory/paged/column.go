@@ -78,7 +78,8 @@ func (t *Table) runs(slots []int32, most int) (runs []run, ascending bool) {
 	ascending = true
 	for from := 0; from < len(slots) && len(runs) <= most; {
 		segment := t.segmentOf(int(slots[from]))
-		start, size := int32(t.starts[segment]), uint32(t.Size(segment))
+		start := int32(t.starts[segment])
+		size := uint32(t.Size(segment))
 		to := from + 1
 		for to < len(slots) && uint32(slots[to]-start) < size {
 			to++

@@ -57,7 +57,8 @@ func (d *deriver) page(ctx context.Context, segment, field int) (column.Column, 
 	}
 	if fields == nil {
 		var err error
-		if fields, err = d.compute(ctx, segment); err != nil {
+		fields, err = d.compute(ctx, segment)
+		if err != nil {
 			return nil, err
 		}
 		d.remember(segment, fields)

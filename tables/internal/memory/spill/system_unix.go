@@ -34,7 +34,8 @@ type mapping struct {
 
 // copyOut fills p from an offset, if one window has it all.
 func (m *mapping) copyOut(p []byte, offset int64) bool {
-	number, within := offset/windowBytes, int(offset%windowBytes)
+	number := offset / windowBytes
+	within := int(offset % windowBytes)
 	window, known := m.mapped()[number]
 	if !known {
 		window = m.open(number)

@@ -23,7 +23,8 @@ func bindArgExtreme(c Call) (aggregate, error) {
 }
 
 func argExtreme[T int64 | string](c Call, form form[T]) aggregate {
-	arg, highest := c.Args[0], c.Func == "argMax"
+	arg := c.Args[0]
+	highest := c.Func == "argMax"
 	return aggregate{
 		typ: arg.Type, goType: arg.GoType, elem: arg.Elem, elemType: arg.ElemType,
 		growing: func() merger { return &winners[T]{form: form, highest: highest, typ: arg.Type} },

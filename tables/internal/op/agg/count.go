@@ -21,7 +21,8 @@ func (a *counts) add(c *chunk)    { a.change(c, 1) }
 func (a *counts) remove(c *chunk) { a.change(c, -1) }
 
 func (a *counts) change(c *chunk, by int64) {
-	cells, groups := a.cells, c.groups
+	cells := a.cells
+	groups := c.groups
 	if len(c.args) > 0 {
 		groups, _ = present(c, groups, c.scratch.Slots)
 	}

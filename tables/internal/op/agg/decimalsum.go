@@ -37,7 +37,8 @@ type decimalSums struct {
 
 func (a *decimalSums) add(c *chunk) {
 	groups, values := present(c, c.args[0].Decimals, c.scratch.Decimals)
-	cells, values := a.cells, values[:len(groups)]
+	cells := a.cells
+	values = values[:len(groups)]
 	for i, g := range groups {
 		t := &cells[g]
 		t.add(values[i])
@@ -115,7 +116,8 @@ func addNarrow(sums []int64, groups []int32, values []decimal.Value) int {
 	}
 	groups = groups[:len(values)]
 	for i, d := range values {
-		at, x := &sums[groups[i]], int64(d.Lo)
+		at := &sums[groups[i]]
+		x := int64(d.Lo)
 		sum := *at + x
 		if d.Hi != x>>63 || (sum^*at)&(sum^x) < 0 {
 			return i

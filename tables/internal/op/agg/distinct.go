@@ -38,7 +38,8 @@ func newPairs(value column.Type) *keys.Grouper {
 
 // assignPairs gives the number of each row's pair.
 func assignPairs(s *column.Scratch, pairs *keys.Grouper, groups []int32, values column.Vector) []int32 {
-	wide, numbers := s.Vector(column.Int, len(groups)), s.Slots(len(groups))
+	wide := s.Vector(column.Int, len(groups))
+	numbers := s.Slots(len(groups))
 	for i, g := range groups {
 		wide.Ints[i] = int64(g)
 	}
@@ -85,7 +86,8 @@ func (a *seenValues) see(s *column.Scratch, groups []int32, values column.Vector
 	unseen := int32(a.pairs.Limit())
 	for i, pair := range assignPairs(s, a.pairs, groups, values) {
 		if pair == unseen {
-			if unseen++; !values.IsNull(i) {
+			unseen++
+			if !values.IsNull(i) {
 				a.cells[groups[i]]++
 			}
 		}
@@ -93,7 +95,8 @@ func (a *seenValues) see(s *column.Scratch, groups []int32, values column.Vector
 }
 
 func (a *seenValues) merge(later merger, to []int32) {
-	from, s := later.(*seenValues).pairs, new(column.Scratch)
+	from := later.(*seenValues).pairs
+	s := new(column.Scratch)
 	for lo := 0; lo < from.Limit(); lo += work.DefaultChunkRows {
 		s.Reset()
 		pairs := from.Keys(s, column.Range(lo, min(lo+work.DefaultChunkRows, from.Limit())))

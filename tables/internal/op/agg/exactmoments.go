@@ -32,7 +32,8 @@ func (t *terms) add(to, term *big.Float) {
 }
 
 func (t *terms) addSigned(to, a, b *big.Float, by int32) {
-	if t.product.SetPrec(128); b == nil {
+	t.product.SetPrec(128)
+	if b == nil {
 		t.product.Set(a)
 	} else {
 		t.product.Mul(a, b)
@@ -45,11 +46,13 @@ func (t *terms) addSigned(to, a, b *big.Float, by int32) {
 
 // load sets z to cell i if that is finite, and gives the cell as a float.
 func load(z *big.Float, v *column.Vector, i int) (x float64, finite bool) {
-	if z.SetPrec(64); v.Type != column.Float {
+	z.SetPrec(64)
+	if v.Type != column.Float {
 		z.SetInt64(v.Ints[i])
 		return float64(v.Ints[i]), true
 	}
-	if x = v.Floats[i]; math.IsNaN(x) || math.IsInf(x, 0) {
+	x = v.Floats[i]
+	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return x, false
 	}
 	z.SetFloat64(x)
@@ -102,7 +105,8 @@ func (m *exactMoments) value(stat statistic) (float64, bool) {
 	case stat == weightedMean:
 		return m.weightedMean()
 	}
-	result, xx := new(big.Float).SetPrec(96), m.centred(&m.xx, &m.x, &m.x)
+	result := new(big.Float).SetPrec(96)
+	xx := m.centred(&m.xx, &m.x, &m.x)
 	if stat == correlation {
 		yy := m.centred(&m.yy, &m.y, &m.y)
 		if xx.Sign() == 0 || yy.Sign() == 0 {
@@ -156,7 +160,8 @@ func (a *exactStates) add(c *chunk)    { a.change(c, 1) }
 func (a *exactStates) remove(c *chunk) { a.change(c, -1) }
 
 func (a *exactStates) change(c *chunk, by int32) {
-	x, y := &c.args[0], &c.args[len(c.args)-1]
+	x := &c.args[0]
+	y := &c.args[len(c.args)-1]
 	for i, g := range c.groups {
 		if !x.IsNull(i) && !y.IsNull(i) {
 			a.cells[g].change(a.stat, &a.terms, x, y, i, by)

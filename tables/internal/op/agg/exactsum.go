@@ -24,7 +24,8 @@ func twoSum(a, b float64) (sum, lost float64) {
 func (e *expansion) add(x float64) {
 	terms := (*e)[:0]
 	for _, term := range *e {
-		if x, term = twoSum(x, term); term != 0 {
+		x, term = twoSum(x, term)
+		if term != 0 {
 			terms = append(terms, term)
 		}
 	}
@@ -119,7 +120,8 @@ func (t *exactSum) ordinary() float64 {
 
 // over gives the sum, rounded, over a divisor. The sum itself may be out of range.
 func (t *exactSum) over(divisor float64) float64 {
-	ordinary, scaled := t.ordinary(), t.rare.subtotal()
+	ordinary := t.ordinary()
+	scaled := t.rare.subtotal()
 	if math.Abs(scaled) > huge/hugeScale {
 		return (scaled + ordinary/hugeScale) / divisor * hugeScale
 	}

@@ -12,7 +12,8 @@ import (
 
 // bindExtreme serves min and max.
 func bindExtreme(c Call) (aggregate, error) {
-	typ, highest := c.Args[0].Type, c.Func == "max"
+	typ := c.Args[0].Type
+	highest := c.Func == "max"
 	switch typ.Storage() {
 	case column.InInts, column.InFloats, column.InBools:
 		return extremeOf(typ, highest, ordinals(typ)), nil
@@ -101,16 +102,21 @@ func beats[T int64 | string](x, best T, highest bool) bool {
 
 func (a *records[T]) add(c *chunk) {
 	groups, values := a.form.values(c)
-	cells, highest, broken := a.cells, a.highest, c.scratch.Slots(len(groups))[:0]
+	cells := a.cells
+	highest := a.highest
+	broken := c.scratch.Slots(len(groups))[:0]
 	for i, g := range groups {
 		if r, x := &cells[g], values[i]; beats(x, r.value, highest) || !r.set {
-			if r.take(x); !r.borrowed {
-				r.borrowed, broken = true, append(broken, g)
+			r.take(x)
+			if !r.borrowed {
+				r.borrowed = true
+				broken = append(broken, g)
 			}
 		}
 	}
 	for _, g := range broken {
-		cells[g].value, cells[g].borrowed = a.form.own(cells[g].value), false
+		cells[g].value = a.form.own(cells[g].value)
+		cells[g].borrowed = false
 	}
 }
 
@@ -123,10 +129,12 @@ func (a *records[T]) merge(later merger, to []int32) {
 }
 
 func (a *records[T]) results(s *column.Scratch, groups column.Rows) (column.Vector, error) {
-	values, nulls := a.form.room(s, groups.N), s.Bools(groups.N)
+	values := a.form.room(s, groups.N)
+	nulls := s.Bools(groups.N)
 	for i := range values {
 		r := &a.cells[groups.At(i)]
-		values[i], nulls[i] = r.value, !r.set
+		values[i] = r.value
+		nulls[i] = !r.set
 	}
 	v := a.form.vector(s, values)
 	v.Nulls = nulls
@@ -157,7 +165,8 @@ func (a *ranked[T]) change(c *chunk, by int32) {
 }
 
 func (a *ranked[T]) results(s *column.Scratch, groups column.Rows) (column.Vector, error) {
-	values, nulls := a.form.room(s, groups.N), s.Bools(groups.N)
+	values := a.form.room(s, groups.N)
+	nulls := s.Bools(groups.N)
 	for i := range values {
 		tree := &a.cells[groups.At(i)]
 		if a.highest {

@@ -21,7 +21,8 @@ func (a *floatSums) remove(c *chunk) { a.change(c, -1) }
 
 func (a *floatSums) change(c *chunk, by int32) {
 	groups, values := present(c, c.args[0].Floats, c.scratch.Floats)
-	cells, values := a.cells, values[:len(groups)]
+	cells := a.cells
+	values = values[:len(groups)]
 	for i, g := range groups {
 		t := &cells[g]
 		t.change(values[i], by)

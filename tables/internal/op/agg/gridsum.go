@@ -70,7 +70,8 @@ func (g *grid) add(sums []halves, groups []int32, values []float64) (done int, f
 		}
 		full = g.isFull(peak, 1)
 	}
-	fullHigh, fullLow := g.toHigh/1.5, g.toLow/1.5
+	fullHigh := g.toHigh / 1.5
+	fullLow := g.toLow / 1.5
 	for ; done < len(values); done++ {
 		h, fits := g.cut(values[done])
 		if !fits {

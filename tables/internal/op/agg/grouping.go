@@ -42,7 +42,8 @@ func (g grouping) scatter(f column.Field) (values []int64, starts []int32, err e
 		cursors[p] = make([]int32, g.count, g.count+cacheLine)
 	}
 	err = g.scan(f, func(_ *work.Worker, part int, groups []int32, v column.Vector) {
-		counts, nulls := cursors[part], v.Nulls
+		counts := cursors[part]
+		nulls := v.Nulls
 		for i, group := range groups {
 			if nulls == nil || !nulls[i] {
 				counts[group]++
@@ -62,7 +63,9 @@ func (g grouping) scatter(f column.Field) (values []int64, starts []int32, err e
 	}
 	values = pages.Dirty[int64](int(starts[g.count]))
 	return values, starts, g.scan(f, func(w *work.Worker, part int, groups []int32, v column.Vector) {
-		next, nulls, values := cursors[part], v.Nulls, values
+		next := cursors[part]
+		nulls := v.Nulls
+		values := values
 		for i, x := range keys.Ordinals(w.Scratch, &v)[:len(groups)] {
 			if group := groups[i]; nulls == nil || !nulls[i] {
 				values[next[group]] = x

@@ -42,7 +42,8 @@ func (h *histogram) add(bucket, n int64) {
 
 // pageFor gives the position of a page, which it adds if need be.
 func (h *histogram) pageFor(number int64) int {
-	lo, hi := 0, len(h.pages)
+	lo := 0
+	hi := len(h.pages)
 	for lo < hi {
 		middle := (lo + hi) / 2
 		if h.pages[middle].number < number {

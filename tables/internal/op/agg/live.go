@@ -181,7 +181,8 @@ func (op *live) publish(s *graph.Step, scratch *column.Scratch, touched []int32)
 	results := make([]column.Vector, len(op.states))
 	for i, st := range op.states {
 		var err error
-		if results[i], err = op.aggregates[i].results(scratch, st, held); err != nil {
+		results[i], err = op.aggregates[i].results(scratch, st, held)
+		if err != nil {
 			return err
 		}
 	}
@@ -194,7 +195,8 @@ func (op *live) publish(s *graph.Step, scratch *column.Scratch, touched []int32)
 		if g.shown {
 			stale = append(stale, g.slot)
 		}
-		g.slot, g.shown = int32(slots.At(i)), true
+		g.slot = int32(slots.At(i))
+		g.shown = true
 	}
 	s.Vacate(column.List(stale))
 	for i := range results {
@@ -210,7 +212,8 @@ func (op *live) publish(s *graph.Step, scratch *column.Scratch, touched []int32)
 
 // dropEmpty removes the touched groups that have no rows, and gives the rest.
 func (op *live) dropEmpty(s *graph.Step, scratch *column.Scratch, touched []int32) column.Rows {
-	held, empty := scratch.Slots(len(touched))[:0], scratch.Slots(len(touched))[:0]
+	held := scratch.Slots(len(touched))[:0]
+	empty := scratch.Slots(len(touched))[:0]
 	for _, number := range touched {
 		g := &op.groups.cells[number]
 		g.touched = false

@@ -24,7 +24,8 @@ func (h heap) exchange(x int64) int64 {
 	if len(h) == 0 || x <= h[0] {
 		return x
 	}
-	least, i := h[0], 0
+	least := h[0]
+	i := 0
 	for child := 1; child < len(h); child = 2*i + 1 {
 		if child+1 < len(h) && h[child+1] < h[child] {
 			child++
@@ -32,7 +33,8 @@ func (h heap) exchange(x int64) int64 {
 		if x <= h[child] {
 			break
 		}
-		h[i], i = h[child], child
+		h[i] = h[child]
+		i = child
 	}
 	h[i] = x
 	return least

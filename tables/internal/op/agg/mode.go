@@ -42,10 +42,12 @@ func (a frequency[T]) before(b frequency[T]) bool {
 
 // modeVector gives the value of each group's mode, or null where that has no rows.
 func modeVector[T int64 | string](s *column.Scratch, form form[T], groups column.Rows, mode func(group int) frequency[T]) column.Vector {
-	values, nulls := form.room(s, groups.N), s.Bools(groups.N)
+	values := form.room(s, groups.N)
+	nulls := s.Bools(groups.N)
 	for i := range values {
 		f := mode(groups.At(i))
-		values[i], nulls[i] = f.value, f.rows == 0
+		values[i] = f.value
+		nulls[i] = f.rows == 0
 	}
 	v := form.vector(s, values)
 	v.Nulls = nulls

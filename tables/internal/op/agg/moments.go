@@ -65,7 +65,8 @@ func (m measure) vector(s *column.Scratch, groups column.Rows, value func(group 
 		case math.IsNaN(x):
 			v.Nulls[i] = true
 		default:
-			if v.Ints[i], ok = column.WholeInt(math.Round(x)); !ok {
+			v.Ints[i], ok = column.WholeInt(math.Round(x))
+			if !ok {
 				return v, errors.New("overflows: a duration holds about 292 years; try it on seconds(...)")
 			}
 		}
@@ -99,7 +100,8 @@ func (a *roundedStates[T, P]) add(c *chunk) {
 
 // ordinaryRows adds the rare rows of a chunk, and gives the others that have no null.
 func (a *roundedStates[T, P]) ordinaryRows(c *chunk) (groups []int32, xs, ys []float64) {
-	x, y := &c.args[0], &c.args[len(c.args)-1]
+	x := &c.args[0]
+	y := &c.args[len(c.args)-1]
 	xs = x.AsFloats(c.scratch)
 	ys, limitX, limitY := xs, ordinaryLimit(x.Type), ordinaryLimit(y.Type)
 	if y != x {
@@ -114,7 +116,9 @@ func (a *roundedStates[T, P]) ordinaryRows(c *chunk) (groups []int32, xs, ys []f
 		switch {
 		case x.IsNull(i) || y.IsNull(i):
 		case ordinary(xs[i], limitX) && ordinary(ys[i], limitY):
-			groups, keptX, keptY = append(groups, g), append(keptX, xs[i]), append(keptY, ys[i])
+			groups = append(groups, g)
+			keptX = append(keptX, xs[i])
+			keptY = append(keptY, ys[i])
 		default:
 			a.rareOf(g).change(a.stat, &a.terms, x, y, i, 1)
 		}

@@ -17,14 +17,16 @@ func placeNth(values []int64, k int) {
 			if pivot == math.MaxInt64 {
 				return
 			}
-			if cut = partition(values, pivot+1); k < cut {
+			cut = partition(values, pivot+1)
+			if k < cut {
 				return
 			}
 		}
 		if k < cut {
 			values = values[:cut]
 		} else {
-			values, k = values[cut:], k-cut
+			values = values[cut:]
+			k = k - cut
 		}
 	}
 	slices.Sort(values)
@@ -35,7 +37,9 @@ func placeNth(values []int64, k int) {
 func pivotFor(values []int64, k int) int64 {
 	n := len(values)
 	if n < 256 {
-		a, b, c := values[n/4], values[n/2], values[n-1-n/4]
+		a := values[n/4]
+		b := values[n/2]
+		c := values[n-1-n/4]
 		return max(min(a, b), min(max(a, b), c))
 	}
 	size := int(math.Sqrt(float64(n)))
@@ -58,7 +62,8 @@ func pivotFor(values []int64, k int) int64 {
 func partition(values []int64, pivot int64) int {
 	cut := 0
 	for i, x := range values {
-		values[i], values[cut] = values[cut], x
+		values[i] = values[cut]
+		values[cut] = x
 		below := 0
 		if x < pivot {
 			below = 1

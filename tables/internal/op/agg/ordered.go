@@ -21,7 +21,8 @@ type holder interface{ hold(h *graph.Hold) }
 
 // bindEnd serves first and last.
 func bindEnd(c Call) (aggregate, error) {
-	arg, last := c.Args[0], c.Func == "last"
+	arg := c.Args[0]
+	last := c.Func == "last"
 	return aggregate{
 		typ: arg.Type, goType: arg.GoType, elem: arg.Elem, elemType: arg.ElemType,
 		growing: func() merger { return &ends{arg: arg, last: last} },
@@ -31,7 +32,8 @@ func bindEnd(c Call) (aggregate, error) {
 
 // readSlots gives the cells of f at slots, which are column.Missing for null.
 func readSlots(s *column.Scratch, f column.Field, slots []int32) (column.Vector, error) {
-	index, all := column.Index{Outer: true}, column.Range(0, len(slots))
+	index := column.Index{Outer: true}
+	all := column.Range(0, len(slots))
 	index.Write(all, column.List(slots))
 	return index.Gather([]column.Field{f})[0].Data.Read(s, all)
 }
@@ -44,7 +46,8 @@ type ends struct {
 }
 
 func (a *ends) add(c *chunk) {
-	cells, last := a.cells, a.last
+	cells := a.cells
+	last := a.last
 	for i, g := range c.groups {
 		if last || cells[g] == 0 {
 			cells[g] = int32(c.rows.Slots.At(i)) + 1
@@ -147,7 +150,8 @@ func (l lister) lists(s *column.Scratch, groups column.Rows, slotsOf func(group 
 	own := s.Apart() // a group may be far longer than a chunk
 	for i := range groups.N {
 		slots := slotsOf(groups.At(i))
-		if v.Nulls[i] = len(slots) == 0; v.Nulls[i] {
+		v.Nulls[i] = len(slots) == 0
+		if v.Nulls[i] {
 			continue
 		}
 		var list []any

@@ -136,7 +136,8 @@ func (a *intProducts) results(s *column.Scratch, groups column.Rows) (column.Vec
 		if !fits {
 			return v, errors.New("overflows: the result does not fit in an int; try product(float(...))")
 		}
-		v.Ints[i], v.Nulls[i] = product, p.n == 0
+		v.Ints[i] = product
+		v.Nulls[i] = p.n == 0
 	}
 	return v, nil
 }

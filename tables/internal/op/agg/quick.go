@@ -48,7 +48,8 @@ func summands[T any](t *valueCounts, c *chunk, limit int, mean bool, values []T,
 
 func (t *valueCounts) noteValued(c *chunk, limit int) {
 	t.valued.grow(limit)
-	valued, nulls := t.valued.cells, c.args[0].Nulls
+	valued := t.valued.cells
+	nulls := c.args[0].Nulls
 	for i, g := range c.groups {
 		// Most rows are of earlier groups, and cost no look.
 		if int(g) >= t.firstUnvalued && (nulls == nil || !nulls[i]) {
@@ -91,7 +92,8 @@ func (a *intSums) addBulk(c *chunk, limit int) bool {
 //go:noinline
 func addInts(sums []int64, groups []int32, values []int64) int {
 	if len(sums) == 1 { // a sum in a register need not wait for the last one to be stored
-		total, i := sums[0], 0
+		total := sums[0]
+		i := 0
 		for ; i < len(values) && ((total+values[i])^total)&((total+values[i])^values[i]) >= 0; i++ {
 			total += values[i]
 		}

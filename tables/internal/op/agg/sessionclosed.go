@@ -132,7 +132,8 @@ func (op *closedSessions) admits(s *column.Scratch, i, slot int, key int32) bool
 		}
 		return false
 	}
-	t, mark := op.times.Ints[i], op.marks[i]
+	t := op.times.Ints[i]
+	mark := op.marks[i]
 	if seenBefore {
 		return op.admitsAgain(row, t)
 	}

@@ -135,7 +135,8 @@ func (op *sessions) appendInOrder(s *graph.Step, numbers []int32, byEnd bool) er
 }
 
 func (op *sessions) boundsAndKeys(s *column.Scratch, numbers []int32) []column.Vector {
-	starts, ends := s.Vector(column.Time, len(numbers)), s.Vector(column.Time, len(numbers))
+	starts := s.Vector(column.Time, len(numbers))
+	ends := s.Vector(column.Time, len(numbers))
 	groups := s.Slots(len(numbers))
 	for i, number := range numbers {
 		session := &op.index.all[number]

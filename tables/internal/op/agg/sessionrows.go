@@ -143,7 +143,8 @@ func (r *sessionRows) renumber(index *sessionIndex, newKeys []int32) {
 // remove takes a chunk of rows out of their sessions, and leaves the sessions' bounds for settle.
 func (op *sessions) remove(scratch *column.Scratch, in *graph.Table, rows graph.Batch) error {
 	r := op.rows
-	slots, groups := scratch.Slots(rows.Len())[:0], scratch.Slots(rows.Len())[:0]
+	slots := scratch.Slots(rows.Len())[:0]
+	groups := scratch.Slots(rows.Len())[:0]
 	for i := range rows.Len() {
 		slot := rows.Slots.At(i)
 		if r.counted[slot] != 0 {

@@ -140,7 +140,8 @@ func (op *sessions) add(s *column.Scratch, in *graph.Table, rows graph.Batch, j 
 		return err
 	}
 
-	admitted, groups := s.Slots(rows.Len())[:0], s.Slots(rows.Len())[:0]
+	admitted := s.Slots(rows.Len())[:0]
+	groups := s.Slots(rows.Len())[:0]
 	var bridges []bridge
 	var refused []int32 // keys
 	for i, key := range keys {

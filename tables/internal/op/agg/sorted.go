@@ -97,16 +97,19 @@ type run struct {
 
 // take adds the rows of the groups that begin from a place on.
 func (r *run) take(w *work.Worker, at int) error {
-	positions, group := r.sorted.Positions, int32(-1)
+	positions := r.sorted.Positions
+	group := int32(-1)
 	for len(r.heads) > 0 && !r.sorted.Begins(at) {
 		at++
 	}
 	for more := len(r.heads) > 0; more && r.Ctx.Err() == nil; {
 		w.Reset()
-		groups, from := w.Slots(min(r.ChunkRows+r.ChunkRows/8, len(positions)-at))[:0], at
+		groups := w.Slots(min(r.ChunkRows+r.ChunkRows/8, len(positions)-at))[:0]
+		from := at
 		for ; len(groups) < cap(groups) && at < len(positions); at++ {
 			if r.sorted.Begins(at) {
-				if more = int(group+1) < len(r.heads); !more {
+				more = int(group+1) < len(r.heads)
+				if !more {
 					break
 				}
 				group++
@@ -114,7 +117,8 @@ func (r *run) take(w *work.Worker, at int) error {
 			}
 			groups = append(groups, group)
 		}
-		more, w.Rows = more && at < len(positions), w.Rows+len(groups)
+		more = more && at < len(positions)
+		w.Rows = w.Rows + len(groups)
 		if err := r.add(w.Scratch, graph.Batch{Slots: column.List(positions[from:at])}, groups); err != nil {
 			return err
 		}
@@ -128,7 +132,8 @@ func (r *run) add(s *column.Scratch, rows graph.Batch, groups []int32) error {
 		if err := t.read(s, r.In(0), r.aggregates[i].Args, rows.Slots); err != nil {
 			return err
 		}
-		if st.grow(len(r.heads)); len(groups) > 0 {
+		st.grow(len(r.heads))
+		if len(groups) > 0 {
 			st.add(&chunk{scratch: s, rows: rows, groups: groups, args: t.vectors})
 		}
 	}

@@ -95,7 +95,9 @@ func present[T any](c *chunk, values []T, room func(n int) []T) ([]int32, []T) {
 	if nulls == nil {
 		return c.groups, values[:len(c.groups)]
 	}
-	groups, kept, n := c.scratch.Slots(len(nulls)), room(len(nulls)), 0
+	groups := c.scratch.Slots(len(nulls))
+	kept := room(len(nulls))
+	n := 0
 	for i, null := range nulls {
 		groups[n], kept[n] = c.groups[i], values[i]
 		if !null {

@@ -40,9 +40,12 @@ func planStatic(spec *graph.Spec, q *query) *static {
 			continue
 		}
 		store := column.NewStore(a.typ, false)
-		op.aggregates, op.results, cells.Column = append(op.aggregates, a), append(op.results, store), store
+		op.aggregates = append(op.aggregates, a)
+		op.results = append(op.results, store)
+		cells.Column = store
 	}
-	spec.Op, spec.Shape = op, graph.Static
+	spec.Op = op
+	spec.Shape = graph.Static
 	return op
 }
 
@@ -131,7 +134,8 @@ func (op *static) computeWholes(g *grouping, positions [][]int32) error {
 	}
 	err := g.PartChunks(len(g.of), func(w *work.Worker, part, lo, hi int) error {
 		w.Rows -= hi - lo // the trace counts each input row once
-		groups, to := g.of[lo:hi], positions[part]
+		groups := g.of[lo:hi]
+		to := positions[part]
 		for i, group := range groups {
 			groups[i] = to[group]
 		}

@@ -9,7 +9,8 @@ import (
 
 // bindSum serves sum and avg.
 func bindSum(c Call) (aggregate, error) {
-	typ, mean := c.Args[0].Type, c.Func == "avg"
+	typ := c.Args[0].Type
+	mean := c.Func == "avg"
 	switch typ.Kind() {
 	case column.Float:
 		return aggregate{
@@ -56,7 +57,8 @@ func (t *intSum) subtract(x int64) {
 
 // quotient gives the mean, rounded towards zero. It always fits.
 func (t *intSum) quotient() int64 {
-	high, low := t.wraps+t.low>>63, uint64(t.low)
+	high := t.wraps + t.low>>63
+	low := uint64(t.low)
 	if high >= 0 {
 		q, _ := bits.Div64(uint64(high), low, uint64(t.n))
 		return int64(q)
@@ -77,7 +79,8 @@ type intSums struct {
 
 func (a *intSums) add(c *chunk) {
 	groups, values := present(c, c.args[0].Ints, c.scratch.Ints)
-	cells, values := a.cells, values[:len(groups)]
+	cells := a.cells
+	values = values[:len(groups)]
 	for i, g := range groups {
 		t := &cells[g]
 		t.add(values[i])

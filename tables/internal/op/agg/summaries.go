@@ -86,7 +86,8 @@ func addJointSpreads(cells []jointSpread, groups []int32, xs, ys []float64) {
 }
 
 func (s *jointSpread) Merge(later *jointSpread) {
-	if s.products += later.products; s.x.n > 0 {
+	s.products += later.products
+	if s.x.n > 0 {
 		s.products += s.x.gap(&later.x) * s.y.gap(&later.y) * s.x.n * (later.x.n / (s.x.n + later.x.n))
 	}
 	s.x.Merge(&later.x)

@@ -18,7 +18,8 @@ func (s *weighted) Merge(later *weighted) {
 }
 
 func (s *weighted) Value(statistic) (float64, bool) {
-	products, weights := s.products.ordinary(), s.weights.ordinary()
+	products := s.products.ordinary()
+	weights := s.weights.ordinary()
 	if products == 0 { // and not -0, whatever the weights' sign
 		return 0, weights != 0
 	}

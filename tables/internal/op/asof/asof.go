@@ -42,7 +42,8 @@ type Join struct {
 // New describes the left table with the added columns, null where nothing matches.
 func New(j Join) graph.Spec {
 	j.encodeStamps()
-	left, matches := j.Left.Table, &column.Index{Outer: true}
+	left := j.Left.Table
+	matches := &column.Index{Outer: true}
 	spec := graph.Spec{Inputs: []*graph.Table{left, j.Right.Table}, Recyclers: []column.Recycler{matches}}
 	spec.Identity = left.Identity
 	own := left.Fields
@@ -52,11 +53,15 @@ func New(j Join) graph.Spec {
 		spec.Inputs = spec.Inputs[:1]
 		spec.Holds = graph.HoldsNothing
 	case j.Right.Table.Shape == graph.Static:
-		spec.Op, spec.Shape, spec.SameRows = &settled{Join: j, matches: matches}, left.Shape, true
+		spec.Op = &settled{Join: j, matches: matches}
+		spec.Shape = left.Shape
+		spec.SameRows = true
 		spec.Holds = graph.HoldsNothing
 	default:
 		op := &live{Join: j, matches: matches}
-		spec.Op, spec.Shape, spec.Recyclers = op, graph.General, append(spec.Recyclers, &op.lefts)
+		spec.Op = op
+		spec.Shape = graph.General
+		spec.Recyclers = append(spec.Recyclers, &op.lefts)
 		own = op.lefts.Gather(own)
 	}
 	spec.Fields = slices.Concat(own, matches.Gather(j.Add))
@@ -78,7 +83,8 @@ func (j *Join) encodeStamps() {
 func (side *Side) read(s *column.Scratch, slots column.Rows) (cells []column.Vector, stamps column.Vector, err error) {
 	cells = make([]column.Vector, len(side.Keys))
 	for k, key := range side.Keys {
-		if cells[k], err = key.Data.Read(s, slots); err != nil {
+		cells[k], err = key.Data.Read(s, slots)
+		if err != nil {
 			return nil, stamps, err
 		}
 	}

@@ -16,7 +16,8 @@ type cursor struct {
 // follow is find for bounds that ascend, when most rows of a group match what the
 // one before did, or the stamp after it. Cursors has one more than there are groups.
 func (t *timeline) follow(cursors []cursor, slots, groups []int32, bounds []int64) {
-	slots, bounds = slots[:len(groups)], bounds[:len(groups)]
+	slots = slots[:len(groups)]
+	bounds = bounds[:len(groups)]
 	for i, group := range groups {
 		c := &cursors[group+1]
 		if bound := bounds[i]; bound > c.high || bound < c.low || c.at == 0 {
@@ -40,7 +41,8 @@ func (t *timeline) move(c *cursor, group int32, bound int64) {
 	}
 	*c = cursor{low: math.MinInt64, high: math.MaxInt64, at: at, slot: column.Missing}
 	if at > sp.from && sp.from < sp.to {
-		c.low, c.slot = t.stamps[at-1], t.slots[at-1]
+		c.low = t.stamps[at-1]
+		c.slot = t.slots[at-1]
 	}
 	if at < sp.to {
 		c.high = t.stamps[at] - 1

@@ -90,7 +90,8 @@ func timesWithin(text string, left, right column.Type, zone *time.Location) (nea
 		return nil, negativeDistance(text)
 	case left != right:
 		return func(a, b *column.Vector, i int) bool {
-			x, y := collate.Moment(a, i, zone), collate.Moment(b, i, zone)
+			x := collate.Moment(a, i, zone)
+			y := collate.Moment(b, i, zone)
 			return !x.After(y.Add(most)) && !y.After(x.Add(most))
 		}, nil
 	case left == column.Date:
@@ -101,14 +102,16 @@ func timesWithin(text string, left, right column.Type, zone *time.Location) (nea
 
 func intsWithin(most uint64) nearness {
 	return func(a, b *column.Vector, i int) bool {
-		x, y := a.Ints[i], b.Ints[i]
+		x := a.Ints[i]
+		y := b.Ints[i]
 		return uint64(max(x, y))-uint64(min(x, y)) <= most
 	}
 }
 
 func floatsWithin(most float64) nearness {
 	return func(a, b *column.Vector, i int) bool {
-		x, y := floatAt(a, i), floatAt(b, i)
+		x := floatAt(a, i)
+		y := floatAt(b, i)
 		return x == y || math.Abs(x-y) <= most // equal infinities have no difference
 	}
 }

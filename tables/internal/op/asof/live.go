@@ -29,7 +29,8 @@ type matchUpdate struct {
 }
 
 func (op *live) Step(s *graph.Step) error {
-	left, right := s.Change(0), s.Change(1)
+	left := s.Change(0)
+	right := s.Change(1)
 	for _, key := range left.Removed.Keys {
 		s.Remove(key)
 	}
@@ -104,7 +105,9 @@ func (op *live) rematch(s *graph.Step, changed []place) error {
 			return err
 		}
 		// Several rows that went may share a stretch, which the first has covered.
-		match, next, looked := int32(column.Missing), "", false
+		match := int32(column.Missing)
+		next := ""
+		looked := false
 		op.leftRows.Ascend(max(p.key, reached), func(key string, keyLength int32) bool {
 			if key == reached {
 				return true
@@ -143,7 +146,8 @@ func (op *live) rightAfter(p place) (next string) {
 
 // revise gives rows of the result new matches.
 func (op *live) revise(s *graph.Step, scratch *column.Scratch, keys []string, matches []int32) error {
-	slots, all := scratch.Slots(len(keys)), column.Range(0, len(keys))
+	slots := scratch.Slots(len(keys))
+	all := column.Range(0, len(keys))
 	for i, key := range keys {
 		slots[i], _ = s.Out().Lookup(key)
 	}
@@ -165,7 +169,8 @@ func (op *live) revise(s *graph.Step, scratch *column.Scratch, keys []string, ma
 			different = append(different, int32(i))
 		}
 	}
-	shown, targets := graph.Batch{Slots: column.List(slots), Keys: keys}, column.List(matches)
+	shown := graph.Batch{Slots: column.List(slots), Keys: keys}
+	targets := column.List(matches)
 	// No cell of these changes, but the row that supplied them may be leaving.
 	op.matches.Write(shown.Slots.Pick(scratch, same), targets.Pick(scratch, same))
 	shown = shown.Pick(different)

@@ -40,7 +40,8 @@ func (j *Join) places(s *column.Scratch, side *Side, rows graph.Batch) ([]place,
 	if stamps.Type != column.String {
 		sc = scaleOf(s, &stamps, j.Right.Stamp.Type)
 	}
-	places, flip := make([]place, rows.Len()), j.flip()
+	places := make([]place, rows.Len())
+	flip := j.flip()
 	var buf []byte
 	for i, mark := range marks {
 		if mark == column.Missing {
@@ -60,7 +61,8 @@ func (j *Join) places(s *column.Scratch, side *Side, rows graph.Batch) ([]place,
 			tier = leftAfter
 		}
 		own := len(buf) + 1
-		if buf = rows.AppendKey(append(buf, tier), i); tier == rightTier && j.Forward {
+		buf = rows.AppendKey(append(buf, tier), i)
+		if tier == rightTier && j.Forward {
 			keys.Invert(buf[own:])
 		}
 		places[i] = place{string(buf), group}

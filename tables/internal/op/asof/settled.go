@@ -48,7 +48,9 @@ func (op *settled) Step(s *graph.Step) error {
 func (op *settled) index(s *graph.Step) error {
 	n := s.In(1).Len()
 	op.grouper = keys.GrouperOf(op.Right.Keys)
-	groups, ordinals, flip := pages.Dirty[int32](n), pages.Dirty[int64](n), op.flip()
+	groups := pages.Dirty[int32](n)
+	ordinals := pages.Dirty[int64](n)
+	flip := op.flip()
 	if op.Right.Stamp.Type == column.String {
 		if err := op.rankTexts(s, ordinals); err != nil {
 			return err
@@ -78,7 +80,8 @@ func (op *settled) index(s *graph.Step) error {
 
 // rankTexts sets op.texts, and writes where in it each right stamp is.
 func (op *settled) rankTexts(s *graph.Step, ranks []int64) error {
-	grouper, ids := keys.NewGrouper([]column.Type{column.String}), make([]int32, len(ranks))
+	grouper := keys.NewGrouper([]column.Type{column.String})
+	ids := make([]int32, len(ranks))
 	grouper.AllowRepeats(len(ranks))
 	err := s.InOrder(len(ranks), func(w *work.Worker, lo, hi int) error {
 		w.Rows -= hi - lo // the trace counts them when they are grouped
@@ -99,7 +102,8 @@ func (op *settled) rankTexts(s *graph.Step, ranks []int64) error {
 		ranks[i] = int64(sorted.Positions[0][id])
 	}
 	distinct := &sorted.Keys[0]
-	if op.texts = distinct.Strings(nil); sorted.Len > 0 && distinct.IsNull(sorted.Len-1) {
+	op.texts = distinct.Strings(nil)
+	if sorted.Len > 0 && distinct.IsNull(sorted.Len-1) {
 		op.texts = op.texts[:sorted.Len-1]
 	}
 	return nil
@@ -144,7 +148,8 @@ func (op *settled) bounds(s *column.Scratch, sc *scale, groups []int32) []int64 
 	if sc.leans == nil && !op.Strict && !op.Forward {
 		return sc.ordinals
 	}
-	bounds, flip := s.Ints(len(groups)), op.flip()
+	bounds := s.Ints(len(groups))
+	flip := op.flip()
 	for i, ordinal := range sc.ordinals {
 		bound := ordinal ^ flip
 		if !op.reaches(sc, i) {

@@ -22,7 +22,8 @@ func scaleOf(s *column.Scratch, stamps *column.Vector, t column.Type) scale {
 	if stamps.Type == t {
 		return scale{ordinals: keys.Ordinals(s, stamps)}
 	}
-	near, leans := s.Vector(t, stamps.N), s.Slots(stamps.N)
+	near := s.Vector(t, stamps.N)
+	leans := s.Slots(stamps.N)
 	for i, f := range stamps.Floats {
 		near.Ints[i], leans[i] = nearInt(f)
 	}

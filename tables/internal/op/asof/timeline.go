@@ -110,10 +110,13 @@ func (t *timeline) cut(run *work.Run) error {
 	for group := range t.spans {
 		sp := &t.spans[group]
 		if sp.from == sp.to {
-			sp.low, sp.high = 1, 0
+			sp.low = 1
+			sp.high = 0
 			continue
 		}
-		sp.low, sp.high, sp.first = t.stamps[sp.from], t.stamps[sp.to-1], total
+		sp.low = t.stamps[sp.from]
+		sp.high = t.stamps[sp.to-1]
+		sp.first = total
 		sp.shift = uint8(bits.Len64(uint64(sp.high-sp.low) / (2 * uint64(sp.to-sp.from))))
 		total += sp.bucket(sp.high) + 2 - sp.first
 	}
@@ -147,7 +150,8 @@ func (sp *span) bucket(stamp int64) int { return sp.first + int(uint64(stamp-sp.
 // bound, or column.Missing. It takes three passes so that the cache misses of
 // different rows overlap.
 func (t *timeline) find(s *column.Scratch, slots, groups []int32, bounds []int64) {
-	at, ends := slots[:len(groups)], s.Slots(len(groups))
+	at := slots[:len(groups)]
+	ends := s.Slots(len(groups))
 	t.locate(at, ends, groups, bounds)
 	t.search(at, ends, bounds)
 	for i, after := range at {
@@ -158,9 +162,12 @@ func (t *timeline) find(s *column.Scratch, slots, groups []int32, bounds []int64
 // locate gives the range of each row's bucket. A row with no match gets the
 // empty range after the spare element.
 func (t *timeline) locate(at, ends, groups []int32, bounds []int64) {
-	at, ends, bounds = at[:len(groups)], ends[:len(groups)], bounds[:len(groups)]
+	at = at[:len(groups)]
+	ends = ends[:len(groups)]
+	bounds = bounds[:len(groups)]
 	for i, group := range groups {
-		at[i], ends[i] = 1, 1
+		at[i] = 1
+		ends[i] = 1
 		if group == column.Missing {
 			continue
 		}
@@ -175,9 +182,11 @@ func (t *timeline) locate(at, ends, groups []int32, bounds []int64) {
 // search moves each of at past the stamps of its range that are within its bound.
 func (t *timeline) search(at, ends []int32, bounds []int64) {
 	stamps := t.stamps
-	ends, bounds = ends[:len(at)], bounds[:len(at)]
+	ends = ends[:len(at)]
+	bounds = bounds[:len(at)]
 	for i, lo := range at {
-		hi, bound := ends[i], bounds[i]
+		hi := ends[i]
+		bound := bounds[i]
 		lo += one(lo < hi) & one(stamps[lo] <= bound)
 		lo += one(lo < hi) & one(stamps[lo] <= bound)
 		if one(lo < hi)&one(stamps[lo] <= bound) != 0 {

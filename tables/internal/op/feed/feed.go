@@ -60,14 +60,18 @@ func (f *Feed) Restart(t *graph.Table) {
 	all.Reset = true
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.updates, f.backlog, f.lapsed = []Update{all}, 0, false
+	f.updates = []Update{all}
+	f.backlog = 0
+	f.lapsed = false
 }
 
 // Take gives the updates so far. If lapsed is set, there are none until Restart.
 func (f *Feed) Take() (updates []Update, lapsed bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	updates, f.updates, f.backlog = f.updates, nil, 0
+	updates = f.updates
+	f.updates = nil
+	f.backlog = 0
 	return updates, f.lapsed
 }
 
@@ -79,15 +83,18 @@ func (f *Feed) Step(s *graph.Step) error {
 	if s.First || f.lapsed {
 		return nil
 	}
-	t, change := s.In(0), s.KeyedChange(0)
+	t := s.In(0)
+	change := s.KeyedChange(0)
 	if change.Empty() {
 		return nil
 	}
-	if f.lapsed = f.backlog > freeRows+t.Len(); f.lapsed {
+	f.lapsed = f.backlog > freeRows+t.Len()
+	if f.lapsed {
 		f.updates = nil
 	} else {
 		u := f.describe(t, change)
-		f.updates, f.backlog = append(f.updates, u), f.backlog+u.N+rowsPerUpdate
+		f.updates = append(f.updates, u)
+		f.backlog = f.backlog + u.N + rowsPerUpdate
 	}
 	select {
 	case f.Ready <- struct{}{}:
@@ -98,7 +105,8 @@ func (f *Feed) Step(s *graph.Step) error {
 
 // describe leaves out the removal of a row that comes back under its key.
 func (f *Feed) describe(t *graph.Table, change graph.Change) Update {
-	old, fresh := change.Removed, change.Added
+	old := change.Removed
+	fresh := change.Added
 	if old.Len() == 0 {
 		return f.newUpdate(t, fresh, 0)
 	}
@@ -110,7 +118,8 @@ func (f *Feed) describe(t *graph.Table, change graph.Change) Update {
 			j++
 		}
 		if j == fresh.Len() || fresh.Keys[j] != key {
-			slots, keys = append(slots, int32(old.Slots.At(i))), append(keys, key)
+			slots = append(slots, int32(old.Slots.At(i)))
+			keys = append(keys, key)
 		}
 	}
 	rows := graph.Batch{Slots: column.List(append(slots, fresh.Slots.Slots(nil)...)), Keys: append(keys, fresh.Keys...)}

@@ -33,7 +33,9 @@ func Where(in *graph.Table, conditions []Condition) graph.Spec {
 	}
 	if depth := followerDepth(in) + 1; tuning.Fast && in.Order() != nil && depth <= deepestFollower {
 		f := &follower{where: op, in: in, depth: depth}
-		spec.Op, spec.Order, spec.Recyclers = f, f, []column.Recycler{f}
+		spec.Op = f
+		spec.Order = f
+		spec.Recyclers = []column.Recycler{f}
 	}
 	return spec
 }

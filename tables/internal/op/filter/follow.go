@@ -67,7 +67,8 @@ type slotMap struct {
 
 // find gives the values of those keys that have one.
 func (m *slotMap) find(keys column.Rows) column.Rows {
-	values, n := make([]int32, keys.N), 0
+	values := make([]int32, keys.N)
+	n := 0
 	for i := range values {
 		if key := keys.At(i); key < len(m.dense) {
 			values[i] = m.dense[key]
@@ -76,7 +77,8 @@ func (m *slotMap) find(keys column.Rows) column.Rows {
 		}
 	}
 	for _, value := range values {
-		if values[n] = value - 1; value != 0 {
+		values[n] = value - 1
+		if value != 0 {
 			n++
 		}
 	}
@@ -118,7 +120,8 @@ func (m *slotMap) fit(limit int) {
 		for key, value := range m.sparse {
 			m.dense[key] = value
 		}
-		m.sparse, m.most = nil, 0
+		m.sparse = nil
+		m.most = 0
 	case m.sparse != nil:
 		m.sparse = graph.Shrink(m.sparse, &m.most)
 	default:

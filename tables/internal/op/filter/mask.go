@@ -12,7 +12,8 @@ import (
 // bitmap and counts it, so that a second can fill a list of just the right size.
 func passing(run *work.Run, c Condition, slots column.Rows) ([]int32, error) {
 	chunks, words := run.ChunkCount(slots.N), (min(run.ChunkRows, slots.N)+63)/64
-	mask, starts := make([]uint64, chunks*words), make([]int, chunks+1)
+	mask := make([]uint64, chunks*words)
+	starts := make([]int, chunks+1)
 	each := run.Chunks
 	if c.Serial {
 		each = run.Here

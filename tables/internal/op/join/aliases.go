@@ -32,14 +32,16 @@ func (a *aliases) take(target int32) int32 {
 
 // point takes effect at the next flush.
 func (a *aliases) point(alias, target int32) {
-	a.written, a.targets = append(a.written, alias), append(a.targets, target)
+	a.written = append(a.written, alias)
+	a.targets = append(a.targets, target)
 }
 
 func (a *aliases) retire(alias int32) { a.retired = append(a.retired, alias) }
 
 func (a *aliases) flush() {
 	a.index.Write(column.List(a.written), column.List(a.targets))
-	a.written, a.targets = nil, nil
+	a.written = nil
+	a.targets = nil
 }
 
 // release frees the retired aliases, which no row may read any more.

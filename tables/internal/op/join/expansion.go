@@ -125,7 +125,8 @@ func (op *expansion) repeatsRows() bool { return op.pairs() && op.hashed.most > 
 
 // keep gives lists that lie in room, which has two elements for each row.
 func (op *expansion) keep(w *work.Worker, slots column.Rows, room []int32) (keptRows, error) {
-	groups, positions := room[:slots.N], room[slots.N:]
+	groups := room[:slots.N]
+	positions := room[slots.N:]
 	widths := op.hashed.widths
 	dropsUnmatched := widths[column.Missing+1] == 0
 	if dropsUnmatched && op.hashed.ranks != nil {
@@ -185,7 +186,8 @@ func (op *expansion) fillSingle(m matches, at int, kept keptRows, first int32) {
 		positions[i] = first + kept.position(i)
 	}
 	if op.pairs() {
-		rights, entries := m.rights[at:], op.hashed.entries
+		rights := m.rights[at:]
+		entries := op.hashed.entries
 		for i, group := range kept.groups {
 			rights[i] = entries[group+1].first
 		}

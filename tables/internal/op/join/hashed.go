@@ -173,14 +173,17 @@ func (h *hashed) list(groups []int32, limit int) {
 	for i := range h.entries {
 		e := &h.entries[i]
 		end += e.count
-		e.first, e.start, h.most = column.Missing, end, max(h.most, e.count)
+		e.first = column.Missing
+		e.start = end
+		h.most = max(h.most, e.count)
 	}
 	h.slots = make([]int32, end)
 	for slot := len(groups) - 1; slot >= 0; slot-- {
 		if group := groups[slot]; group != column.Missing {
 			e := &h.entries[group+1]
 			e.start--
-			h.slots[e.start], e.first = int32(slot), int32(slot)
+			h.slots[e.start] = int32(slot)
+			e.first = int32(slot)
 		}
 	}
 }

@@ -51,7 +51,9 @@ func arranged(written []Inequality) []Inequality {
 			bounds = append(bounds, in)
 		}
 	}
-	best, first, second := 0, 0, 0
+	best := 0
+	first := 0
+	second := 0
 	for i := range bounds {
 		for k := i + 1; k < len(bounds); k++ {
 			if score := rangeScore(bounds[i], bounds[k]); score > best {

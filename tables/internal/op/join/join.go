@@ -67,13 +67,16 @@ func (j *Join) keeping(kept []column.Field) graph.Spec {
 	if j.Right.Shape == graph.Static {
 		spec.Op = &expansion{Join: j, indexes: out}
 		spec.Holds = graph.HoldsThrough(out.left)
-		if spec.SameRows = j.looksUp(); spec.SameRows {
+		spec.SameRows = j.looksUp()
+		if spec.SameRows {
 			spec.Op = &lookup{Join: j, index: out.right}
 			spec.Holds = graph.HoldsNothing
 		}
 	} else {
 		op := newLive(j, out)
-		spec.Op, spec.SameRows, spec.Shape = op, op.sameRows, graph.General
+		spec.Op = op
+		spec.SameRows = op.sameRows
+		spec.Shape = graph.General
 		if op.sameRows {
 			spec.Shape = max(j.Left.Shape, graph.AppendOnly)
 		}

@@ -91,8 +91,12 @@ func (op *live) Step(s *graph.Step) error {
 }
 
 func (r *round) read() error {
-	left, right := r.step.KeyedChange(0), r.step.KeyedChange(1)
-	r.leftGone.Batch, r.leftCome.Batch, r.rightGone.Batch, r.rightCome.Batch = left.Removed, left.Added, right.Removed, right.Added
+	left := r.step.KeyedChange(0)
+	right := r.step.KeyedChange(1)
+	r.leftGone.Batch = left.Removed
+	r.leftCome.Batch = left.Added
+	r.rightGone.Batch = right.Removed
+	r.rightCome.Batch = right.Added
 	for _, rows := range []*grouped{&r.leftGone, &r.leftCome, &r.rightGone, &r.rightCome} {
 		if err := r.group(rows, rows == &r.rightGone || rows == &r.rightCome); err != nil {
 			return err
@@ -156,7 +160,9 @@ func (r *round) remove(key string) {
 }
 
 func (r *round) insert(key string, leftSlot, alias int32) {
-	r.keys, r.leftSlots, r.aliased = append(r.keys, key), append(r.leftSlots, leftSlot), append(r.aliased, alias)
+	r.keys = append(r.keys, key)
+	r.leftSlots = append(r.leftSlots, leftSlot)
+	r.aliased = append(r.aliased, alias)
 }
 
 func (r *round) write() {
@@ -168,7 +174,8 @@ func (r *round) write() {
 	if len(r.Add) > 0 {
 		r.right.Write(own, column.List(r.aliased))
 	}
-	if r.aliases.flush(); !r.removed {
+	r.aliases.flush()
+	if !r.removed {
 		r.aliases.release() // otherwise when the cycle ends
 	}
 }
@@ -177,7 +184,8 @@ func (r *round) write() {
 func (r *round) sweep() {
 	for _, number := range r.touched {
 		g := &r.groups[number]
-		if g.touched = false; g.left.count == 0 && g.right.count == 0 {
+		g.touched = false
+		if g.left.count == 0 && g.right.count == 0 {
 			r.grouper.Remove(number)
 		}
 	}

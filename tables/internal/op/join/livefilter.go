@@ -25,7 +25,8 @@ func (r *round) filter() {
 	}
 	for i, group := range r.leftCome.groups {
 		g := &r.groups[group]
-		if r.lefts.add(&g.left, r.leftCome.Batch, i); r.width(g.right.count) > 0 {
+		r.lefts.add(&g.left, r.leftCome.Batch, i)
+		if r.width(g.right.count) > 0 {
 			r.insert(r.leftCome.Key(i), int32(r.leftCome.Slots.At(i)), column.Missing)
 		}
 	}

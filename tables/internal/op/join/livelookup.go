@@ -8,7 +8,8 @@ func (r *round) lookUp() error {
 	for i, group := range r.leftGone.groups {
 		g := &r.groups[group]
 		r.remove(r.leftGone.Key(i))
-		if r.lefts.remove(&g.left, r.leftGone.Slots.At(i)); g.left.count == 0 {
+		r.lefts.remove(&g.left, r.leftGone.Slots.At(i))
+		if g.left.count == 0 {
 			r.aliases.retire(g.alias)
 		}
 	}
@@ -17,7 +18,8 @@ func (r *round) lookUp() error {
 		return err
 	}
 	for i, group := range r.leftCome.groups {
-		g, slot := &r.groups[group], r.leftCome.Slots.At(i)
+		g := &r.groups[group]
+		slot := r.leftCome.Slots.At(i)
 		if !r.accepts(g.right.count) {
 			return r.refuse(slot, g.right.count)
 		}
@@ -44,7 +46,8 @@ func (r *round) revise() error {
 			before, after = append(before, int32(r.aliases.index.At(int(g.alias)))), append(after, g.right.first())
 		}
 	}
-	n, both := len(moved), column.Index{Outer: true}
+	n := len(moved)
+	both := column.Index{Outer: true}
 	both.Write(column.Range(0, 2*n), column.List(append(before, after...)))
 	added := both.Gather(r.Add)
 	alike, err := column.Alike(nil, added, column.Range(0, n), added, column.Range(n, 2*n))

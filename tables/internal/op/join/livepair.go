@@ -36,11 +36,13 @@ func (r *round) pair() error {
 // skipUnseen deals with the right rows that were modified in no column that is
 // matched or added, and takes them out of the change.
 func (r *round) skipUnseen() error {
-	gone, come := r.rightGone, r.rightCome
+	gone := r.rightGone
+	come := r.rightCome
 	var was, is []int32 // positions in gone and come
 	for i, key := range gone.Keys {
 		if k, ok := slices.BinarySearch(come.Keys, key); ok && gone.groups[i] == come.groups[k] && gone.groups[i] != column.Missing {
-			was, is = append(was, int32(i)), append(is, int32(k))
+			was = append(was, int32(i))
+			is = append(is, int32(k))
 		}
 	}
 	if len(was) == 0 {
@@ -54,16 +56,22 @@ func (r *round) skipUnseen() error {
 	if err != nil {
 		return err
 	}
-	skipGone, skipCome := make([]bool, gone.Len()), make([]bool, come.Len())
+	skipGone := make([]bool, gone.Len())
+	skipCome := make([]bool, come.Len())
 	for n, alike := range alike {
 		if !alike {
 			continue
 		}
-		i, k := int(was[n]), int(is[n])
-		rows, alias, slot := r.rightList(gone.groups[i]), r.rights.links[gone.Slots.At(i)].alias, come.Slots.At(k)
+		i := int(was[n])
+		k := int(is[n])
+		rows := r.rightList(gone.groups[i])
+		alias := r.rights.links[gone.Slots.At(i)].alias
+		slot := come.Slots.At(k)
 		r.rights.remove(rows, gone.Slots.At(i))
 		r.rights.add(rows, come.Batch, k)
-		r.rights.links[slot].alias, skipGone[i], skipCome[k] = alias, true, true
+		r.rights.links[slot].alias = alias
+		skipGone[i] = true
+		skipCome[k] = true
 		r.aliases.point(alias, int32(slot))
 		if r.compares() {
 			r.ranges.moveRight(gone.groups[i], gone.Slots.At(i), slot)
@@ -74,10 +82,12 @@ func (r *round) skipUnseen() error {
 }
 
 func (rows grouped) without(skip []bool) grouped {
-	positions, groups := make([]int32, 0, len(skip)), make([]int32, 0, len(skip))
+	positions := make([]int32, 0, len(skip))
+	groups := make([]int32, 0, len(skip))
 	for i, group := range rows.groups {
 		if !skip[i] {
-			positions, groups = append(positions, int32(i)), append(groups, group)
+			positions = append(positions, int32(i))
+			groups = append(groups, group)
 		}
 	}
 	return grouped{rows.Pick(positions), groups}
@@ -85,7 +95,8 @@ func (rows grouped) without(skip []bool) grouped {
 
 func (r *round) unpairLefts() {
 	for i, group := range r.leftGone.groups {
-		g, key := &r.groups[group], r.leftGone.Key(i)
+		g := &r.groups[group]
+		key := r.leftGone.Key(i)
 		if r.Kind == Outer && g.right.count == 0 {
 			r.remove(loneKey(key))
 		}
@@ -151,7 +162,8 @@ func (r *round) pairRights() error {
 		if err := r.step.Ctx.Err(); err != nil {
 			return err
 		}
-		key, alias := r.rightCome.Key(i), r.rights.links[r.rightCome.Slots.At(i)].alias
+		key := r.rightCome.Key(i)
+		alias := r.rights.links[r.rightCome.Slots.At(i)].alias
 		for slot := range r.lefts.slots(r.groups[group].left) {
 			r.insert(pairKey(r.lefts.key(slot), key), slot, alias)
 		}
@@ -164,7 +176,9 @@ func (r *round) pairLefts() error {
 		if err := r.step.Ctx.Err(); err != nil {
 			return err
 		}
-		g, key, left := &r.groups[group], r.leftCome.Key(i), int32(r.leftCome.Slots.At(i))
+		g := &r.groups[group]
+		key := r.leftCome.Key(i)
+		left := int32(r.leftCome.Slots.At(i))
 		if r.Kind == Outer && g.right.count == 0 {
 			r.insert(loneKey(key), left, column.Missing)
 		}

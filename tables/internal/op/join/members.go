@@ -43,7 +43,8 @@ func (m *members) add(to *list, rows graph.Batch, i int) {
 	if to.head != 0 {
 		m.links[to.head-1].prev = int32(slot + 1)
 	}
-	to.head, to.count = int32(slot+1), to.count+1
+	to.head = int32(slot + 1)
+	to.count = to.count + 1
 }
 
 func (m *members) remove(from *list, slot int) {
@@ -56,7 +57,8 @@ func (m *members) remove(from *list, slot int) {
 	if l.next != 0 {
 		m.links[l.next-1].prev = l.prev
 	}
-	m.links[slot], from.count = link{}, from.count-1
+	m.links[slot] = link{}
+	from.count = from.count - 1
 	if m.keyed {
 		m.keys[slot] = ""
 	}

@@ -202,7 +202,8 @@ func (x *rangeIndex) search(s *column.Scratch, by []Inequality, slots column.Row
 	places := make([][]int64, len(x.axes))
 	for k := range x.axes {
 		var err error
-		if places[k], err = x.axes[k].placeLefts(s, by[k].Left, slots, groups); err != nil {
+		places[k], err = x.axes[k].placeLefts(s, by[k].Left, slots, groups)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -230,7 +231,8 @@ func (x *rangeIndex) search(s *column.Scratch, by []Inequality, slots column.Row
 // narrow moves each of q.tos down to the first row that is above its bound. The binary
 // searches take their steps side by side, so that their cache misses overlap.
 func (q *rangeSearch) narrow(s *column.Scratch, bounds []int64) {
-	at, sizes := q.tos, s.Slots(len(q.tos))
+	at := q.tos
+	sizes := s.Slots(len(q.tos))
 	longest := int32(0)
 	for i, from := range q.froms {
 		to := q.tos[i]
@@ -248,7 +250,8 @@ func (q *rangeSearch) narrow(s *column.Scratch, bounds []int64) {
 
 // halve takes one step of each search, whose answer is from at to at+size.
 func halve(sorted []int64, at, sizes []int32, bounds []int64) {
-	sizes, bounds = sizes[:len(at)], bounds[:len(at)]
+	sizes = sizes[:len(at)]
+	bounds = bounds[:len(at)]
 	for i, lo := range at {
 		size := sizes[i]
 		if size == 0 {

@@ -17,7 +17,8 @@ func (j *Join) refuse(slot int, matches int32) error {
 	if err != nil {
 		return err
 	}
-	values, names := make([]string, len(cells)), make([]string, len(cells))
+	values := make([]string, len(cells))
+	names := make([]string, len(cells))
 	for k := range cells {
 		text := string(cells[k].AppendText(nil, 0, j.Zone))
 		if cells[k].IsNull(0) {

@@ -59,7 +59,8 @@ func (l *shortlist) offer(slot int32, lane int64) {
 	for ; at+1 < shortlistRows && l.slots[at+1] < slot; at++ {
 		l.slots[at], l.lanes[at] = l.slots[at+1], l.lanes[at+1]
 	}
-	l.slots[at], l.lanes[at] = slot, lane
+	l.slots[at] = slot
+	l.lanes[at] = lane
 }
 
 // covers reports whether the list has every row of its prefix that is within bound.

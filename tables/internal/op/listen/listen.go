@@ -56,7 +56,8 @@ func describe(now, all []column.Field, change graph.Change) (Change, error) {
 		return Change{Added: snapshot(now, change.Added.Slots), Removed: none, Modified: none, Before: none}, nil
 	}
 	var added, removed, after, before []int32
-	old, fresh := change.Removed, change.Added
+	old := change.Removed
+	fresh := change.Added
 	for i, j := 0, 0; i < old.Len() || j < fresh.Len(); {
 		switch {
 		case j == fresh.Len() || i < old.Len() && old.Keys[i] < fresh.Keys[j]:
@@ -67,7 +68,8 @@ func describe(now, all []column.Field, change graph.Change) (Change, error) {
 			j++
 		default:
 			before, after = append(before, int32(old.Slots.At(i))), append(after, int32(fresh.Slots.At(j)))
-			i, j = i+1, j+1
+			i = i + 1
+			j = j + 1
 		}
 	}
 	shown := column.Shown(all)

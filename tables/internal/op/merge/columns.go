@@ -80,7 +80,9 @@ type stack struct {
 }
 
 func (l *stack) push(from *source, rows int) {
-	l.sources, l.starts, l.rows = append(l.sources, from), append(l.starts, l.rows), l.rows+rows
+	l.sources = append(l.sources, from)
+	l.starts = append(l.starts, l.rows)
+	l.rows = l.rows + rows
 }
 
 // find gives the last source that starts at or before slot.
@@ -94,7 +96,8 @@ func (l *stack) pieces(s *column.Scratch, rows column.Rows) (pieces []piece) {
 		return l.scattered(s, rows.List)
 	}
 	for slot, end := rows.Start, rows.Start+rows.N; slot < end; {
-		k, to := l.find(slot), end
+		k := l.find(slot)
+		to := end
 		if k+1 < len(l.starts) {
 			to = min(end, l.starts[k+1])
 		}
@@ -105,7 +108,8 @@ func (l *stack) pieces(s *column.Scratch, rows column.Rows) (pieces []piece) {
 }
 
 func (l *stack) scattered(s *column.Scratch, list []int32) []piece {
-	which, slots := s.Slots(len(list)), s.Slots(len(list))
+	which := s.Slots(len(list))
+	slots := s.Slots(len(list))
 	for i, slot := range list {
 		k := l.find(int(slot))
 		which[i], slots[i] = int32(k), slot-int32(l.starts[k])
@@ -139,7 +143,8 @@ func (l *mixture) Recycle(slots column.Rows, limit int) {
 	for i := range slots.N {
 		l.from[slots.At(i)] = nil
 	}
-	if l.from = l.from[:limit]; limit < cap(l.from)/4 {
+	l.from = l.from[:limit]
+	if limit < cap(l.from)/4 {
 		l.from = slices.Clone(l.from)
 	}
 	l.index.Recycle(slots, limit)
@@ -167,8 +172,10 @@ func (n *numbering) number(from *source) int32 {
 	}
 	if n.sources[n.latest] != from {
 		var seen bool
-		if n.latest, seen = n.numbers[from]; !seen {
-			n.latest, n.sources = int32(len(n.sources)), append(n.sources, from)
+		n.latest, seen = n.numbers[from]
+		if !seen {
+			n.latest = int32(len(n.sources))
+			n.sources = append(n.sources, from)
 			n.numbers[from] = n.latest
 		}
 	}
@@ -182,12 +189,15 @@ func bucket(s *column.Scratch, sources []*source, which, slots []int32) (pieces 
 	for _, k := range which {
 		next[k]++
 	}
-	sorted, at, start := s.Slots(len(which)), s.Slots(len(which)), int32(0)
+	sorted := s.Slots(len(which))
+	at := s.Slots(len(which))
+	start := int32(0)
 	for k, n := range next {
 		if n > 0 {
 			pieces = append(pieces, piece{sources[k], column.List(sorted[start : start+n]), column.List(at[start : start+n])})
 		}
-		next[k], start = start, start+n
+		next[k] = start
+		start = start + n
 	}
 	for i, k := range which {
 		sorted[next[k]], at[next[k]] = slots[i], int32(i)

@@ -21,7 +21,8 @@ func New(inputs []*graph.Table, zone *time.Location) (graph.Spec, error) {
 	op := &merger{}
 	var l layout = &op.stack
 	if spec.Shape == graph.General {
-		l, spec.Recyclers = &op.mixture, []column.Recycler{&op.mixture}
+		l = &op.mixture
+		spec.Recyclers = []column.Recycler{&op.mixture}
 	} else {
 		spec.Holds = op.holdsOfLast
 	}
@@ -120,7 +121,8 @@ func (l *mixture) apply(s *graph.Step, prefix string, from *source, change graph
 	for _, key := range change.Removed.Keys {
 		s.Remove(prefix + key)
 	}
-	keys, buf := make([]string, change.Added.Len()), []byte(prefix)
+	keys := make([]string, change.Added.Len())
+	buf := []byte(prefix)
 	for i := range keys {
 		buf = change.Added.AppendKey(buf[:len(prefix)], i)
 		keys[i] = string(buf)

@@ -25,7 +25,9 @@ func OfParts(directory *graph.Table, parts Parts, like []column.Field, live bool
 	spec := graph.Spec{Op: op, Inputs: []*graph.Table{directory}}
 	var l layout = &op.stack
 	if live {
-		l, spec.Shape, spec.Recyclers = &op.mixture, graph.General, []column.Recycler{&op.mixture}
+		l = &op.mixture
+		spec.Shape = graph.General
+		spec.Recyclers = []column.Recycler{&op.mixture}
 	}
 	gatherer := late.NewGatherer(like, live && anyMayGain(directory, parts))
 	if live {
@@ -131,7 +133,8 @@ func (op *partMerger) leave(s *graph.Step, prefix string, part *graph.Node) {
 	s.RemoveUnder(prefix)
 	s.Disown(part)
 	delete(op.sorted, prefix)
-	if delete(op.members[part].prefixes, prefix); len(op.members[part].prefixes) == 0 {
+	delete(op.members[part].prefixes, prefix)
+	if len(op.members[part].prefixes) == 0 {
 		delete(op.members, part)
 		op.members = graph.Shrink(op.members, &op.most)
 	}

@@ -43,7 +43,8 @@ func (r *Router) Pin(key string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.pinned == nil {
-		r.pinned, r.resting = map[string]struct{}{}, map[string]weak.Pointer[route]{}
+		r.pinned = map[string]struct{}{}
+		r.resting = map[string]weak.Pointer[route]{}
 	}
 	r.pinned[key] = struct{}{}
 }
@@ -52,13 +53,15 @@ func (r *Router) Pin(key string) {
 func (r *Router) Step(s *graph.Step) error {
 	change := s.Change(0)
 	touched, err := r.visit(s, nil, change.Removed, func(to *route, i int) {
-		to.rows, to.removed = to.rows-1, append(to.removed, change.Removed.Keys[i])
+		to.rows = to.rows - 1
+		to.removed = append(to.removed, change.Removed.Keys[i])
 	})
 	if err != nil {
 		return err
 	}
 	touched, err = r.visit(s, touched, change.Added, func(to *route, i int) {
-		to.rows, to.positions = to.rows+1, append(to.positions, int32(i))
+		to.rows = to.rows + 1
+		to.positions = append(to.positions, int32(i))
 	})
 	if err != nil {
 		return err
@@ -66,7 +69,9 @@ func (r *Router) Step(s *graph.Step) error {
 	var fresh []int32
 	for _, group := range touched {
 		to := r.routes[group]
-		to.added, to.positions, to.touched = change.Added.Pick(to.positions), nil, false
+		to.added = change.Added.Pick(to.positions)
+		to.positions = nil
+		to.touched = false
 		if to.node == nil {
 			fresh = append(fresh, group)
 			continue
@@ -115,17 +120,21 @@ func (r *Router) open(s *graph.Step, groups []int32) error {
 		return nil
 	}
 	cells := r.grouper.Keys(nil, column.List(groups))
-	parts, order := (*column.Scratch)(nil).Vector(column.Any, len(groups)), make([]string, len(groups))
+	parts := (*column.Scratch)(nil).Vector(column.Any, len(groups))
+	order := make([]string, len(groups))
 	for i, group := range groups {
 		to := r.routes[group]
 		to.key = string(keys.AppendRow(nil, cells, i))
 		if old := r.rouse(to.key); old != nil {
-			old.rows, old.added = to.rows, to.added
-			to, r.routes[group] = old, old
+			old.rows = to.rows
+			old.added = to.added
+			to = old
+			r.routes[group] = old
 			s.Wake(to.node)
 		} else {
 			var err error
-			if to.node, err = r.spawn(s, &to.part, cells, i); err != nil {
+			to.node, err = r.spawn(s, &to.part, cells, i)
+			if err != nil {
 				return err
 			}
 		}
@@ -142,7 +151,8 @@ func (r *Router) open(s *graph.Step, groups []int32) error {
 func (r *Router) rest(to *route) (pinned bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if _, pinned = r.pinned[to.key]; !pinned {
+	_, pinned = r.pinned[to.key]
+	if !pinned {
 		return false
 	}
 	delete(r.pinned, to.key)

@@ -34,9 +34,12 @@ func (p Split) Spec() (graph.Spec, *Router) {
 	router := &Router{Split: p, grouper: p.newGrouper()}
 	for i, f := range spec.Fields {
 		store := column.NewStore(f.Type, true)
-		spec.Fields[i].Data, router.stores, spec.Recyclers = store, append(router.stores, store), append(spec.Recyclers, store)
+		spec.Fields[i].Data = store
+		router.stores = append(router.stores, store)
+		spec.Recyclers = append(spec.Recyclers, store)
 	}
-	spec.Op, spec.Shape = router, graph.General
+	spec.Op = router
+	spec.Shape = graph.General
 	return spec, router
 }
 
@@ -46,7 +49,8 @@ func (p Split) newGrouper() *keys.Grouper { return keys.GrouperOf(p.By) }
 func (p Split) assign(s *column.Scratch, grouper *keys.Grouper, slots column.Rows, groups []int32) (err error) {
 	cells := make([]column.Vector, len(p.By))
 	for k, f := range p.By {
-		if cells[k], err = f.Data.Read(s, slots); err != nil {
+		cells[k], err = f.Data.Read(s, slots)
+		if err != nil {
 			return p.In.Locate(err, f.Data)
 		}
 	}
@@ -76,7 +80,8 @@ func (op *part) Step(s *graph.Step) error {
 		s.Remove(key)
 	}
 	op.index.Write(s.Add(op.added), op.added.Slots)
-	op.removed, op.added = nil, graph.Batch{}
+	op.removed = nil
+	op.added = graph.Batch{}
 	return nil
 }
 
@@ -92,7 +97,9 @@ func (op *static) Step(s *graph.Step) error {
 	if err := s.Afford(int64(n) * rowBytes); err != nil {
 		return err
 	}
-	groups, groupers, counts := make([]int32, n), make([]*keys.Grouper, s.Parts(n)), make([][]int32, s.Parts(n))
+	groups := make([]int32, n)
+	groupers := make([]*keys.Grouper, s.Parts(n))
+	counts := make([][]int32, s.Parts(n))
 	for share := range groupers {
 		groupers[share] = op.newGrouper()
 	}
@@ -114,7 +121,8 @@ func (op *static) Step(s *graph.Step) error {
 	if err != nil {
 		return err
 	}
-	ends, slots := placeGroups(sorted, counts), make([]int32, n)
+	ends := placeGroups(sorted, counts)
+	slots := make([]int32, n)
 	err = s.PartChunks(n, func(w *work.Worker, share, lo, hi int) error {
 		w.Rows -= hi - lo // the trace has counted them
 		next := counts[share]
@@ -141,7 +149,8 @@ func placeGroups(sorted keys.Sorted, counts [][]int32) (ends []int32) {
 	}
 	start := int32(0)
 	for i, rows := range ends {
-		ends[i], start = start, start+rows
+		ends[i] = start
+		start = start + rows
 	}
 	for share, count := range counts {
 		for group, rows := range count {
@@ -153,13 +162,15 @@ func placeGroups(sorted keys.Sorted, counts [][]int32) (ends []int32) {
 }
 
 func (op *static) publish(s *graph.Step, sorted keys.Sorted, ends, slots []int32) error {
-	parts, start := (*column.Scratch)(nil).Vector(column.Any, sorted.Len), int32(0)
+	parts := (*column.Scratch)(nil).Vector(column.Any, sorted.Len)
+	start := int32(0)
 	for i, end := range ends {
 		node, err := op.spawn(s, &part{added: graph.Batch{Slots: column.List(slots[start:end])}}, sorted.Keys, i)
 		if err != nil {
 			return err
 		}
-		parts.Anys[i], start = op.Wrap(node), end
+		parts.Anys[i] = op.Wrap(node)
+		start = end
 	}
 	for k := range op.By {
 		op.fields[k].Data = &sorted.Keys[k]

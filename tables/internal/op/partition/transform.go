@@ -51,12 +51,14 @@ func (t *Transform) apply(s *graph.Step, in Directory, store *column.Store) erro
 		if err := cmp.Or(s.Ctx.Err(), s.Poll()); err != nil {
 			return err
 		}
-		part, name := in.Part(slots.At(i)), in.Name(slots.At(i))
+		part := in.Part(slots.At(i))
+		name := in.Name(slots.At(i))
 		result, err := t.Apply(s.Making(&t.family, part, "Transform: "+name), part)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		if results.Anys[i] = in.Wrap(result); s.First && i == 0 {
+		results.Anys[i] = in.Wrap(result)
+		if s.First && i == 0 {
 			t.First = result.Table()
 		}
 	}

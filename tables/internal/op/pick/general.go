@@ -44,7 +44,8 @@ type move struct {
 }
 
 func (op *general) Step(s *graph.Step) error {
-	change, delta := s.Change(0), &stepDelta{rows: map[string]move{}}
+	change := s.Change(0)
+	delta := &stepDelta{rows: map[string]move{}}
 	err := op.eachRank(s, change.Removed, func(rank string, prefix int, _ int32) {
 		op.ranked.Delete(rank)
 		op.note(delta, rank, move{column.Missing, prefix}, -1)
@@ -82,7 +83,8 @@ func (op *general) eachRank(s *graph.Step, rows graph.Batch, do func(rank string
 		for i := lo; i < hi; i++ {
 			buf = keys.AppendRow(buf[:0], cells, i-lo)
 			prefix := len(buf)
-			if buf = rows.AppendKey(buf, i); op.FromEnd {
+			buf = rows.AppendKey(buf, i)
+			if op.FromEnd {
 				keys.Invert(buf[prefix:])
 			}
 			do(string(buf), prefix, int32(rows.Slots.At(i)))
@@ -112,7 +114,8 @@ func (op *general) moveEdge(delta *stepDelta, g *group) {
 	switch {
 	case g.rows > op.Rows:
 		op.ranked.Descend(g.edge, func(rank string, _ int32) bool {
-			if g.edge = rank; g.rows == op.Rows {
+			g.edge = rank
+			if g.rows == op.Rows {
 				return false
 			}
 			g.rows, delta.rows[rank] = g.rows-1, move{column.Missing, len(g.prefix)}

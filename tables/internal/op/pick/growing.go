@@ -45,7 +45,8 @@ func (op *growing) Step(s *graph.Step) error {
 	op.arrivals += uint64(added.N)
 	for i, group := range in.groups {
 		total := int(op.held[group]) + int(op.taken[group])
-		op.held[group], op.taken[group] = int32(min(total, op.Rows)), 0
+		op.held[group] = int32(min(total, op.Rows))
+		op.taken[group] = 0
 		if op.Rows > 1 && total > op.Rows {
 			dropOldest(s, in.prefixes[i], total-op.Rows)
 		}
@@ -83,8 +84,10 @@ func (op *growing) take(s *column.Scratch, table *graph.Table, slots column.Rows
 		}
 		key := string(buf)
 		in.orderKeys, in.sources = append(in.orderKeys, key), append(in.sources, int32(slots.At(i)))
-		if op.taken[group]++; op.taken[group] == 1 {
-			in.groups, in.prefixes = append(in.groups, group), append(in.prefixes, key[:prefix])
+		op.taken[group]++
+		if op.taken[group] == 1 {
+			in.groups = append(in.groups, group)
+			in.prefixes = append(in.prefixes, key[:prefix])
 		}
 	}
 	return nil

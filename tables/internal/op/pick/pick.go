@@ -33,7 +33,8 @@ func New(in *graph.Table, rule Rule) graph.Spec {
 	}
 	switch in.Shape {
 	case graph.Static:
-		spec.Op, spec.Shape = &static{Rule: rule, index: &out.index}, graph.Static
+		spec.Op = &static{Rule: rule, index: &out.index}
+		spec.Shape = graph.Static
 	case graph.AppendOnly:
 		spec.Op = newGrowing(rule, out)
 		spec.Holds = graph.HoldsThrough(&out.index)
@@ -66,7 +67,9 @@ func Accumulate(in *graph.Table, rule Rule) graph.Spec {
 	spec := graph.Spec{Op: newGrowing(rule, out), Inputs: []*graph.Table{in}, Fields: slices.Clone(in.Fields), Shape: graph.General}
 	for i, f := range in.Fields {
 		store := column.NewStore(f.Type, true)
-		spec.Fields[i].Data, out.copies, spec.Recyclers = store, append(out.copies, store), append(spec.Recyclers, store)
+		spec.Fields[i].Data = store
+		out.copies = append(out.copies, store)
+		spec.Recyclers = append(spec.Recyclers, store)
 	}
 	return spec
 }
@@ -76,7 +79,8 @@ func (r *Rule) newGrouper() *keys.Grouper { return keys.GrouperOf(r.By) }
 func (r *Rule) readKeys(s *column.Scratch, in *graph.Table, slots column.Rows) (cells []column.Vector, err error) {
 	cells = make([]column.Vector, len(r.By))
 	for k, key := range r.By {
-		if cells[k], err = key.Data.Read(s, slots); err != nil {
+		cells[k], err = key.Data.Read(s, slots)
+		if err != nil {
 			return nil, in.Locate(err, key.Data)
 		}
 	}

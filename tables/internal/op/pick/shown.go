@@ -25,7 +25,8 @@ func (o *shown) putChunk(s *graph.Step, scratch *column.Scratch, orderKeys []str
 	var replacing, replaced, entering []int32
 	for i, key := range orderKeys {
 		if slot, ok := s.Out().Lookup(key); ok {
-			replacing, replaced = append(replacing, int32(i)), append(replaced, slot)
+			replacing = append(replacing, int32(i))
+			replaced = append(replaced, slot)
 		} else {
 			entering = append(entering, int32(i))
 		}

@@ -52,7 +52,8 @@ func codesOf(s *column.Scratch, v *column.Vector) []uint32 {
 	if v.Nulls == nil {
 		return v.Codes
 	}
-	codes, null := s.Codes(v.N), uint32(v.Dict.Len())
+	codes := s.Codes(v.N)
+	null := uint32(v.Dict.Len())
 	for i, code := range v.Codes {
 		if v.Nulls[i] {
 			code = null
@@ -63,11 +64,13 @@ func codesOf(s *column.Scratch, v *column.Vector) []uint32 {
 }
 
 func (op *static) sift(p *codeSieve, codes []uint32, start int) {
-	seen, most := p.seen, uint8(op.Rows)
+	seen := p.seen
+	most := uint8(op.Rows)
 	for i, stride := op.walk(len(codes)); uint(i) < uint(len(codes)); i += stride {
 		if code := codes[i]; seen[code] < most {
 			seen[code]++
-			p.codes, p.passed = append(p.codes, code), append(p.passed, int32(start+i))
+			p.codes = append(p.codes, code)
+			p.passed = append(p.passed, int32(start+i))
 		}
 	}
 }
@@ -75,7 +78,8 @@ func (op *static) sift(p *codeSieve, codes []uint32, start int) {
 // merge puts the later parts through the first one's sieve, and gives all that
 // passed in the input's order.
 func (op *static) merge(parts []codeSieve) column.Rows {
-	seen, passed := parts[0].seen, parts[0].passed
+	seen := parts[0].seen
+	passed := parts[0].passed
 	for _, p := range parts[1:] {
 		for i, code := range p.codes {
 			if int(seen[code]) < op.Rows {

@@ -66,11 +66,13 @@ func (op *static) take(s *column.Scratch, p *part, cells []column.Vector, slots 
 		return
 	}
 	graph.Extend(&p.counts, p.grouper.Room())
-	counts, most := p.counts, int32(op.Rows)
+	counts := p.counts
+	most := int32(op.Rows)
 	for i, stride := op.walk(len(groups)); uint(i) < uint(len(groups)); i += stride {
 		if group := groups[i]; counts[group] < most {
 			p.groups, p.slots = append(p.groups, group), append(p.slots, int32(slots.At(i)))
-			if counts[group]++; counts[group] == most {
+			counts[group]++
+			if counts[group] == most {
 				p.full++
 			}
 		}
@@ -85,7 +87,8 @@ func (op *static) unite(parts []*part, sorted keys.Sorted) []int32 {
 			ends[position] += part.counts[group]
 		}
 	}
-	next, total := make([]int32, sorted.Len), int32(0)
+	next := make([]int32, sorted.Len)
+	total := int32(0)
 	for position, n := range ends {
 		next[position] = total
 		total += min(n, int32(op.Rows))

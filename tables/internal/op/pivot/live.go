@@ -102,7 +102,8 @@ func (op *live) revise(s *graph.Step, r *stepDelta, slots column.Rows, adds bool
 		if err != nil {
 			return err
 		}
-		values, cells := &vectors[0], &vectors[1]
+		values := &vectors[0]
+		cells := &vectors[1]
 		var encoded []byte
 		for i := range hi - lo {
 			row := op.draft(s, r, orderKey(vectors[2:], i), int32(slots.At(lo+i)))

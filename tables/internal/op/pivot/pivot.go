@@ -38,7 +38,8 @@ func read(s *column.Scratch, slots column.Rows, fields ...column.Field) ([]colum
 	vectors := make([]column.Vector, len(fields))
 	for i, f := range fields {
 		var err error
-		if vectors[i], err = f.Data.Read(s, slots); err != nil {
+		vectors[i], err = f.Data.Read(s, slots)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -30,7 +30,8 @@ func New(in *graph.Table) *Projection { return &Projection{in: in} }
 func (p *Projection) Store(f column.Field, serial bool) column.Field {
 	store := column.NewStore(f.Type, p.in.Shape == graph.General)
 	p.stored = append(p.stored, stored{source: f.Data, store: store, serial: serial})
-	f.Data, f.Lazy = store, false
+	f.Data = store
+	f.Lazy = false
 	return f
 }
 

@@ -90,7 +90,8 @@ func (op *general) Step(s *graph.Step) error {
 	change := s.Change(0)
 	p := &pass{Step: s, draw: op.draw}
 	s.RemoveAll(change.Removed.Keys)
-	removed, added := change.Removed.Keys, change.Added
+	removed := change.Removed.Keys
+	added := change.Added
 	for i := 0; i < added.Len() || len(removed) > 0; {
 		if err := s.Ctx.Err(); err != nil {
 			return err

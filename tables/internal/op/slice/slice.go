@@ -26,7 +26,8 @@ func New(in *graph.Table, from, to Bound) graph.Spec {
 	if in.Shape == graph.AppendOnly && from.FromEnd {
 		spec.Shape = graph.General
 	}
-	if op.prefix = spec.Shape != graph.General && from == (Bound{}); op.prefix {
+	op.prefix = spec.Shape != graph.General && from == (Bound{})
+	if op.prefix {
 		spec.Fields = in.Fields
 	} else {
 		spec.Fields = op.index.Chain(in.Fields)
@@ -44,7 +45,8 @@ type slicer struct {
 }
 
 func (op *slicer) Step(s *graph.Step) error {
-	in, out := s.In(0), s.Out()
+	in := s.In(0)
+	out := s.Out()
 	from := op.from.in(in.Len())
 	to := max(from, op.to.in(in.Len()))
 	if op.prefix {
@@ -91,9 +93,12 @@ func (op *slicer) add(s *graph.Step, rows graph.Batch) {
 // move follows the window by the keys at its two edges, so it visits only the
 // rows that cross an edge or that the input changed.
 func (op *slicer) move(s *graph.Step, from, to int) {
-	in, out, change := s.In(0), s.Out(), s.Change(0)
+	in := s.In(0)
+	out := s.Out()
+	change := s.Change(0)
 	s.RemoveAll(change.Removed.Keys)
-	low, high := in.KeyAt(from), in.KeyAt(max(to-1, 0))
+	low := in.KeyAt(from)
+	high := in.KeyAt(max(to-1, 0))
 	for out.Len() > 0 && (from == to || out.KeyAt(0) < low) {
 		s.Remove(out.KeyAt(0))
 	}
@@ -105,11 +110,13 @@ func (op *slicer) move(s *graph.Step, from, to int) {
 		return
 	}
 
-	first, last := out.KeyAt(0), out.KeyAt(out.Len()-1)
+	first := out.KeyAt(0)
+	last := out.KeyAt(out.Len() - 1)
 	var keys []string
 	var slots []int32
 	take := func(key string, slot int32) bool {
-		keys, slots = append(keys, key), append(slots, slot)
+		keys = append(keys, key)
+		slots = append(slots, slot)
 		return true
 	}
 	in.Ascend(low, func(key string, slot int32) bool { return key < first && take(key, slot) })

@@ -23,7 +23,8 @@ func Once(in *graph.Table) graph.Spec {
 		for i, f := range settled {
 			if f.Lazy {
 				store := column.NewStore(f.Type, false)
-				fields[i].Data, fields[i].Lazy = store, false
+				fields[i].Data = store
+				fields[i].Lazy = false
 				if err := copyCells(s.Here, store, own, f.Data, slots); err != nil {
 					return in.Locate(err, f.Data)
 				}
@@ -81,7 +82,9 @@ func When(in, trigger *graph.Table) graph.Spec {
 	spec.Op, spec.Fields = op, slices.Clone(in.Fields)
 	for i, f := range in.Fields {
 		store := column.NewStore(f.Type, true)
-		spec.Fields[i].Data, op.stores, spec.Recyclers = store, append(op.stores, store), append(spec.Recyclers, store)
+		spec.Fields[i].Data = store
+		op.stores = append(op.stores, store)
+		spec.Recyclers = append(spec.Recyclers, store)
 	}
 	return spec
 }
@@ -117,7 +120,8 @@ func (op *lagging) Step(s *graph.Step) error {
 	for key := range op.stale {
 		s.Remove(key)
 		if slot, ok := s.In(0).Lookup(key); ok {
-			keys, slots = append(keys, key), append(slots, slot)
+			keys = append(keys, key)
+			slots = append(slots, slot)
 		}
 	}
 	op.stale = map[string]struct{}{}

@@ -110,7 +110,8 @@ func (op *sorter) orderKeys(run *work.Run, rows graph.Batch) ([]string, error) {
 	err := run.Chunks(rows.Len(), func(w *work.Worker, lo, hi int) (err error) {
 		cells := make([]column.Vector, len(op.by))
 		for k, key := range op.by {
-			if cells[k], err = key.Data.Read(w.Scratch, rows.Slots.Slice(lo, hi)); err != nil {
+			cells[k], err = key.Data.Read(w.Scratch, rows.Slots.Slice(lo, hi))
+			if err != nil {
 				return err
 			}
 		}

@@ -34,11 +34,13 @@ func (op *recording) Step(s *graph.Step) error {
 		if err != nil {
 			return err
 		}
-		if op.times = times.Ints[:sort.Search(times.N, times.IsNull)]; len(op.times) > 0 {
+		op.times = times.Ints[:sort.Search(times.N, times.IsNull)]
+		if len(op.times) > 0 {
 			op.clock.Start(s.Now, op.times[0])
 		}
 	}
-	now, waiting := op.clock.At(s.Now), op.times[s.Out().Len():]
+	now := op.clock.At(s.Now)
+	waiting := op.times[s.Out().Len():]
 	due := sort.Search(len(waiting), func(i int) bool { return waiting[i] > now })
 	s.Append(due)
 	if due < len(waiting) {

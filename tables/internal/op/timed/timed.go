@@ -74,9 +74,11 @@ func (q *schedule) sleep(s *graph.Step, delay int64) {
 }
 
 func (q *schedule) show(s *graph.Step, rows []stamped) {
-	keys, slots := make([]string, len(rows)), make([]int32, len(rows))
+	keys := make([]string, len(rows))
+	slots := make([]int32, len(rows))
 	for i, row := range rows {
-		keys[i], slots[i] = row.key, row.slot
+		keys[i] = row.key
+		slots[i] = row.slot
 	}
 	q.index.Write(s.Insert(keys), column.List(slots))
 }

@@ -62,7 +62,8 @@ type candidate struct {
 const never = math.MaxInt64
 
 func (op *where) Step(s *graph.Step) error {
-	change, now := s.KeyedChange(0), op.clock.At(s.Now)
+	change := s.KeyedChange(0)
+	now := op.clock.At(s.Now)
 	op.forget(s, change.Removed)
 	if err := op.review(s, op.takeDue(now), now); err != nil {
 		return err

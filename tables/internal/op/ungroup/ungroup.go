@@ -40,7 +40,8 @@ func New(in *graph.Table, positions []int, zone *time.Location) (graph.Spec, err
 func isList(t reflect.Type) bool { return t.Kind() == reflect.Slice || t.Kind() == reflect.Array }
 
 func elementOf(f column.Field) (column.Field, error) {
-	element, goType := column.Field{Name: f.Name, Type: column.Any}, f.Elem
+	element := column.Field{Name: f.Name, Type: column.Any}
+	goType := f.Elem
 	switch {
 	case f.Type != column.Any:
 		return element, fmt.Errorf("column %q has type %s, and holds no slices", f.Name, f.Type)
@@ -55,7 +56,8 @@ func elementOf(f column.Field) (column.Field, error) {
 	default:
 		return element, fmt.Errorf("column %q holds values of type %s, not slices", f.Name, f.GoType)
 	}
-	if element.Type = column.TypeOf(goType); element.Type == column.Any && goType.Kind() != reflect.Interface {
+	element.Type = column.TypeOf(goType)
+	if element.Type == column.Any && goType.Kind() != reflect.Interface {
 		element.GoType = goType
 	}
 	return element, nil
@@ -125,7 +127,8 @@ func (op *ungrouper) measure(s *graph.Step, rows graph.Batch) (*batch, error) {
 	b := &batch{Batch: rows, cells: make([]column.Vector, len(op.lists)), starts: make([]int, rows.Len()+1)}
 	for k, l := range op.lists {
 		var err error
-		if b.cells[k], err = s.Collect(l.Field, rows.Slots); err != nil {
+		b.cells[k], err = s.Collect(l.Field, rows.Slots)
+		if err != nil {
 			return nil, s.In(0).Locate(err, l.Data)
 		}
 	}
@@ -163,7 +166,8 @@ func length(cells *column.Vector, row int) (n int, ok bool) {
 
 // failure puts the position of one of the batch's rows before err.
 func (b *batch) failure(s *graph.Step, row int, err error) error {
-	in, key := s.In(0), b.Key(row)
+	in := s.In(0)
+	key := b.Key(row)
 	return fmt.Errorf("row %d: %w", sort.Search(in.Len(), func(p int) bool { return in.KeyAt(p) >= key }), err)
 }
 

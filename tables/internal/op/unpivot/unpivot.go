@@ -85,7 +85,8 @@ func (op *unpivoter) Step(s *graph.Step) error {
 	for _, key := range change.Removed.Keys {
 		s.RemoveUnder(key)
 	}
-	added, width := change.Added, len(op.stacked)
+	added := change.Added
+	width := len(op.stacked)
 	total := added.Len() * width
 	rowBytes := column.IndexBytes + op.names.CellBytes() + op.values.CellBytes()
 	if err := s.CheckRoom(s.Out().Len()+total, rowBytes); err != nil {
@@ -131,7 +132,8 @@ func (op *unpivoter) fill(scratch *column.Scratch, slots column.Rows, parents []
 	for start := range min(width, slots.N) {
 		f := op.stacked[(first+start)%width]
 		count := (slots.N - start + width - 1) / width
-		positions, sources := scratch.Slots(count), scratch.Slots(count)
+		positions := scratch.Slots(count)
+		sources := scratch.Slots(count)
 		for i := range count {
 			at := start + i*width
 			positions[i] = int32(at)

@@ -86,7 +86,8 @@ func (b *bound) needs(what string) error { return b.needsAt(0, what) }
 
 // needsAt refuses the type of the i'th argument.
 func (b *bound) needsAt(i int, what string) error {
-	t, hint := b.Args[i].Type, ""
+	t := b.Args[i].Type
+	hint := ""
 	switch t.Kind() {
 	case column.String:
 		hint = "; convert it with float(...)"

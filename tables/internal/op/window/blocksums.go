@@ -22,10 +22,12 @@ type block struct {
 }
 
 func (k *blockSums) run(c *chunk) (column.Vector, error) {
-	blocks, out := graph.Extend(&k.blocks, c.limit), c.scratch.Vector(column.Float, len(c.groups))
+	blocks := graph.Extend(&k.blocks, c.limit)
+	out := c.scratch.Vector(column.Float, len(c.groups))
 	values, results, nulls := c.values.Floats[:len(c.groups)], out.Floats[:len(c.groups)], c.values.Nulls
 	for i, g := range c.groups {
-		b, own := &blocks[g], floatSum{values[i], 1}
+		b := &blocks[g]
+		own := floatSum{values[i], 1}
 		if nulls != nil && nulls[i] {
 			own = floatSum{}
 		}
@@ -35,7 +37,8 @@ func (k *blockSums) run(c *chunk) (column.Vector, error) {
 		b.sums[b.at], b.newer = own, b.newer.plus(own)
 		b.at++
 		window := b.sums[b.at].plus(b.newer)
-		if results[i] = window.sum; window.n == 0 {
+		results[i] = window.sum
+		if window.n == 0 {
 			out.SetNull(i)
 		} else if k.mean {
 			results[i] = window.sum / window.n
@@ -59,5 +62,6 @@ func (b *block) turn() {
 		rest = b.sums[i].plus(rest)
 		b.sums[i] = rest
 	}
-	b.at, b.newer = 0, floatSum{}
+	b.at = 0
+	b.newer = floatSum{}
 }

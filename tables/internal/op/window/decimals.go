@@ -27,7 +27,8 @@ func decimals(highest bool) *ordering[string] {
 type decimalTotal struct{ totals []held[decimal.Value] }
 
 func (k *decimalTotal) run(c *chunk) (column.Vector, error) {
-	totals, out := graph.Extend(&k.totals, c.limit), c.scratch.Vector(c.values.Type, len(c.groups))
+	totals := graph.Extend(&k.totals, c.limit)
+	out := c.scratch.Vector(c.values.Type, len(c.groups))
 	for i, g := range c.groups {
 		h := &totals[g]
 		if !c.values.IsNull(i) {

@@ -55,10 +55,13 @@ func (d *draft) shown(call int, key string) column.Vector {
 
 // offer keeps the results that differ from those shown, and reports whether the last does not.
 func (d *draft) offer(s *column.Scratch, call int, keys []string, slots column.Rows, results *column.Vector) (unchanged bool, err error) {
-	r, shown, differing := &d.updates[call], d.stores[call].Cells(), s.Slots(len(keys))[:0]
+	r := &d.updates[call]
+	shown := d.stores[call].Cells()
+	differing := s.Slots(len(keys))[:0]
 	for i, key := range keys {
 		slot, had := d.step.Out().Lookup(key)
-		if unchanged = had && column.Same(results, i, &shown, int(slot)); !unchanged {
+		unchanged = had && column.Same(results, i, &shown, int(slot))
+		if !unchanged {
 			differing, r.rows = append(differing, int32(i)), append(r.rows, d.include(key, int32(slots.At(i))))
 		}
 	}
@@ -72,7 +75,8 @@ func (d *draft) publish(removed graph.Batch) error {
 	var moved, from []int32
 	for i, key := range d.keys {
 		if slot, had := d.step.Remove(key); had {
-			moved, from = append(moved, int32(i)), append(from, slot)
+			moved = append(moved, int32(i))
+			from = append(from, slot)
 		}
 	}
 	for _, key := range removed.Keys {
@@ -82,7 +86,8 @@ func (d *draft) publish(removed graph.Batch) error {
 	d.index.Write(slots, column.List(d.slots))
 	return d.step.Tasks(1, func(w *work.Worker, _ int) error {
 		for i, store := range d.stores {
-			shown, revised := store.Cells(), d.updates[i].results.Cells()
+			shown := store.Cells()
+			revised := d.updates[i].results.Cells()
 			kept := shown.Take(nil, column.List(from))
 			if err := store.WriteWithin(w.Scratch, slots.Pick(nil, moved), &kept); err != nil {
 				return err

@@ -36,10 +36,12 @@ func (b *bound) load(s *column.Scratch, in *graph.Table, slots column.Rows) (c c
 	if b.reach == shifted {
 		return c, nil
 	}
-	if c.values, err = read(s, in, b.values, slots); err != nil {
+	c.values, err = read(s, in, b.values, slots)
+	if err != nil {
 		return c, err
 	}
-	if c.others, err = read(s, in, b.others, slots); err != nil {
+	c.others, err = read(s, in, b.others, slots)
+	if err != nil {
 		return c, err
 	}
 	c.times, err = read(s, in, b.times, slots)

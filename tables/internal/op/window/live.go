@@ -55,7 +55,8 @@ func (op *live) Step(s *graph.Step) error {
 		return err
 	}
 	change := s.Change(0)
-	removed, added := &side{Batch: change.Removed}, &side{Batch: change.Added}
+	removed := &side{Batch: change.Removed}
+	added := &side{Batch: change.Added}
 	if err := op.assign(s, removed, -1); err != nil {
 		return err
 	}
@@ -112,7 +113,8 @@ func (op *live) dropEmpty(candidates []int32) {
 func (op *live) follow(d *draft, clock int, removed, added *side) error {
 	return d.step.Tasks(1, func(w *work.Worker, _ int) (err error) {
 		for _, rows := range []*side{removed, added} {
-			if rows.times, err = read(&column.Scratch{Ctx: w.Ctx}, d.step.In(0), op.clocks[clock], rows.Slots); err != nil {
+			rows.times, err = read(&column.Scratch{Ctx: w.Ctx}, d.step.In(0), op.clocks[clock], rows.Slots)
+			if err != nil {
 				return err
 			}
 		}

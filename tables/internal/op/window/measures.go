@@ -41,9 +41,11 @@ func (m extremes[T]) Combine(a, b held[T]) held[T] {
 }
 
 func (m extremes[T]) Lower(c *chunk, windows []held[T]) (column.Vector, error) {
-	values, nulls := m.room(c.scratch, len(windows)), c.scratch.Bools(len(windows))
+	values := m.room(c.scratch, len(windows))
+	nulls := c.scratch.Bools(len(windows))
 	for i, w := range windows {
-		values[i], nulls[i] = w.value, !w.set
+		values[i] = w.value
+		nulls[i] = !w.set
 	}
 	out := m.vector(c.scratch, c.values.Type, values)
 	out.Nulls = nulls
@@ -69,7 +71,8 @@ func (floatSums) Combine(a, b floatSum) floatSum { return a.plus(b) }
 func (m floatSums) Lower(c *chunk, windows []floatSum) (column.Vector, error) {
 	out := c.scratch.Vector(column.Float, len(windows))
 	for i, w := range windows {
-		if out.Floats[i] = w.sum; w.n == 0 {
+		out.Floats[i] = w.sum
+		if w.n == 0 {
 			out.SetNull(i)
 		} else if m.mean {
 			out.Floats[i] /= w.n
@@ -165,7 +168,8 @@ func (spreads) Combine(a, b spread) spread {
 	if b.n == 0 {
 		return a
 	}
-	n, gap := a.n+b.n, a.gapTo(b)
+	n := a.n + b.n
+	gap := a.gapTo(b)
 	step := gap * b.n / n
 	return spread{n, a.pivot, a.offset + step, a.squares + b.squares + gap*step*a.n}
 }

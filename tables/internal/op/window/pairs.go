@@ -25,7 +25,8 @@ func bindPair(b *bound) error {
 
 // liftPairs writes the summary of each row that has both values.
 func liftPairs[S any](c *chunk, each []S, lift func(x, y float64) S) {
-	xs, ys := c.values.AsFloats(c.scratch), c.others.AsFloats(c.scratch)
+	xs := c.values.AsFloats(c.scratch)
+	ys := c.others.AsFloats(c.scratch)
 	for i := range each {
 		if !c.values.IsNull(i) && !c.others.IsNull(i) {
 			each[i] = lift(xs[i], ys[i])

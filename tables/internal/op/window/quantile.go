@@ -83,14 +83,16 @@ func (w *sortedWindow) ordinal(position int) int64 {
 }
 
 func (k *sorter) run(c *chunk) (column.Vector, error) {
-	windows, ordinals := graph.Extend(&k.windows, c.limit), keys.Ordinals(c.scratch, &c.values)
+	windows := graph.Extend(&k.windows, c.limit)
+	ordinals := keys.Ordinals(c.scratch, &c.values)
 	out := c.scratch.Vector(k.quantile.ResultType(), len(c.groups))
 	for i, g := range c.groups {
 		out.SetNull(i)
 		if windows[g] == nil {
 			windows[g] = &sortedWindow{sorted: btree.NewBTreeGOptions(sample.less, btree.Options{NoLocks: true})}
 		}
-		w, row := windows[g], arrival{ordinal: ordinals[i], null: c.values.IsNull(i)}
+		w := windows[g]
+		row := arrival{ordinal: ordinals[i], null: c.values.IsNull(i)}
 		switch {
 		case k.span == 0:
 			if len(w.arrivals) == k.rows {

@@ -77,7 +77,8 @@ func (b *bound) next(before int64, tied bool, position, n int) int64 {
 func tileStart(tile, n, tiles int) int { return tile*(n/tiles) + min(tile, n%tiles) }
 
 func tileOf(position, n, tiles int) int {
-	size, larger := n/tiles, n%tiles
+	size := n / tiles
+	larger := n % tiles
 	if position < tileStart(larger, n, tiles) {
 		return position / (size + 1)
 	}
@@ -151,7 +152,9 @@ func (q *query) rankAll(s *graph.Step, b *bound, rows column.Rows) (column.Vecto
 	if slices.Contains(nulls, true) {
 		results.Nulls = nulls
 	}
-	group, position, result := int64(-1), 0, int64(0)
+	group := int64(-1)
+	position := 0
+	result := int64(0)
 	err = s.InOrder(rows.N, func(w *work.Worker, lo, hi int) error {
 		w.Rows -= hi - lo // the trace counts each input row once
 		for at := lo; at < hi; at++ {

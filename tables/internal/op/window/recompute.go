@@ -62,13 +62,15 @@ func (r *recomputation) relevant(edits []edit) ([]edit, error) {
 	var was, now []int32
 	for _, e := range edits {
 		if !e.left() && !e.joined() {
-			was, now = append(was, e.was), append(now, e.now)
+			was = append(was, e.was)
+			now = append(now, e.now)
 		}
 	}
 	if len(was) == 0 {
 		return edits, nil
 	}
-	s, differs := r.scratch.Apart(), make([]bool, len(was))
+	s := r.scratch.Apart()
+	differs := make([]bool, len(was))
 	for _, argument := range []column.Column{r.values, r.others} {
 		if argument == nil {
 			continue
@@ -85,7 +87,8 @@ func (r *recomputation) relevant(edits []edit) ([]edit, error) {
 			differs[i] = differs[i] || !column.Same(&before, i, &after, i)
 		}
 	}
-	kept, i := make([]edit, 0, len(edits)), -1
+	kept := make([]edit, 0, len(edits))
+	i := -1
 	for _, e := range edits {
 		if !e.left() && !e.joined() {
 			i++
@@ -159,11 +162,13 @@ func (r *recomputation) running(edits []edit) error {
 // reaches the end is kept, so that appends need not go over a window again.
 func (r *recomputation) rolling(edits []edit, tail *kernel) error {
 	for len(edits) > 0 {
-		part, appends := stretch{edits[0].at, edits[0].at}, true
+		part := stretch{edits[0].at, edits[0].at}
+		appends := true
 		for ; len(edits) > 0 && edits[0].at <= part.to; edits = edits[1:] {
 			part.to, appends = r.reached(&edits[0], part.to), appends && edits[0].appended
 		}
-		k, atEnd := *tail, part.to == r.group.Len()
+		k := *tail
+		atEnd := part.to == r.group.Len()
 		if atEnd {
 			*tail = nil
 		}
@@ -231,7 +236,9 @@ func (r *recomputation) run(k kernel, piece stretch, warming bool) (bool, error)
 	if err != nil {
 		return false, err
 	}
-	c.groups, c.limit, c.warming = r.scratch.Slots(slots.N), 1, warming
+	c.groups = r.scratch.Slots(slots.N)
+	c.limit = 1
+	c.warming = warming
 	clear(c.groups)
 	results, err := k.run(&c)
 	if err != nil {

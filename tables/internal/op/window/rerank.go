@@ -174,7 +174,8 @@ func (r *recomputation) unsettled(k *ranking, moves []tally, come []entry) []str
 func (r *recomputation) entries(edits []edit, slot func(edit) int32) (valued []entry, nulls []string, _ error) {
 	for piece := range slices.Chunk(edits, r.draft.step.ChunkRows) {
 		r.scratch.Reset()
-		keys, slots := r.scratch.Strs(len(piece))[:0], r.scratch.Slots(len(piece))[:0]
+		keys := r.scratch.Strs(len(piece))[:0]
+		slots := r.scratch.Slots(len(piece))[:0]
 		for _, e := range piece {
 			if slot(e) != column.Missing {
 				keys, slots = append(keys, e.key), append(slots, slot(e))
@@ -203,9 +204,11 @@ func (r *recomputation) entries(edits []edit, slot func(edit) int32) (valued []e
 func (r *recomputation) rerank(k *ranking, piece stretch) error {
 	r.scratch.Reset()
 	n := piece.to - piece.from
-	keys, results := r.scratch.Strs(n)[:0], r.scratch.Vector(column.Int, n)
+	keys := r.scratch.Strs(n)[:0]
+	results := r.scratch.Vector(column.Int, n)
 	first, _ := k.rows.GetAt(piece.from)
-	before, result := first.level, k.rank(first.level, r.dense)
+	before := first.level
+	result := k.rank(first.level, r.dense)
 	k.rows.Ascend(first, func(e entry) bool {
 		i := len(keys)
 		result = r.next(result, e.level == before, piece.from+i, k.rows.Len())

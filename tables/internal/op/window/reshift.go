@@ -16,9 +16,11 @@ func (r *recomputation) shifted(edits []edit) error {
 		}
 	}
 	// Outside these, a row looked past the end of the group and still does.
-	offset, looking := -by, stretch{max(0, by-lost), n}
+	offset := -by
+	looking := stretch{max(0, by-lost), n}
 	if r.ahead {
-		offset, looking = by, stretch{0, min(n, n-by+lost)}
+		offset = by
+		looking = stretch{0, min(n, n-by+lost)}
 	}
 	var own, others []stretch
 	for _, e := range edits {

@@ -42,7 +42,8 @@ func bindExtreme(b *bound, highest bool) error {
 
 // bindMoment serves rollingSum, rollingAvg and rollingStd.
 func bindMoment(b *bound) {
-	t, mean := b.result.Type, b.Func == "rollingAvg"
+	t := b.result.Type
+	mean := b.Func == "rollingAvg"
 	if (t == column.Int || t.IsDecimal()) && b.Func != "rollingSum" {
 		b.gives(column.Float)
 	}
@@ -96,11 +97,13 @@ type queue[S any] struct {
 func (k *slider[S]) run(c *chunk) (column.Vector, error) {
 	room := k.spare.Get().(*[]S)
 	defer k.spare.Put(room)
-	queues, summaries := graph.Extend(&k.queues, c.limit), graph.Extend(room, len(c.groups))[:len(c.groups)]
+	queues := graph.Extend(&k.queues, c.limit)
+	summaries := graph.Extend(room, len(c.groups))[:len(c.groups)]
 	clear(summaries)
 	k.Lift(c, summaries)
 	for i, g := range c.groups {
-		q, own := &queues[g], summaries[i]
+		q := &queues[g]
+		own := summaries[i]
 		switch {
 		case k.span == 0:
 			if len(q.rows)-q.head == k.rows {
@@ -111,7 +114,8 @@ func (k *slider[S]) run(c *chunk) (column.Vector, error) {
 			summaries[i] = none
 			continue
 		default:
-			now, before := c.times.Ints[i], int64(math.MinInt64)
+			now := c.times.Ints[i]
+			before := int64(math.MinInt64)
 			if n := len(q.times); n > 0 {
 				before = q.times[n-1]
 			}
@@ -124,7 +128,8 @@ func (k *slider[S]) run(c *chunk) (column.Vector, error) {
 			q.times = append(q.times, now)
 		}
 		q.rows, q.newer = append(q.rows, own), k.Combine(q.newer, own)
-		if summaries[i] = q.newer; q.head < q.turn {
+		summaries[i] = q.newer
+		if q.head < q.turn {
 			summaries[i] = k.Combine(q.rows[q.head], q.newer)
 		}
 	}
@@ -149,7 +154,9 @@ func (k *slider[S]) pop(q *queue[S]) {
 		}
 		var none S
 		q.rows = dropFront(q.rows, q.turn)
-		q.head, q.turn, q.newer = 0, len(q.rows), none
+		q.head = 0
+		q.turn = len(q.rows)
+		q.newer = none
 		for i := len(q.rows) - 2; i > 0; i-- {
 			q.rows[i] = k.Combine(q.rows[i], q.rows[i+1])
 		}

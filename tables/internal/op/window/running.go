@@ -25,7 +25,8 @@ func bindRowNumber(b *bound) error {
 type counter struct{ next []int64 }
 
 func (k *counter) run(c *chunk) (column.Vector, error) {
-	next, out := graph.Extend(&k.next, c.limit), c.scratch.Vector(column.Int, len(c.groups))
+	next := graph.Extend(&k.next, c.limit)
+	out := c.scratch.Vector(column.Int, len(c.groups))
 	if c.warming {
 		next[c.groups[0]] = c.values.Ints[0]
 	}
@@ -66,12 +67,15 @@ type filler[T any] struct {
 }
 
 func (k *filler[T]) run(c *chunk) (column.Vector, error) {
-	last, out := graph.Extend(&k.last, c.limit), c.scratch.Vector(c.values.Type, len(c.groups))
-	values, results := k.cells(c.scratch, &c.values), k.cells(c.scratch, &out)
+	last := graph.Extend(&k.last, c.limit)
+	out := c.scratch.Vector(c.values.Type, len(c.groups))
+	values := k.cells(c.scratch, &c.values)
+	results := k.cells(c.scratch, &out)
 	for i, g := range c.groups {
 		h := &last[g]
 		if !c.values.IsNull(i) {
-			h.value, h.set = values[i], true
+			h.value = values[i]
+			h.set = true
 		} else if !h.set {
 			out.SetNull(i)
 		}
@@ -107,7 +111,8 @@ type floatTotal struct {
 }
 
 func (k *floatTotal) run(c *chunk) (column.Vector, error) {
-	totals, out := graph.Extend(&k.totals, c.limit), c.scratch.Vector(column.Float, len(c.groups))
+	totals := graph.Extend(&k.totals, c.limit)
+	out := c.scratch.Vector(column.Float, len(c.groups))
 	values, results, nulls, product := c.values.Floats[:len(c.groups)], out.Floats[:len(c.groups)], c.values.Nulls, k.product
 	for i, g := range c.groups {
 		h := &totals[g]
@@ -117,7 +122,8 @@ func (k *floatTotal) run(c *chunk) (column.Vector, error) {
 				out.SetNull(i)
 			}
 		case !h.set:
-			h.value, h.set = values[i], true
+			h.value = values[i]
+			h.set = true
 		case product:
 			h.value *= values[i]
 		default:
@@ -134,23 +140,28 @@ type intTotal struct {
 }
 
 func (k *intTotal) run(c *chunk) (column.Vector, error) {
-	totals, out := graph.Extend(&k.totals, c.limit), c.scratch.Vector(c.values.Type, len(c.groups))
+	totals := graph.Extend(&k.totals, c.limit)
+	out := c.scratch.Vector(c.values.Type, len(c.groups))
 	values, results, nulls, product := c.values.Ints[:len(c.groups)], out.Ints[:len(c.groups)], c.values.Nulls, k.product
 	for i, g := range c.groups {
-		h, x := &totals[g], values[i]
+		h := &totals[g]
+		x := values[i]
 		switch before := h.value; {
 		case nulls != nil && nulls[i]:
 			if !h.set {
 				out.SetNull(i)
 			}
 		case !h.set:
-			h.value, h.set = x, true
+			h.value = x
+			h.set = true
 		case product:
-			if h.value *= x; x != 0 && h.value/x != before || x == -1 && before == math.MinInt64 {
+			h.value *= x
+			if x != 0 && h.value/x != before || x == -1 && before == math.MinInt64 {
 				return out, &fault{row: i}
 			}
 		default:
-			if h.value += x; (h.value^before)&(h.value^x) < 0 {
+			h.value += x
+			if (h.value^before)&(h.value^x) < 0 {
 				return out, &fault{row: i}
 			}
 		}
@@ -207,12 +218,16 @@ type record[T int64 | string] struct {
 }
 
 func (k *record[T]) run(c *chunk) (column.Vector, error) {
-	best, values, results := graph.Extend(&k.best, c.limit), k.of(c.scratch, &c.values), k.room(c.scratch, len(c.groups))
+	best := graph.Extend(&k.best, c.limit)
+	values := k.of(c.scratch, &c.values)
+	results := k.room(c.scratch, len(c.groups))
 	nulls := column.Vector{N: len(c.groups)}
 	for i, g := range c.groups {
-		h, x := &best[g], values[i]
+		h := &best[g]
+		x := values[i]
 		if !c.values.IsNull(i) && (!h.set || x > h.value == k.highest) {
-			h.value, h.set = x, true
+			h.value = x
+			h.set = true
 		} else if !h.set {
 			nulls.SetNull(i)
 		}
@@ -231,7 +246,8 @@ func bindEMA(b *bound) error {
 		return bindDecay(b)
 	}
 	alpha, ok := b.number(1)
-	if ok = ok && alpha > 0 && alpha <= 1; !ok {
+	ok = ok && alpha > 0 && alpha <= 1
+	if !ok {
 		return errors.New("the alpha of ema must be a number above 0 and at most 1 that is the same for every row")
 	}
 	b.gives(column.Float)
@@ -245,7 +261,8 @@ type smoother struct {
 }
 
 func (k *smoother) run(c *chunk) (column.Vector, error) {
-	means, out := graph.Extend(&k.means, c.limit), c.scratch.Vector(column.Float, len(c.groups))
+	means := graph.Extend(&k.means, c.limit)
+	out := c.scratch.Vector(column.Float, len(c.groups))
 	values, alpha := c.values.AsFloats(c.scratch), k.alpha
 	for i, g := range c.groups {
 		h := &means[g]
@@ -255,7 +272,8 @@ func (k *smoother) run(c *chunk) (column.Vector, error) {
 				out.SetNull(i)
 			}
 		case !h.set || alpha == 1:
-			h.value, h.set = x, true
+			h.value = x
+			h.set = true
 		case x != h.value: // rounding must not move a steady value
 			h.value = alpha*x + (1-alpha)*h.value
 		}

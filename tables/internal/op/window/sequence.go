@@ -22,10 +22,12 @@ type stretch struct{ from, to int }
 // rows gives the keys and slots of a stretch that is not empty.
 func (q *sequence) rows(s *column.Scratch, part stretch) ([]string, column.Rows) {
 	n := part.to - part.from
-	keys, slots := s.Strs(n)[:0], s.Slots(n)[:0]
+	keys := s.Strs(n)[:0]
+	slots := s.Slots(n)[:0]
 	first, _, _ := q.GetAt(part.from)
 	q.Ascend(first, func(key string, m member) bool {
-		keys, slots = append(keys, key), append(slots, m.slot)
+		keys = append(keys, key)
+		slots = append(slots, m.slot)
 		return len(keys) < n
 	})
 	return keys, column.List(slots)
@@ -46,9 +48,11 @@ func (q *sequence) timeAt(position int) int64 {
 
 // gallop is sort.Search in time that depends on the answer, not on n.
 func gallop(n int, found func(int) bool) int {
-	low, high := 0, 0
+	low := 0
+	high := 0
 	for high < n && !found(high) {
-		low, high = high+1, 2*high+1
+		low = high + 1
+		high = 2*high + 1
 	}
 	return low + sort.Search(min(high, n)-low, func(i int) bool { return found(low + i) })
 }
@@ -78,7 +82,8 @@ func (q *sequence) apply(edits []edit) {
 		switch e := &edits[i]; {
 		case e.left():
 		case e.key > last:
-			e.at, e.appended = q.Len(), true
+			e.at = q.Len()
+			e.appended = true
 			q.Load(e.key, member{e.now, e.time})
 		default:
 			q.Set(e.key, member{e.now, e.time})

@@ -11,7 +11,8 @@ import (
 
 // bindShift serves lag, lead and delta.
 func bindShift(b *bound) error {
-	b.rows, b.ahead = 1, b.Func == "lead"
+	b.rows = 1
+	b.ahead = b.Func == "lead"
 	b.kernel = func() kernel { return &delay{rows: b.rows} }
 	if t := b.result.Type; b.Func == "delta" {
 		if t.Temporal() {
@@ -39,7 +40,8 @@ type ring struct {
 }
 
 func (k *delay) run(c *chunk) (column.Vector, error) {
-	rings, out := graph.Extend(&k.rings, c.limit), c.scratch.Vector(column.Int, len(c.groups))
+	rings := graph.Extend(&k.rings, c.limit)
+	out := c.scratch.Vector(column.Int, len(c.groups))
 	for i, g := range c.groups {
 		switch r, slot := &rings[g], c.slots.At(i); {
 		case len(r.slots) < k.rows:
@@ -47,8 +49,10 @@ func (k *delay) run(c *chunk) (column.Vector, error) {
 		case k.rows == 0:
 			out.Ints[i] = int64(slot)
 		default:
-			out.Ints[i], r.slots[r.oldest] = int64(r.slots[r.oldest]), int32(slot)
-			if r.oldest++; r.oldest == k.rows {
+			out.Ints[i] = int64(r.slots[r.oldest])
+			r.slots[r.oldest] = int32(slot)
+			r.oldest++
+			if r.oldest == k.rows {
 				r.oldest = 0
 			}
 		}
@@ -67,7 +71,8 @@ func (k *delay) hold(h *graph.Hold) {
 func (b *bound) fetch(s *column.Scratch, in *graph.Table, slots column.Rows, sources []int64) (column.Vector, error) {
 	present, missing := s.Slots(slots.N), column.Vector{N: slots.N}
 	for i, source := range sources {
-		if present[i] = int32(source); source == column.Missing {
+		present[i] = int32(source)
+		if source == column.Missing {
 			present[i] = int32(slots.At(i))
 			missing.SetNull(i)
 		}

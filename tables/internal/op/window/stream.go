@@ -101,7 +101,8 @@ func (st *stream) block(s *column.Scratch, in *graph.Table, slots column.Rows, t
 	if err != nil {
 		return err
 	}
-	groups, limit := s.Slots(slots.N), 0
+	groups := s.Slots(slots.N)
+	limit := 0
 	turn.do(func() {
 		st.grouper.Assign(s, cells, groups)
 		limit = st.grouper.Limit()
@@ -112,7 +113,8 @@ func (st *stream) block(s *column.Scratch, in *graph.Table, slots column.Rows, t
 		if err != nil {
 			return err
 		}
-		c.groups, c.limit = groups, limit
+		c.groups = groups
+		c.limit = limit
 		var results column.Vector
 		turn.do(func() { results, err = st.kernels[k].run(&c) })
 		if err == nil && b.reach == shifted {

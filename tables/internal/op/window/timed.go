@@ -81,7 +81,8 @@ func (r *reading) take(counters *column.Vector, i int) float64 {
 }
 
 func (k *rater) run(c *chunk) (column.Vector, error) {
-	readings, out := graph.Extend(&k.readings, c.limit), c.scratch.Vector(column.Float, len(c.groups))
+	readings := graph.Extend(&k.readings, c.limit)
+	out := c.scratch.Vector(column.Float, len(c.groups))
 	for i, g := range c.groups {
 		out.SetNull(i)
 		if c.times.IsNull(i) {
@@ -96,7 +97,8 @@ func (k *rater) run(c *chunk) (column.Vector, error) {
 		}
 		growth := readings[g].take(&c.values, i)
 		if elapsed.set && elapsed.value > 0 {
-			out.Floats[i], out.Nulls[i] = growth/(elapsed.value/float64(time.Second)), false
+			out.Floats[i] = growth / (elapsed.value / float64(time.Second))
+			out.Nulls[i] = false
 		}
 	}
 	return out, nil
@@ -128,7 +130,8 @@ func (d *decayed) blend(x, halfLives float64) {
 }
 
 func (k *decayer) run(c *chunk) (column.Vector, error) {
-	means, out := graph.Extend(&k.means, c.limit), c.scratch.Vector(column.Float, len(c.groups))
+	means := graph.Extend(&k.means, c.limit)
+	out := c.scratch.Vector(column.Float, len(c.groups))
 	values := c.values.AsFloats(c.scratch)
 	for i, g := range c.groups {
 		if c.times.IsNull(i) {

@@ -182,7 +182,8 @@ func New(in *graph.Table, carried, by []column.Field, calls []Call, zone *time.L
 	for _, b := range q.calls {
 		store := column.NewStore(b.result.Type, spec.Shape == graph.General)
 		b.result.Data = store
-		q.stores, spec.Recyclers = append(q.stores, store), append(spec.Recyclers, store)
+		q.stores = append(q.stores, store)
+		spec.Recyclers = append(spec.Recyclers, store)
 	}
 	if spec.Shape == graph.General {
 		op := newLive(q)
@@ -206,7 +207,8 @@ func (q *query) readKeys(s *column.Scratch, in *graph.Table, slots column.Rows) 
 	cells := make([]column.Vector, len(q.by))
 	for k, key := range q.by {
 		var err error
-		if cells[k], err = read(s, in, key.Data, slots); err != nil {
+		cells[k], err = read(s, in, key.Data, slots)
+		if err != nil {
 			return nil, err
 		}
 	}

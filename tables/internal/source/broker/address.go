@@ -46,7 +46,8 @@ func (a Address) Named(err error) error { return fmt.Errorf("%s: %w", a, a.Expla
 
 func schemeOf(path string) (scheme string, secure bool) {
 	scheme, _, found := strings.Cut(path, "://")
-	if scheme, secure = strings.CutSuffix(strings.ToLower(scheme), "+tls"); !found || scheme != "kafka" && scheme != "nats" {
+	scheme, secure = strings.CutSuffix(strings.ToLower(scheme), "+tls")
+	if !found || scheme != "kafka" && scheme != "nats" {
 		return "", false
 	}
 	return scheme, secure
@@ -72,9 +73,12 @@ func Same(one, other string) bool {
 // repeat no part of a malformed URL, as any part may be a misplaced password.
 func parse(text string) (a Address, err error) {
 	scheme, secure := schemeOf(text)
-	port, noun := "9092", "topic"
-	if a.scheme = scheme; scheme == "nats" {
-		port, noun = "4222", "subject"
+	port := "9092"
+	noun := "topic"
+	a.scheme = scheme
+	if scheme == "nats" {
+		port = "4222"
+		noun = "subject"
 	}
 	malformed := func(fault string) (Address, error) {
 		return Address{}, fmt.Errorf("the URL %s; its form is %s://[user:password@]host:%s/%s", fault, scheme, port, noun)
@@ -84,7 +88,8 @@ func parse(text string) (a Address, err error) {
 		user, password, _ := strings.Cut(rest[:at], ":")
 		var userErr error
 		a.User, userErr = url.PathUnescape(user)
-		if a.Password, err = url.PathUnescape(password); err != nil || userErr != nil {
+		a.Password, err = url.PathUnescape(password)
+		if err != nil || userErr != nil {
 			return malformed("has a % in its user or password that is not written %25")
 		}
 		rest = rest[at+1:]
@@ -104,7 +109,8 @@ func parse(text string) (a Address, err error) {
 		}
 		a.Hosts = append(a.Hosts, host)
 	}
-	if a.Topic, err = url.PathUnescape(topic); err != nil || a.Topic == "" {
+	a.Topic, err = url.PathUnescape(topic)
+	if err != nil || a.Topic == "" {
 		return malformed("has no valid " + noun)
 	}
 	a.label = strings.ToLower(prefix) + "://" + rest
@@ -131,7 +137,8 @@ func (a *Address) setParameters(query string, secure bool) error {
 			if err != nil {
 				return err
 			}
-			if a.TLS.RootCAs = x509.NewCertPool(); !a.TLS.RootCAs.AppendCertsFromPEM(pem) {
+			a.TLS.RootCAs = x509.NewCertPool()
+			if !a.TLS.RootCAs.AppendCertsFromPEM(pem) {
 				return fmt.Errorf("%s holds no certificate in PEM form", value)
 			}
 		default:

@@ -97,7 +97,8 @@ func cellFits(v *column.Vector, i int, to column.Type, zone *time.Location) (fit
 	case v.Type == column.Int:
 		fits = v.Ints[i] >= -1<<53 && v.Ints[i] <= 1<<53
 	default:
-		value, scale := v.Decimals[i], v.Type.Scale()
+		value := v.Decimals[i]
+		scale := v.Type.Scale()
 		back, backScale, _ := decimal.Shortest(value.Float(scale))
 		back, fits = back.Exact(backScale, scale)
 		fits = fits && back == value

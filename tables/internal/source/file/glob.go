@@ -69,7 +69,8 @@ func (s *search) match(folder string, parts []string) {
 	}
 	s.tried[this] = true
 
-	part, rest := parts[0], parts[1:]
+	part := parts[0]
+	rest := parts[1:]
 	before, after, spansFolders := cutAnyDepth(part)
 	switch {
 	case part == anyDepth && len(rest) == 0:

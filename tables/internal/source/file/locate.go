@@ -20,7 +20,8 @@ func Locate(file string, line int, text []byte, found []cells.Reject) (rejects [
 			continue
 		}
 		if r.Row > 0 {
-			at, rejects = r.Start, append(rejects, reject.Reject{File: file, Line: r.Row, Text: r.Text, Reason: r.Reason})
+			at = r.Start
+			rejects = append(rejects, reject.Reject{File: file, Line: r.Row, Text: r.Text, Reason: r.Reason})
 			continue
 		}
 		if line > 0 {

@@ -41,7 +41,8 @@ func (r *reading) withOrigin(fields []column.Field) ([]column.Field, error) {
 
 // rereader gives a way to the part's data that holds only its file.
 func (p *part) rereader() func() ([]byte, error) {
-	path, file := p.path, p.file
+	path := p.path
+	file := p.file
 	checksum := crc32.ChecksumIEEE(p.data)
 	return func() ([]byte, error) {
 		text, err := readChecked(file, checksum)

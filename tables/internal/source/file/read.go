@@ -246,7 +246,8 @@ func (p *part) isBinary() bool { return p.format != nil && p.format.Magic != nil
 
 // prepare checks the options first, so that a slip costs no wait and no input.
 func (r *reading) prepare() (err error) {
-	if r.encoding, err = charset.Lookup(r.job.Encoding); err != nil {
+	r.encoding, err = charset.Lookup(r.job.Encoding)
+	if err != nil {
 		return err
 	}
 	if len(r.job.Also) > 0 {
@@ -338,14 +339,16 @@ func (r *reading) identify(_ int, p *part) (err error) {
 // notify says once what several files have to say, and then what is true of the whole.
 func (r *reading) notify(ofAll []string, rejects []reject.Reject) {
 	const mostFiles = 10
-	said, speakers := map[string]bool{}, 0
+	said := map[string]bool{}
+	speakers := 0
 	for _, p := range r.parts {
 		fresh := slices.DeleteFunc(append(p.table.Notices, p.renamingNotices()...), func(notice string) bool { return said[notice] })
 		if len(fresh) > 0 {
 			speakers++
 		}
 		for _, notice := range fresh {
-			if said[notice] = true; speakers <= mostFiles {
+			said[notice] = true
+			if speakers <= mostFiles {
 				r.env.Notice(Label(p.path) + ": " + notice)
 			}
 		}
@@ -363,7 +366,8 @@ func (r *reading) notify(ofAll []string, rejects []reject.Reject) {
 	if len(rejects) == 0 {
 		return
 	}
-	first, warning := rejects[0], reject.Warning(rejects)
+	first := rejects[0]
+	warning := reject.Warning(rejects)
 	if first.File == rejects[len(rejects)-1].File {
 		r.env.Notice(Label(first.File) + ": " + warning)
 	} else {

@@ -66,7 +66,8 @@ type unpacker struct {
 
 func (u *unpacker) Read(p []byte) (int, error) {
 	n, err := u.ReadCloser.Read(p)
-	if u.unpacked += int64(n); u.unpacked > freeBytes+mostRatio*u.source.n {
+	u.unpacked += int64(n)
+	if u.unpacked > freeBytes+mostRatio*u.source.n {
 		return n, fmt.Errorf("it unpacks past the limit of %d MiB plus %d times its size; to read it anyway, unpack it first", freeBytes>>20, mostRatio)
 	}
 	return n, u.explain(err)

@@ -201,7 +201,8 @@ func (j *journal) Position(row int64) (state.Position, error) {
 		return state.Position{}, errors.New("internal error: the broker has not said where its messages start")
 	}
 	entries := slices.Clone(j.entries[j.before(row):])
-	start, end := j.endRow, j.endRow
+	start := j.endRow
+	end := j.endRow
 	if len(entries) > 0 {
 		entries[0] = entries[0].from(row)
 		start = entries[0].firstRow

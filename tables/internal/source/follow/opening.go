@@ -116,7 +116,8 @@ func (d *decoder) checkWait(sample []byte) error {
 // keep their spelling, or with a wider type, if they all fit that.
 func (d *decoder) matchTypes(t *text, isAll bool) (err error) {
 	for _, declared := range d.out.schema.widerTypes(t.opening.table.Fields) {
-		types, narrow := t.log.types, t.opening
+		types := t.log.types
+		narrow := t.opening
 		t.log.types = append(slices.Clip(types), declared)
 		t.opening, err = d.open(t, isAll)
 		if declared.Type != column.String && (err != nil || len(t.opening.table.Rejects) > len(narrow.table.Rejects)) {

@@ -26,7 +26,8 @@ const (
 // tellLosses gives a notice wherever a scan shows that lines may be gone.
 func (p *placing) tellLosses() {
 	// By base: whether a log has a new file, and whether one came and was rotated unseen.
-	renewed, missed := map[string]bool{}, map[string]bool{}
+	renewed := map[string]bool{}
+	missed := map[string]bool{}
 	for _, c := range p.added {
 		renewed[c.name.Base] = true
 		missed[c.name.Base] = missed[c.name.Base] || !c.name.IsBase()

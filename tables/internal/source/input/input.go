@@ -62,11 +62,14 @@ func New(fields []column.Field, keyColumns []int) (*Input, graph.Spec) {
 		}
 		arrivals := new(graph.Arrivals)
 		in.directory = &directory{grouper: keys.NewGrouper(types), arrivals: arrivals}
-		spec.Shape, spec.Order, spec.Recyclers = graph.General, arrivals, []column.Recycler{arrivals}
+		spec.Shape = graph.General
+		spec.Order = arrivals
+		spec.Recyclers = []column.Recycler{arrivals}
 	}
 	for i, f := range fields {
 		store := column.NewStore(f.Type, spec.Shape == graph.General)
-		in.stores, fields[i].Data = append(in.stores, store), store
+		in.stores = append(in.stores, store)
+		fields[i].Data = store
 		spec.Recyclers = append(spec.Recyclers, store)
 	}
 	return in, spec
@@ -111,7 +114,8 @@ func (in *Input) Room(n int) int64 {
 func (in *Input) End(err error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.ended, in.failure = true, err
+	in.ended = true
+	in.failure = err
 	in.wake()
 }
 
@@ -144,8 +148,10 @@ func (in *Input) Step(s *graph.Step) error {
 	if in.ended {
 		s.End()
 	}
-	q, failure := in.queued, in.failure
-	in.queued, in.spare = in.spare, queue{}
+	q := in.queued
+	failure := in.failure
+	in.queued = in.spare
+	in.spare = queue{}
 	in.mu.Unlock()
 	if len(q.deletes) == 0 || failure != nil {
 		return failure

@@ -28,7 +28,8 @@ type holder = int32
 func (d *directory) upsert(s *graph.Step, scratch *column.Scratch, keyCells []column.Vector, deletes []bool) (rows, slots column.Rows, err error) {
 	groups := scratch.Slots(len(deletes))
 	origins := scratch.Slots(len(deletes)) // for each write that stands, what first had its key
-	gone, deleted := make([]int32, 0, min(len(deletes), s.Out().Len())), scratch.Slots(len(deletes))[:0]
+	gone := make([]int32, 0, min(len(deletes), s.Out().Len()))
+	deleted := scratch.Slots(len(deletes))[:0]
 	chunk := make([]column.Vector, len(keyCells))
 	run := work.Run{Ctx: s.Ctx, ChunkRows: s.ChunkRows} // with no log, the trace counts the rows that change
 	err = run.Here(len(deletes), func(w *work.Worker, lo, hi int) error {
@@ -41,13 +42,15 @@ func (d *directory) upsert(s *graph.Step, scratch *column.Scratch, keyCells []co
 			origins[row] = d.holders[groups[row]] // with no branch to wait for, cache misses overlap
 		}
 		for row := lo; row < hi; row++ {
-			held, origin := &d.holders[groups[row]], ^holder(row)
+			held := &d.holders[groups[row]]
+			origin := ^holder(row)
 			if *held > 0 {
 				origin, gone = *held, append(gone, *held-1)
 			} else if *held < 0 {
 				origin, origins[^*held] = origins[^*held], 0
 			}
-			if *held, origins[row] = ^holder(row), origin; deletes[row] {
+			*held, origins[row] = ^holder(row), origin
+			if deletes[row] {
 				*held, origins[row], deleted = 0, 0, append(deleted, groups[row])
 			}
 		}
@@ -71,7 +74,8 @@ func (d *directory) upsert(s *graph.Step, scratch *column.Scratch, keyCells []co
 // number gives each new row the number of the row that it replaces, or else that
 // of the write which brought its key.
 func (d *directory) number(s *graph.Step, scratch *column.Scratch, origins []holder, rows, slots column.Rows) {
-	numbers, own := d.arrivals.Numbers(s.Out().SlotLimit()), scratch.Ints(rows.N)
+	numbers := d.arrivals.Numbers(s.Out().SlotLimit())
+	own := scratch.Ints(rows.N)
 	for i := range own {
 		own[i] = int64(numbers[max(origins[rows.At(i)]-1, 0)]) // as for holders, read before any branch
 	}

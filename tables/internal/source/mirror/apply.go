@@ -72,7 +72,8 @@ func (e *edit) take(b Batch) error {
 	if err != nil {
 		return err
 	}
-	rows, keys := e.scratch.Slots(len(b.Keys))[:0], e.scratch.Strs(len(b.Keys))[:0]
+	rows := e.scratch.Slots(len(b.Keys))[:0]
+	keys := e.scratch.Strs(len(b.Keys))[:0]
 	for row, key := range b.Keys {
 		if _, overtaken := e.settled[key]; overtaken {
 			continue
@@ -87,7 +88,8 @@ func (e *edit) take(b Batch) error {
 			e.step.Remove(key)
 		}
 		if !b.Removed[row] {
-			rows, keys = append(rows, int32(row)), append(keys, key)
+			rows = append(rows, int32(row))
+			keys = append(keys, key)
 		}
 	}
 	if len(keys) == 0 {

@@ -55,7 +55,8 @@ func (m *Mirror) offer(u Update) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if u.Reset {
-		m.queued, m.backlog = nil, 0
+		m.queued = nil
+		m.backlog = 0
 	} else if m.backlog > freeRows+2*u.Size {
 		return false
 	}
@@ -71,7 +72,8 @@ func (m *Mirror) offer(u Update) bool {
 func (m *Mirror) End(err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.ended, m.failure = true, err
+	m.ended = true
+	m.failure = err
 	m.wake()
 }
 
@@ -84,8 +86,10 @@ func (m *Mirror) Step(s *graph.Step) error {
 	if m.ended {
 		s.End()
 	}
-	updates, failure := m.queued, m.failure
-	m.queued, m.backlog = nil, 0
+	updates := m.queued
+	failure := m.failure
+	m.queued = nil
+	m.backlog = 0
 	m.mu.Unlock()
 	select {
 	case m.taken <- struct{}{}:

@@ -32,7 +32,8 @@ type Batch struct {
 func (u *Update) Add(b Batch) error {
 	for i, key := range b.Keys {
 		if !b.Removed[i] && !u.adding {
-			u.adding, u.lastKey = true, ""
+			u.adding = true
+			u.lastKey = ""
 		}
 		if key <= u.lastKey || b.Removed[i] && u.adding {
 			return errors.New("the rows of an update are out of order")

@@ -59,8 +59,11 @@ func vectors(rejects []reject.Reject) (v [4]column.Vector) {
 	}
 	v[1] = column.Vector{Type: column.Int, N: n, Ints: make([]int64, n), Nulls: make([]bool, n)}
 	for i, r := range rejects {
-		v[0].Strs[i], v[2].Strs[i], v[3].Strs[i] = r.File, r.Text, r.Reason
-		v[1].Ints[i], v[1].Nulls[i] = int64(r.Line), r.Line == 0
+		v[0].Strs[i] = r.File
+		v[2].Strs[i] = r.Text
+		v[3].Strs[i] = r.Reason
+		v[1].Ints[i] = int64(r.Line)
+		v[1].Nulls[i] = r.Line == 0
 	}
 	return v
 }

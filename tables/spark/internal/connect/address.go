@@ -39,7 +39,8 @@ func parseAddress(text, defaultToken string) (a address, err error) {
 	clear := false
 	for parameter := range strings.FieldsFuncSeq(parameters, func(r rune) bool { return r == ';' }) {
 		name, value, ok := strings.Cut(parameter, "=")
-		if value, err = url.PathUnescape(value); err != nil || !ok {
+		value, err = url.PathUnescape(value)
+		if err != nil || !ok {
 			return a, errors.New("each parameter of the address must be NAME=VALUE, with %25 for % and %3B for ;")
 		}
 		switch name = strings.ToLower(name); name {
@@ -50,7 +51,8 @@ func parseAddress(text, defaultToken string) (a address, err error) {
 		case "user_agent":
 			a.agent = value
 		case "use_ssl":
-			if a.tls, clear = strings.EqualFold(value, "true"), strings.EqualFold(value, "false"); !a.tls && !clear {
+			a.tls, clear = strings.EqualFold(value, "true"), strings.EqualFold(value, "false")
+			if !a.tls && !clear {
 				return a, errors.New("use_ssl must be true or false")
 			}
 		case "session_id":

@@ -29,7 +29,8 @@ func (s *Session) explain(ctx context.Context, err error) error {
 	case !remote:
 		return err
 	}
-	server, message := "the cluster at "+s.Address(), s.hide(failure.Message())
+	server := "the cluster at " + s.Address()
+	message := s.hide(failure.Message())
 	switch code := failure.Code(); {
 	case code == codes.Unauthenticated && s.address.token == "":
 		return errors.New(server + " wants a token; set SPARK_CONNECT_AUTHENTICATE_TOKEN")
@@ -92,7 +93,8 @@ func summarize(chain []string) string {
 			return m[1]
 		}
 	}
-	outer, inner := shorten(chain[0]), shorten(chain[len(chain)-1])
+	outer := shorten(chain[0])
+	inner := shorten(chain[len(chain)-1])
 	if strings.Contains(outer, inner) {
 		return outer
 	}
@@ -102,7 +104,8 @@ func summarize(chain []string) string {
 func shorten(message string) string {
 	const limit = 500
 	message = trailer.ReplaceAllString(preamble.ReplaceAllString(strings.TrimSpace(message), ""), "")
-	if message = strings.TrimSuffix(strings.ReplaceAll(message, "\n", " "), "."); len(message) > limit {
+	message = strings.TrimSuffix(strings.ReplaceAll(message, "\n", " "), ".")
+	if len(message) > limit {
 		return strings.ToValidUTF8(message[:limit], "") + "…"
 	}
 	return message

@@ -78,7 +78,9 @@ func (s *Session) execute(ctx context.Context, plan object, each func(kind strin
 func (o *operation) run(ctx context.Context, plan object) error {
 	err := o.receive(ctx, "ExecutePlan", object{"plan": plan, "requestOptions": []object{{"reattachOptions": object{"reattachable": true}}}})
 	for err == nil && !o.complete {
-		before, start, fields := o.lastResponse, time.Now(), object{}
+		before := o.lastResponse
+		start := time.Now()
+		fields := object{}
 		if before != "" {
 			fields["lastResponseId"] = before
 		}

@@ -26,7 +26,9 @@ func newMessage(name string) proto.Message {
 
 // request gives the request of a method, with the session's identity added to fields.
 func (s *Session) request(method string, fields object) (proto.Message, error) {
-	fields["sessionId"], fields["userContext"], fields["clientType"] = s.id, object{"userId": s.address.user}, s.address.agent
+	fields["sessionId"] = s.id
+	fields["userContext"] = object{"userId": s.address.user}
+	fields["clientType"] = s.address.agent
 	if s.serverID != "" && method != "ReleaseSession" {
 		fields["clientObservedServerSideSessionId"] = s.serverID // by which the server refuses to start afresh
 	}

@@ -78,7 +78,8 @@ func Open(ctx context.Context, url string) (*Session, error) {
 	retry := backoff.DefaultConfig
 	retry.MaxDelay = time.Second
 	s := &Session{address: a, id: uuid.NewString(), turns: semaphore.NewWeighted(math.MaxInt64), ours: settings(), theirs: map[string]string{}}
-	s.answerTimeout, s.probePause = answerTimeout, probePause
+	s.answerTimeout = answerTimeout
+	s.probePause = probePause
 	s.conn, err = grpc.NewClient("passthrough:///"+a.hostPort, grpc.WithTransportCredentials(security),
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: retry, MinConnectTimeout: connectTimeout}),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
@@ -111,9 +112,11 @@ func (s *Session) Address() string { return s.address.hostPort }
 // with runs f while the session has our settings, or else the cluster's own. They
 // are sent each time, so that neither a call that was cut short nor a user's SET can leave others.
 func (s *Session) with(ctx context.Context, ours bool, f func() error) error {
-	values, turns := s.theirs, int64(math.MaxInt64)
+	values := s.theirs
+	turns := int64(math.MaxInt64)
 	if ours {
-		values, turns = s.ours, 1
+		values = s.ours
+		turns = 1
 	}
 	if s.turns.Acquire(ctx, turns) != nil {
 		return context.Cause(ctx)

@@ -40,7 +40,8 @@ func Read(columns []connect.Field, zone *time.Location) (fields []column.Field, 
 			sql = "CAST(" + r.fail("has Spark's type "+describe(l.Type)+", which weir cannot hold; Drop it first, or convert it with SQL") + " AS ARRAY<STRING>)"
 		}
 		f.Name = names[i]
-		fields, expressions = append(fields, f), append(expressions, sql)
+		fields = append(fields, f)
+		expressions = append(expressions, sql)
 	}
 	return fields, expressions
 }
@@ -96,7 +97,8 @@ func (r reader) convert(t connect.Type, x string) (f column.Field, sql string, o
 	cast := func(to string) string { return "CAST(" + x + " AS " + to + ")" }
 	switch t.Kind {
 	case "boolean":
-		f.Type, sql = column.Bool, x
+		f.Type = column.Bool
+		sql = x
 	case "byte", "short", "integer", "long":
 		f.Type, sql = column.Int, cast("BIGINT")
 	case "float", "double":

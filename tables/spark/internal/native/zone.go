@@ -19,7 +19,8 @@ func periods(zone *time.Location) []period {
 	var all []period
 	for t := time.Unix(-reach, 0).In(zone); !t.IsZero() && t.Unix() < reach; {
 		_, seconds := t.Zone()
-		at, offset := t.Unix(), int64(seconds)
+		at := t.Unix()
+		offset := int64(seconds)
 		if all == nil {
 			all = []period{{-2 * reach, offset}}
 		} else if before := all[len(all)-1].offset; offset != before {

@@ -54,7 +54,8 @@ func (c call) total(fn, window string) string {
 	if x.Type.IsDecimal() {
 		return c.decimalTotal(fn, window)
 	}
-	sum, n := "sum(CAST("+x.ID+" AS DECIMAL(20, 0)))"+window, "nullif(count("+x.ID+")"+window+", 0)"
+	sum := "sum(CAST(" + x.ID + " AS DECIMAL(20, 0)))" + window
+	n := "nullif(count(" + x.ID + ")" + window + ", 0)"
 	switch {
 	case fn == "sum":
 		return fmt.Sprintf("IF(%s NOT BETWEEN -9223372036854775808 AND 9223372036854775807, raise_error(%s), CAST(%[1]s AS BIGINT))",
@@ -86,11 +87,13 @@ func (c call) countDistinct(window string) string {
 
 // quantile ranks the values, since Spark's percentile holds them all in memory and gives only floats.
 func (c call) quantile(window string) (string, error) {
-	x, p := c.args[0], "0.5D"
+	x := c.args[0]
+	p := "0.5D"
 	if len(c.args) > 1 {
 		p = strconv.FormatFloat(number(c.args[1].constant), 'e', -1, 64) + "D"
 	}
-	rank, n := c.add("rank", rowNumber(c.keys, ascending(x.ID))), c.add("count", "count("+x.ID+")"+over(c.keys))
+	rank := c.add("rank", rowNumber(c.keys, ascending(x.ID)))
+	n := c.add("count", "count("+x.ID+")"+over(c.keys))
 	at := func(position string) string {
 		return fmt.Sprintf("max(IF(%s = %s, %s, NULL))%s", rank, position, x.ID, window)
 	}
@@ -101,7 +104,8 @@ func (c call) quantile(window string) (string, error) {
 		return "", c.refuse(" between two times, dates or durations")
 	}
 	position := c.add("position", share(p, "("+n+" - 1)"))
-	low, high := "CAST("+at("floor("+position+")")+" AS DOUBLE)", "CAST("+at("ceil("+position+")")+" AS DOUBLE)"
+	low := "CAST(" + at("floor("+position+")") + " AS DOUBLE)"
+	high := "CAST(" + at("ceil("+position+")") + " AS DOUBLE)"
 	part := fmt.Sprintf("max(%s - floor(%[1]s))%s", position, window)
 	return fmt.Sprintf("IF(%s = %s, %[1]s, %[1]s * (1 - %[3]s) + %[2]s * %[3]s)", low, high, part), nil
 }
@@ -119,7 +123,8 @@ func (c call) inRowOrder(window string) (string, error) {
 	if err := c.needOrder(c.Func); err != nil {
 		return "", c.Errorf("%v", err)
 	}
-	x, rank := c.args[0], c.add("rank", rowNumber(c.keys, c.order))
+	x := c.args[0]
+	rank := c.add("rank", rowNumber(c.keys, c.order))
 	switch {
 	case c.Func != "list":
 		return fmt.Sprintf("%s(%s, %s)%s", choose(c.Func == "first", "min_by", "max_by"), x.ID, rank, window), nil

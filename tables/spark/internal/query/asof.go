@@ -26,10 +26,13 @@ func (b *builder) asOfJoin(op plan.AsOfJoin, right Query) (Query, error) {
 	if err := j.match(&stamp, op.Add); err != nil {
 		return Query{}, err
 	}
-	leftStamp, rightStamp := left.Columns[stamp.Left], right.Columns[stamp.Right]
+	leftStamp := left.Columns[stamp.Left]
+	rightStamp := right.Columns[stamp.Right]
 	if common, _ := column.Common(leftStamp.Type, rightStamp.Type); leftStamp.Type != rightStamp.Type && (common == column.Time || common.IsDecimal()) {
-		leftStamp.ID, leftStamp.Type = j.add(leftStamp.Name, j.widen(leftStamp, common)), common
-		rightStamp.ID, rightStamp.Type = j.right.add(rightStamp.Name, j.widen(rightStamp, common)), common
+		leftStamp.ID = j.add(leftStamp.Name, j.widen(leftStamp, common))
+		leftStamp.Type = common
+		rightStamp.ID = j.right.add(rightStamp.Name, j.widen(rightStamp, common))
+		rightStamp.Type = common
 	}
 	if leftStamp.Type != rightStamp.Type {
 		return Query{}, errors.New("stamps of different types cannot be sent to Spark; convert one with int or float")
@@ -44,13 +47,15 @@ func (b *builder) asOfJoin(op plan.AsOfJoin, right Query) (Query, error) {
 
 	u := union{builder: j.builder}
 	for _, id := range ascending(left.order.ids()...).then(ascending(idsOf(left.Columns)...)).ids() {
-		u.left, u.right = append(u.left, id), append(u.right, "NULL")
+		u.left = append(u.left, id)
+		u.right = append(u.right, "NULL")
 	}
 	keys := make([]string, len(j.leftKeys))
 	for k := range keys {
 		keys[k] = u.column("key", j.leftKeys[k], j.rightKeys[k])
 	}
-	at, isLeft := u.column("stamp", j.stamp(leftStamp), rightKeys[len(keys)]), u.column("isLeft", "true", "false")
+	at := u.column("stamp", j.stamp(leftStamp), rightKeys[len(keys)])
+	isLeft := u.column("isLeft", "true", "false")
 	by := order{{id: at, descending: forward, nullsFirst: true}, {id: isLeft, descending: strict}}
 	for _, t := range choose(forward, right.order.reversed(), right.order) {
 		t.id = u.column("order", "NULL", t.id)
@@ -91,7 +96,8 @@ type union struct {
 
 func (u *union) column(name, left, right string) string {
 	id := u.id(name)
-	u.left, u.right = append(u.left, left+" AS "+id), append(u.right, right)
+	u.left = append(u.left, left+" AS "+id)
+	u.right = append(u.right, right)
 	return id
 }
 

@@ -44,7 +44,8 @@ func (b *builder) finish(ids []string) (Query, error) {
 
 // finishNamed is finish for a result whose columns are found by name.
 func (b *builder) finishNamed(columns []Column) (Query, error) {
-	ids, fields := make([]string, len(b.outline.Fields)), fieldsOf(columns)
+	ids := make([]string, len(b.outline.Fields))
+	fields := fieldsOf(columns)
 	for i, f := range b.outline.Fields {
 		ids[i] = columns[column.IndexOf(fields, f.Name)].ID
 	}
@@ -63,14 +64,16 @@ func (b *builder) add(name, expression string) string {
 		b.flush()
 	}
 	id := b.id(name)
-	b.pending, b.defining = append(b.pending, expression+" AS "+id), append(b.defining, id)
+	b.pending = append(b.pending, expression+" AS "+id)
+	b.defining = append(b.defining, id)
 	return id
 }
 
 func (b *builder) flush() {
 	if len(b.pending) > 0 {
 		b.sql = "SELECT *, " + strings.Join(b.pending, ", ") + from(b.sql)
-		b.pending, b.defining = nil, nil
+		b.pending = nil
+		b.defining = nil
 	}
 }
 
@@ -128,11 +131,14 @@ func (b *builder) compute(name string, e *formula.Expr, visible []Column, names 
 	case node.Kind == check.Column:
 		v.Column = visible[node.Field]
 	default:
-		if v.Type, v.ID = node.Type, b.add(name, x.SQL); node.Type == column.Any {
-			v.GoType, v.Elem = node.GoType, node.Elem
+		v.Type, v.ID = node.Type, b.add(name, x.SQL)
+		if node.Type == column.Any {
+			v.GoType = node.GoType
+			v.Elem = node.Elem
 		}
 	}
-	if v.Name = name; node.Kind == check.Constant {
+	v.Name = name
+	if node.Kind == check.Constant {
 		v.constant = &node.Value
 	}
 	return v, nil
@@ -154,7 +160,8 @@ func (b *builder) define(text string, visible []Column, names host.Names, prepar
 	}
 	var hidden []Column
 	if prepare != nil {
-		if def.Expr, hidden, err = prepare(def.Expr); err != nil {
+		def.Expr, hidden, err = prepare(def.Expr)
+		if err != nil {
 			return Column{}, err
 		}
 	}

@@ -27,7 +27,8 @@ func (b *builder) project(op plan.Project) (Query, error) {
 
 // ungroup gives a row for each element of the named lists.
 func (b *builder) ungroup(op plan.Ungroup) (Query, error) {
-	lists, ids := make([]int, len(op.Names)), idsOf(b.Columns)
+	lists := make([]int, len(op.Names))
+	ids := idsOf(b.Columns)
 	for k, name := range op.Names {
 		i, err := column.Find(b.Fields(), name)
 		if err != nil {
@@ -35,7 +36,8 @@ func (b *builder) ungroup(op plan.Ungroup) (Query, error) {
 		}
 		lists[k] = i
 	}
-	first, length := b.Columns[lists[0]], func(c Column) string { return fmt.Sprintf("coalesce(array_size(%s), 0)", c.ID) }
+	first := b.Columns[lists[0]]
+	length := func(c Column) string { return fmt.Sprintf("coalesce(array_size(%s), 0)", c.ID) }
 	for _, i := range lists[1:] {
 		other := b.Columns[i]
 		b.require(length(first)+" != "+length(other), scalar.Text(fmt.Sprintf("Ungroup: %q and %q differ in length in a row", first.Name, other.Name)))

@@ -29,7 +29,8 @@ func (b *builder) prepare(c formula.Call, keys, visible []Column, names host.Nam
 		var hidden []Column
 		var err error
 		if lower != nil {
-			if arg, hidden, err = lower(arg); err != nil {
+			arg, hidden, err = lower(arg)
+			if err != nil {
 				return prepared, err
 			}
 		}
@@ -44,9 +45,11 @@ func (b *builder) prepare(c formula.Call, keys, visible []Column, names host.Nam
 
 // field asks the engine for the type of the call's result.
 func (c call) field() (column.Field, error) {
-	fields, constants := make([]column.Field, len(c.args)), make([]*column.Vector, len(c.args))
+	fields := make([]column.Field, len(c.args))
+	constants := make([]*column.Vector, len(c.args))
 	for i, arg := range c.args {
-		fields[i], constants[i] = arg.Field, arg.constant
+		fields[i] = arg.Field
+		constants[i] = arg.constant
 	}
 	if window.Is(c.Func) {
 		return window.Check(window.Call{Func: c.Func, Args: fields, Constants: constants, Result: c.Result})
@@ -87,7 +90,8 @@ func (b *builder) agg(op plan.Agg) (Query, error) {
 			if err != nil {
 				return Query{}, err
 			}
-			results, items = append(results, result), append(items, sql+" AS "+result.ID)
+			results = append(results, result)
+			items = append(items, sql+" AS "+result.ID)
 		}
 		defs = append(defs, def)
 	}
@@ -118,12 +122,14 @@ func (b *builder) aggregateOf(found formula.Call, keys, visible []Column, names 
 // group leaves a row for each distinct value of the keys, in order.
 func (b *builder) group(keys []Column, items []string) {
 	b.flush()
-	b.order, b.Ordered = order{}.then(ascending(idsOf(keys)...)), true
+	b.order = order{}.then(ascending(idsOf(keys)...))
+	b.Ordered = true
 	ids := b.order.ids()
 	if len(keys) == 0 { // only an aggregate makes it one row
 		items = append(items, "count(*) AS "+b.id("rows"))
 	}
-	if b.sql = "SELECT " + list(slices.Concat(ids, items)) + from(b.sql); len(keys) > 0 {
+	b.sql = "SELECT " + list(slices.Concat(ids, items)) + from(b.sql)
+	if len(keys) > 0 {
 		b.sql += "\nGROUP BY " + strings.Join(ids, ", ")
 	}
 }

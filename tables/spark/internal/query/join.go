@@ -29,7 +29,8 @@ func (b *builder) beginJoin(right Query, equal []plan.Key) *joining {
 // compare prepares the inequalities.
 func (j *joining) compare(items []plan.Key) error {
 	for _, item := range items {
-		l, r := j.Columns[item.Left], j.right.Columns[item.Right]
+		l := j.Columns[item.Left]
+		r := j.right.Columns[item.Right]
 		if l.Type != r.Type {
 			return errors.New("an inequality between different types cannot be sent to Spark; convert one column first")
 		}
@@ -41,7 +42,8 @@ func (j *joining) compare(items []plan.Key) error {
 // match prepares the keys, and the right columns that add names.
 func (j *joining) match(stamp *plan.Key, add []string) error {
 	for _, pair := range j.pairs {
-		l, r := j.Columns[pair.Left], j.right.Columns[pair.Right]
+		l := j.Columns[pair.Left]
+		r := j.right.Columns[pair.Right]
 		j.leftKeys, j.rightKeys = append(j.leftKeys, j.key(l, r.Type)), append(j.rightKeys, j.right.key(r, l.Type))
 	}
 	if len(j.outline.Fields) == len(j.Columns) {
@@ -68,7 +70,8 @@ func (b *builder) key(c Column, other column.Type) string {
 
 // join matches the rows so far with those of right.
 func (b *builder) join(op plan.Join, right Query) (Query, error) {
-	left, kind := b.Query, op.Kind
+	left := b.Query
+	kind := op.Kind
 	on, err := plan.ParseOn(op.On, b.Fields(), right.Fields())
 	if err != nil {
 		return Query{}, err
@@ -81,7 +84,8 @@ func (b *builder) join(op plan.Join, right Query) (Query, error) {
 	if err := j.compare(comparing); err != nil {
 		return Query{}, err
 	}
-	ids, items := idsOf(left.Columns), []string{"l.*"}
+	ids := idsOf(left.Columns)
+	items := []string{"l.*"}
 	take := func(name, rightID string) string {
 		id := j.id(name)
 		items = append(items, "r."+rightID+" AS "+id)

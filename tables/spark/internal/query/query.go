@@ -40,9 +40,11 @@ func Source(relation string, fields []column.Field, expressions []string, positi
 	var items []string
 	for i, f := range fields {
 		c := Column{f, b.id(f.Name)}
-		b.Columns, items = append(b.Columns, c), append(items, expressions[i]+" AS "+c.ID)
+		b.Columns = append(b.Columns, c)
+		items = append(items, expressions[i]+" AS "+c.ID)
 	}
-	if b.Ordered = position != ""; b.Ordered {
+	b.Ordered = position != ""
+	if b.Ordered {
 		b.order = order{{id: b.id("position")}}
 		items = append(items, position+" AS "+b.order[0].id)
 	}

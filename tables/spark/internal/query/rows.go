@@ -84,7 +84,8 @@ func (b *builder) slice(op plan.Slice) (Query, error) {
 	if op.From >= 0 && op.To >= 0 { // so that no one executor need number every row
 		b.limit(op.To, b.order)
 	}
-	at, size := b.add("i", rowNumber(nil, b.order)), b.add("size", "count(*) OVER ()")
+	at := b.add("i", rowNumber(nil, b.order))
+	size := b.add("size", "count(*) OVER ()")
 	bound := func(n int) string { return fmt.Sprint(choose(n < 0, size+" + ", ""), n) }
 	b.wrap(fmt.Sprintf("WHERE %s >= %s AND %[1]s < %[3]s", at, bound(op.From), bound(op.To)))
 	return b.finish(idsOf(b.Columns))

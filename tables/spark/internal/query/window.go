@@ -134,7 +134,8 @@ const dayNanos = "86400000000000L"
 // rollingInTime orders by a decimal whose last digits are the row's number. A
 // range of the times alone would take in later rows of the same time.
 func (c call) rollingInTime(fn string) (string, error) {
-	at, span := c.args[1].ID, c.args[2].constant
+	at := c.args[1].ID
+	span := c.args[2].constant
 	if c.args[1].Type == column.Date {
 		at = c.add("at", "CAST("+at+" AS BIGINT) * "+dayNanos) // each date has 24 hours
 	}

@@ -10,7 +10,8 @@ const (
 )
 
 func (c call) convert() (string, error) {
-	from, to := c.Args[0].Type, c.Type
+	from := c.Args[0].Type
+	to := c.Type
 	switch {
 	case from == to:
 		return c.args[0], nil

@@ -25,7 +25,9 @@ func (t *translator) local(z zone, wall string) string {
 	}
 	// A period is over once the clocks have passed its end in both its own offset and the next.
 	return t.let(wall, func(wall string) string {
-		periods, p, k := t.variable(), t.variable(), t.variable()
+		periods := t.variable()
+		p := t.variable()
+		k := t.variable()
 		next := "get(" + periods + ", " + k + " + 1)"
 		over := startOf(next) + " + greatest(" + offsetOf(p) + ", " + offsetOf(next) + ") <= " + wall
 		first := fmt.Sprintf("get(filter(%s, (%s, %s) -> NOT coalesce(%s, false)), 0)", periods, p, k, over)
@@ -68,7 +70,8 @@ func (c call) comparedStart() string {
 
 // dateArithmetic takes a date less a date, or a date and a duration.
 func (c call) dateArithmetic() string {
-	day, span := c.args[0], c.args[1]
+	day := c.args[0]
+	span := c.args[1]
 	switch {
 	case c.Type == column.Duration:
 		return c.checked("try_multiply", c.apply("($0 - $1)"), long(nanosPerDay), column.Duration)

@@ -25,7 +25,8 @@ func layoutParts(layout string) (parts []string, ok bool) {
 		} else if fraction := fractionPart.FindStringSubmatch(rest); fraction != nil {
 			size = len(fraction[1])
 		}
-		parts, rest = append(parts, rest[:size]), rest[size:]
+		parts = append(parts, rest[:size])
+		rest = rest[size:]
 	}
 	for _, probe := range []time.Time{
 		time.Date(1987, 9, 8, 7, 6, 3, 120000000, time.FixedZone("A", 5*3600+1817)),
@@ -53,7 +54,8 @@ func (c call) formatTime(layout string, z zone) (string, error) {
 		if piece := c.layoutPiece(part); piece == "" {
 			text += part
 		} else {
-			pieces, text = append(pieces, Text(text), piece), ""
+			pieces = append(pieces, Text(text), piece)
+			text = ""
 		}
 	}
 	template := "concat(" + strings.Join(append(pieces, Text(text)), ", ") + ")"

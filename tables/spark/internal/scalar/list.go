@@ -38,7 +38,8 @@ func (c call) constantList() (string, error) {
 	if isNull(c.Node) {
 		return "NULL", nil
 	}
-	list, of := reflect.ValueOf(c.Value.Anys[0]), elementOf(c.Node)
+	list := reflect.ValueOf(c.Value.Anys[0])
+	of := elementOf(c.Node)
 	if of == column.Any || list.Kind() != reflect.Slice {
 		return c.refuse("of type " + list.Type().String())
 	}
@@ -89,7 +90,8 @@ func (c call) length() (string, error) {
 // index gives x[k], x[from:] or x[from:to].
 func (c call) index() (string, error) {
 	size, ok := c.size()
-	if c.Name = "indexing"; !ok || c.Type == column.Any && elementOf(c.Node) == column.Any {
+	c.Name = "indexing"
+	if !ok || c.Type == column.Any && elementOf(c.Node) == column.Any {
 		return c.refuse("of a value of type any")
 	}
 	text := c.Args[0].Type == column.String

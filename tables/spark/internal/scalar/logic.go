@@ -146,7 +146,8 @@ func (c call) in() (string, error) {
 
 func (c call) inSet() string {
 	ints, floats, texts, hasNull := c.Set.Members()
-	x, of := c.args[0], c.Args[0].Type
+	x := c.args[0]
+	of := c.Args[0].Type
 	var members []string
 	for _, n := range ints {
 		if of == column.Bool {

@@ -53,7 +53,8 @@ func (c call) extreme(beats string) string {
 	if c.Args[0].Type == c.Args[1].Type {
 		return c.apply(choice)
 	}
-	whole, float := c.args[0], c.args[1]
+	whole := c.args[0]
+	float := c.args[1]
 	if c.Args[1].Type == column.Int {
 		whole, float = float, whole
 	}
@@ -117,10 +118,12 @@ func (c call) bin() (string, error) {
 
 // binFloat takes the engine's steps, which read a width such as 0.1 as a decimal.
 func (c call) binFloat(width float64) string {
-	units, scale := width, 1.0
+	units := width
+	scale := 1.0
 	for digits := range 10 {
 		if p := math.Pow10(digits); math.Round(width*p)/p == width {
-			units, scale = math.Round(width*p), p
+			units = math.Round(width * p)
+			scale = p
 			break
 		}
 	}

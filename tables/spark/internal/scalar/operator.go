@@ -13,7 +13,8 @@ func (c call) arithmetic() string {
 	if len(c.args) == 1 {
 		return "(" + c.Name + x + ")"
 	}
-	y, divides := c.args[1], c.Name == "/" || c.Name == "div"
+	y := c.args[1]
+	divides := c.Name == "/" || c.Name == "div"
 	switch {
 	case c.Args[0].Type == column.Date || c.Args[1].Type == column.Date:
 		return c.dateArithmetic()

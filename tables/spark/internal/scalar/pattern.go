@@ -87,7 +87,8 @@ func javaClass(ranges []rune) string {
 	}
 	var b strings.Builder
 	for pair := range slices.Chunk(ranges, 2) {
-		if b.WriteString(javaRune(pair[0])); pair[1] != pair[0] {
+		b.WriteString(javaRune(pair[0]))
+		if pair[1] != pair[0] {
 			b.WriteString("-" + javaRune(pair[1]))
 		}
 	}

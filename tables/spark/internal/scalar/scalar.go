@@ -87,7 +87,8 @@ func (t *translator) sql(n *check.Node) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		c.args, c.lastFails = append(c.args, x.SQL), x.Fails
+		c.args = append(c.args, x.SQL)
+		c.lastFails = x.Fails
 	}
 	if !n.Op.SeesNulls && slices.ContainsFunc(n.Args, isNull) {
 		return nullOf(n), nil

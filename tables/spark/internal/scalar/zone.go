@@ -129,7 +129,8 @@ func (t *translator) instant(z zone, now, period, wall string, date bool) string
 	if date {
 		before = "<="
 	}
-	found, p := t.variable(), t.variable()
+	found := t.variable()
+	p := t.variable()
 	step := t.fill("CASE WHEN $0 > $1 THEN $2 WHEN $3 > $0 THEN $3 ELSE least($2, $0) END", startOf(p), now, found, "($1 - "+offsetOf(p)+")")
 	earlier := fmt.Sprintf("aggregate(%s, CAST(NULL AS BIGINT), (%s, %s) -> %s)", z.near("$1"), found, p, step)
 	second := "$1 - " + offsetOf("$0")

@@ -18,7 +18,8 @@ func Values(args []any) ([]any, error) {
 	values := make([]any, len(args))
 	for i, arg := range args {
 		var err error
-		if values[i], err = reduce(arg, 0); err != nil {
+		values[i], err = reduce(arg, 0)
+		if err != nil {
 			return nil, fmt.Errorf("argument %d: %w", i+1, err)
 		}
 	}
@@ -39,7 +40,8 @@ func reduce(arg any, depth int) (any, error) {
 	if arg == nil || v.Kind() == reflect.Pointer && v.IsNil() {
 		return nil, nil
 	}
-	if depth++; depth > deepest {
+	depth++
+	if depth > deepest {
 		return nil, fmt.Errorf("it is nested more than %d deep", deepest)
 	}
 	switch x := arg.(type) {
@@ -88,7 +90,8 @@ func reduce(arg any, depth int) (any, error) {
 func reduceList(v reflect.Value, depth int) (list []any, err error) {
 	list = make([]any, v.Len())
 	for i := range list {
-		if list[i], err = reduce(v.Index(i).Interface(), depth); err != nil {
+		list[i], err = reduce(v.Index(i).Interface(), depth)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -98,7 +101,8 @@ func reduceList(v reflect.Value, depth int) (list []any, err error) {
 func reduceMap(v reflect.Value, depth int) (object map[string]any, err error) {
 	object = make(map[string]any, v.Len())
 	for key, value := range v.Seq2() {
-		if object[key.String()], err = reduce(value.Interface(), depth); err != nil {
+		object[key.String()], err = reduce(value.Interface(), depth)
+		if err != nil {
 			return nil, err
 		}
 	}

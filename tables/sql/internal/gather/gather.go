@@ -57,7 +57,8 @@ type Result struct {
 
 // Add appends a column.
 func (r *Result) Add(name string, c Column) {
-	r.names, r.columns = append(r.names, name), append(r.columns, c)
+	r.names = append(r.names, name)
+	r.columns = append(r.columns, c)
 }
 
 // Admit fails if there is no room for a cell of size bytes. Small ones are left to EndRow.
@@ -72,7 +73,8 @@ func (r *Result) Admit(size int) error {
 // EndRow counts a row whose cells the columns have, and fails if there is no room for more.
 func (r *Result) EndRow() error {
 	const stride = 16
-	if r.rows++; r.rows > column.MaxRows {
+	r.rows++
+	if r.rows > column.MaxRows {
 		return fmt.Errorf("the result has more than the %d rows that a table can hold", column.MaxRows)
 	}
 	if r.rows%stride != 0 {
@@ -99,7 +101,8 @@ func (r *Result) Finish(run *work.Run) (codec.Table, error) {
 	table := codec.Table{Fields: make([]column.Field, len(names)), Rows: r.rows}
 	err := run.Tasks(len(names), func(_ *work.Worker, i int) error {
 		cells := r.columns[i].Finish()
-		r.columns[i], notices[i] = nil, cells.Notice
+		r.columns[i] = nil
+		notices[i] = cells.Notice
 		table.Fields[i] = column.Field{Name: names[i], Type: cells.Type, GoType: cells.GoType, Elem: cells.Elem, ElemType: cells.ElemType, Data: &cells.Vector}
 		return nil
 	})
@@ -133,7 +136,8 @@ func Map[A, B any](from []A, f func(A) B) []B {
 
 // AsText gives the n cells that text appends, with a notice of why they are text.
 func AsText(n int, nulls []bool, why string, text func(b []byte, i int) []byte) Cells {
-	dict, codes := column.NewDictBuilder(), make([]uint32, n)
+	dict := column.NewDictBuilder()
+	codes := make([]uint32, n)
 	var b []byte
 	for i := range codes {
 		if nulls == nil || !nulls[i] {

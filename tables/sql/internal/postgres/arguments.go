@@ -70,7 +70,8 @@ func (s *session) betterType(arg any, inferred dataType) uint32 {
 			return pick(pgtype.TimestamptzOID, pgtype.TimestamptzArrayOID)
 		}
 		// A date would drop the time of day.
-		if x = x.In(s.zone); inferred.oid == pgtype.DateOID && x.Add(-1).Day() == x.Day() {
+		x = x.In(s.zone)
+		if inferred.oid == pgtype.DateOID && x.Add(-1).Day() == x.Day() {
 			return pick(pgtype.TimestampOID, pgtype.TimestampArrayOID)
 		}
 	}
@@ -117,7 +118,8 @@ func (s *session) appendValue(b []byte, arg any, t dataType) []byte {
 	case time.Time: // a timestamp or date ignores the offset
 		return x.In(s.zone).AppendFormat(b, "2006-01-02 15:04:05.999999999-07:00:00")
 	case time.Duration:
-		if x = x.Round(time.Microsecond); x < 0 {
+		x = x.Round(time.Microsecond)
+		if x < 0 {
 			b = append(b, '-')
 		}
 		x = x.Abs()

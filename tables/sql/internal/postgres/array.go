@@ -102,7 +102,8 @@ func (s *arraySink) BoxedBytes() int64 {
 }
 
 func (s *arraySink) Finish() gather.Cells {
-	elements, next := s.elements.Finish(), 0
+	elements := s.elements.Finish()
+	next := 0
 	var build func(lengths []int32) []any
 	build = func(lengths []int32) []any {
 		if len(lengths) == 0 {
@@ -119,11 +120,13 @@ func (s *arraySink) Finish() gather.Cells {
 		}
 		return list
 	}
-	lists, shapes := make([]any, s.n), s.shapes
+	lists := make([]any, s.n)
+	shapes := s.shapes
 	for i := range lists {
 		if !s.isNull(i) {
 			end := 1 + shapes[0]
-			lists[i], shapes = build(shapes[1:end]), shapes[end:]
+			lists[i] = build(shapes[1:end])
+			shapes = shapes[end:]
 		}
 	}
 	cells := s.cells(column.Vector{Type: column.Any, Anys: lists})

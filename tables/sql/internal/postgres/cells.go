@@ -30,7 +30,8 @@ func (t *tally) count(cell []byte) {
 	if cell == nil && t.nulls == nil {
 		t.nulls = make([]bool, t.n)
 	}
-	if t.n++; t.nulls != nil {
+	t.n++
+	if t.nulls != nil {
 		t.nulls = gather.Append(t.nulls, cell == nil)
 	}
 }
@@ -40,7 +41,8 @@ func (t *tally) size() int { return t.n }
 func (t *tally) isNull(i int) bool { return t.nulls != nil && t.nulls[i] }
 
 func (t *tally) cells(v column.Vector) gather.Cells {
-	v.N, v.Nulls = t.n, t.nulls
+	v.N = t.n
+	v.Nulls = t.nulls
 	return gather.Cells{Vector: v}
 }
 

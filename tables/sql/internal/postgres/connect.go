@@ -58,7 +58,8 @@ func configure(url string) (*pgconn.Config, error) {
 // default database, but pgx looks under an empty name.
 func passwordForOwnDatabase(url, user string) string {
 	separator := "?"
-	if url = strings.TrimRight(url, "?&"); strings.Contains(url, "?") {
+	url = strings.TrimRight(url, "?&")
+	if strings.Contains(url, "?") {
 		separator = "&"
 	}
 	config, err := pgconn.ParseConfig(url + separator + "dbname=" + neturl.PathEscape(user))

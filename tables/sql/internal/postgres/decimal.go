@@ -80,7 +80,8 @@ func parseAll[T any](dict *column.Dict, parse func(string) (T, bool)) (values []
 	values = make([]T, dict.Len())
 	for code := 1; code < len(values); code++ {
 		var ok bool
-		if values[code], ok = parse(dict.At(uint32(code))); !ok {
+		values[code], ok = parse(dict.At(uint32(code)))
+		if !ok {
 			return nil, dict.At(uint32(code))
 		}
 	}

@@ -73,13 +73,16 @@ func (s *session) fetch(ctx context.Context, query string, args []any, result *g
 	}
 	params := make([][]byte, len(args))
 	for i, arg := range args {
-		if params[i], err = s.encode(arg, statement.ParamOIDs[i]); err != nil {
+		params[i], err = s.encode(arg, statement.ParamOIDs[i])
+		if err != nil {
 			return fmt.Errorf("argument %d: %w", i+1, err)
 		}
 	}
-	sinks, formats := make([]sink, len(statement.Fields)), make([]int16, len(statement.Fields))
+	sinks := make([]sink, len(statement.Fields))
+	formats := make([]int16, len(statement.Fields))
 	for i, field := range statement.Fields {
-		if sinks[i], formats[i], err = s.sink(ctx, field); err != nil {
+		sinks[i], formats[i], err = s.sink(ctx, field)
+		if err != nil {
 			return err
 		}
 		result.Add(field.Name, sinks[i])
@@ -116,14 +119,16 @@ func (s *session) prepare(ctx context.Context, query string, args []any) (*pgcon
 	if err := argument.CheckCount(len(statement.ParamOIDs), args); err != nil {
 		return nil, err
 	}
-	oids, changed := statement.ParamOIDs, false
+	oids := statement.ParamOIDs
+	changed := false
 	for i, arg := range args {
 		inferred, err := s.resolve(ctx, oids[i])
 		if err != nil {
 			return nil, err
 		}
 		if better := s.betterType(arg, inferred); better != 0 {
-			oids[i], changed = better, true
+			oids[i] = better
+			changed = true
 		}
 	}
 	if changed {

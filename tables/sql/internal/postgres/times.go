@@ -143,7 +143,8 @@ func (s *intervalSink) Finish() gather.Cells {
 	nanos := make([]int64, s.n)
 	for i, v := range s.values {
 		var ok bool
-		if nanos[i], ok = v.nanos(); !ok {
+		nanos[i], ok = v.nanos()
+		if !ok {
 			return gather.AsText(s.n, s.nulls, "an interval of months, or of centuries, is not a duration",
 				func(b []byte, i int) []byte { return s.values[i].appendISO(b) })
 		}

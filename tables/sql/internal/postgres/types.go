@@ -48,7 +48,8 @@ func (s *session) resolve(ctx context.Context, oid uint32) (dataType, error) {
 	case base != 0:
 		t, err = s.resolve(ctx, base)
 	case element != 0:
-		if t, err = s.resolve(ctx, element); t.array {
+		t, err = s.resolve(ctx, element)
+		if t.array {
 			t.oid = element // a domain over an array, which is read as its text
 		}
 		t.array = true

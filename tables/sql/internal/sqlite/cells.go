@@ -57,7 +57,8 @@ func (c *cells) likelyClass() class {
 
 // Finish implements gather.Column.
 func (c *cells) Finish() gather.Cells {
-	v, seen := column.Vector{N: len(c.words)}, c.seen&^null
+	v := column.Vector{N: len(c.words)}
+	seen := c.seen &^ null
 	if c.seen&null != 0 {
 		v.Nulls = gather.Map(c.classes, func(of class) bool { return of == null })
 	}
@@ -66,7 +67,8 @@ func (c *cells) Finish() gather.Cells {
 	}
 	switch dict := c.dict.Dict(); {
 	case seen == integer:
-		v.Type, v.Ints = column.Int, c.words
+		v.Type = column.Int
+		v.Ints = c.words
 	case seen&(text|blob) == 0:
 		return c.floats(v)
 	case seen&(integer|float) == 0:
@@ -88,7 +90,8 @@ func (c *cells) Finish() gather.Cells {
 
 func (c *cells) floats(v column.Vector) gather.Cells {
 	const exact = 1 << 53
-	v.Type, v.Floats = column.Float, make([]float64, v.N)
+	v.Type = column.Float
+	v.Floats = make([]float64, v.N)
 	for i, word := range c.words {
 		switch {
 		case c.classes[i] != integer:
@@ -117,7 +120,8 @@ func (c *cells) asText(v column.Vector, why string) gather.Cells {
 
 func (c *cells) asTheyAre(v column.Vector) gather.Cells {
 	dict := c.dict.Dict()
-	v.Type, v.Anys = column.Any, make([]any, v.N)
+	v.Type = column.Any
+	v.Anys = make([]any, v.N)
 	for i, word := range c.words {
 		switch c.classes[i] {
 		case integer:

@@ -72,7 +72,9 @@ func (c *conn) check(code int32) error {
 }
 
 func (c *conn) prepare(ctx context.Context, query string) error {
-	start, statement, tail := c.copy(query), c.newPointer(), c.newPointer()
+	start := c.copy(query)
+	statement := c.newPointer()
+	tail := c.newPointer()
 	code := patiently(ctx, func() int32 { return lib.Xsqlite3_prepare_v2(c.tls, c.db, start, -1, statement, tail) })
 	c.statement = libc.AtomicLoadPUintptr(statement)
 	if err := c.check(code); err != nil {
@@ -113,7 +115,8 @@ func patiently(ctx context.Context, try func() int32) int32 {
 
 // interruptOn stops the statement once ctx ends. The caller must call stop before close.
 func (c *conn) interruptOn(ctx context.Context) (stop func()) {
-	stopped, done := make(chan struct{}), make(chan struct{})
+	stopped := make(chan struct{})
+	done := make(chan struct{})
 	prevent := context.AfterFunc(ctx, func() {
 		defer close(done)
 		tls := libc.NewTLS()
@@ -128,7 +131,8 @@ func (c *conn) interruptOn(ctx context.Context) (stop func()) {
 		}
 	})
 	return func() {
-		if close(stopped); !prevent() {
+		close(stopped)
+		if !prevent() {
 			<-done
 		}
 	}

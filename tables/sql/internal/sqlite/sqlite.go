@@ -53,7 +53,8 @@ func locate(path string) (string, error) {
 	if !info.Mode().IsRegular() {
 		return "", errors.New("it is not a regular file")
 	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
+	path, err = filepath.EvalSymlinks(path)
+	if err != nil {
 		return "", err
 	}
 	return filepath.Abs(path)
@@ -87,7 +88,8 @@ func fetch(ctx context.Context, name, query string, args []any, result *gather.R
 // parameters gives the index of each of n arguments. SQLite numbers "$2" by where
 // it first appears, as it does any name, which would swap the arguments of "$2 - $1".
 func (c *conn) parameters(n int) []int32 {
-	named, plain := make([]int32, n), make([]int32, n)
+	named := make([]int32, n)
+	plain := make([]int32, n)
 	for i := range n {
 		named[i] = lib.Xsqlite3_bind_parameter_index(c.tls, c.statement, c.copy(fmt.Sprint("$", i+1)))
 		plain[i] = int32(i + 1)

@@ -93,7 +93,8 @@ func (m *Matcher) try(line []byte, i, at int) outcome {
 		i++
 		m.effort -= 1 + at - start
 		if !holds {
-			if i, at, holds = m.backtrack(line); !holds {
+			i, at, holds = m.backtrack(line)
+			if !holds {
 				return failed
 			}
 		}
@@ -199,7 +200,8 @@ func (c *choice) move(line []byte, s *step) bool {
 
 // contextAt gives the assertions that hold at a place. They tell apart only ASCII characters.
 func contextAt(line []byte, at int) syntax.EmptyOp {
-	before, after := rune(-1), rune(-1)
+	before := rune(-1)
+	after := rune(-1)
 	if at > 0 {
 		before = rune(line[at-1])
 	}
