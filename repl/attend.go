@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"go/token"
 	"io"
-	"regexp"
 	"sync"
 	"sync/atomic"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/weir/weir/repl/internal/remote"
 	"github.com/weir/weir/repl/internal/watch"
 	"github.com/weir/weir/session"
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 type serverLink = remote.Link[remote.Reply, remote.Request]
@@ -155,7 +155,7 @@ func (c *consoleClient) start(ctx context.Context, calls *sync.WaitGroup, call r
 	return interrupt
 }
 
-var declaresMain = regexp.MustCompile(`\bfunc\s+main\s*\(`)
+var declaresMain = lazyregexp.New(`\bfunc\s+main\s*\(`)
 
 func (c *consoleClient) perform(ctx context.Context, call remote.Call) (result remote.Result, err error) {
 	switch call.Method {

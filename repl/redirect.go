@@ -4,8 +4,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
 	"sync"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // A redirection is the file that standard output leads to.
@@ -35,7 +36,7 @@ type redirected struct {
 }
 
 // fromGuard matches a line from its first guarded field on.
-var fromGuard = regexp.MustCompile(`"'[=+@-].*`)
+var fromGuard = lazyregexp.New(`"'[=+@-].*`)
 
 func (r redirected) Write(b []byte) (int, error) {
 	if r.out.record != nil {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
 	"runtime"
 	"strings"
 	"syscall"
@@ -18,15 +17,16 @@ import (
 
 	"github.com/weir/weir/repl/internal/remote"
 	"github.com/weir/weir/repl/internal/terminal"
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 var (
 	// negatedGo matches the start of a negation that no shell command has: !f(, !m[, !x.(, !(, !!, !*p or !<-c.
-	negatedGo = regexp.MustCompile(`^!\s*(?:[\pL_][\pL\pN_.]*[(\[{]|[(!*<])`)
+	negatedGo = lazyregexp.New(`^!\s*(?:[\pL_][\pL\pN_.]*[(\[{]|[(!*<])`)
 	// negatedName matches !name and !name.member, where more may follow. The submatches are the whole name and its first part.
-	negatedName = regexp.MustCompile(`^!\s*(([\pL_][\pL\pN_]*)[\pL\pN_.]*)`)
+	negatedName = lazyregexp.New(`^!\s*(([\pL_][\pL\pN_]*)[\pL\pN_.]*)`)
 	// openCondition matches the end of a line that a Go condition goes on after.
-	openCondition = regexp.MustCompile(`(?:&&|\|\||[=!]=)$`)
+	openCondition = lazyregexp.New(`(?:&&|\|\||[=!]=)$`)
 )
 
 // mayBeShell reports whether an entry at a terminal is !COMMAND, unless it starts with a name that Go knows.

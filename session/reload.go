@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"go/types"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/weir/weir/session/internal/modules"
 	"github.com/weir/weir/session/internal/rt"
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // Reload loads again the imported packages whose source has changed, and those that
@@ -131,7 +131,7 @@ func (s *Session) findAgain(ctx context.Context, loaded map[string]*importedPack
 }
 
 // saysRegistered matches the panics of flag, net/http, expvar, database/sql, encoding/gob and the like.
-var saysRegistered = regexp.MustCompile(`(?i)flag redefined|conflicts with pattern|reuse of exported|called twice|regist.*duplicate|duplicate.*regist|already registered`).MatchString
+var saysRegistered = lazyregexp.New(`(?i)flag redefined|conflicts with pattern|reuse of exported|called twice|regist.*duplicate|duplicate.*regist|already registered`).MatchString
 
 // initialise runs a package's initialisers. No registry lets go of what an earlier copy put there.
 func (s *Session) initialise(ctx context.Context, p loading) error {

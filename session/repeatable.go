@@ -7,7 +7,6 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 
 	"github.com/weir/weir/session/internal/check"
 	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // readingSources are the predeclared functions that may be called again unasked.
@@ -27,7 +27,7 @@ var queryTypes = []string{"Table", "Grouped", "Intervals", "Chart", "Input"}
 var tablesPath = reflect.TypeFor[tables.Table]().PkgPath()
 
 // usedInFormula finds the names that a formula calls, or takes a member of.
-var usedInFormula = regexp.MustCompile(`([\pL_][\pL\pN_]*)\s*[(.]`)
+var usedInFormula = lazyregexp.New(`([\pL_][\pL\pN_]*)\s*[(.]`)
 
 type watchStatementKey struct{}
 

@@ -6,11 +6,11 @@ import (
 	"go/ast"
 	"go/types"
 	"reflect"
-	"regexp"
 	"strings"
 
 	"github.com/weir/weir/session/internal/check"
 	"github.com/weir/weir/tables"
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // The name "it" is bound only while a statement that mentions it runs. So each
@@ -18,7 +18,7 @@ import (
 const resultName = "it"
 
 // mentionsResult also finds the name in a formula.
-var mentionsResult = regexp.MustCompile(`\b` + resultName + `\b`).MatchString
+var mentionsResult = lazyregexp.New(`\b` + resultName + `\b`).MatchString
 
 // A result is the first value of a top-level expression. The zero result is none.
 type result struct {

@@ -3,12 +3,13 @@ package nats
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // A pattern is the tokens of a subject, which may have wildcards.
@@ -111,8 +112,8 @@ func transformOf(config *jetstream.SubjectTransformConfig) transform {
 }
 
 var (
-	copiesToken   = regexp.MustCompile(`^(?:\$(\d+)|{{\s*[wW]ildcard\s*\(\s*(\d+)\s*\)\s*}})$`)
-	makesOneToken = regexp.MustCompile(`^{{\s*(?i:partition|left|right|random)\s*\(`)
+	copiesToken   = lazyregexp.New(`^(?:\$(\d+)|{{\s*[wW]ildcard\s*\(\s*(\d+)\s*\)\s*}})$`)
+	makesOneToken = lazyregexp.New(`^{{\s*(?i:partition|left|right|random)\s*\(`)
 )
 
 // image is the pattern of all that the transform gives.

@@ -8,12 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // dataName matches the base names of data, in lower case: perhaps rotated, and perhaps compressed.
-var dataName = regexp.MustCompile(`(\.(log|logfmt|csv|tsv|json|jsonl|ndjson|parquet|parq|pq|arrows?|feather|ipc|xlsx|xlsm)|^syslog|_log)([-._][-._:t\d]+|\.old)?$|\.(gz|zst)$`)
+var dataName = lazyregexp.New(`(\.(log|logfmt|csv|tsv|json|jsonl|ndjson|parquet|parq|pq|arrows?|feather|ipc|xlsx|xlsm)|^syslog|_log)([-._][-._:t\d]+|\.old)?$|\.(gz|zst)$`)
 
 // IsData reports whether the first operand of weir is plainly data, and not a script or a program.
 func IsData(path string) bool {
@@ -32,7 +33,7 @@ func isDownload(path string) bool {
 	return strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://")
 }
 
-var brokerURL = regexp.MustCompile(`^(kafka|nats)[a-z+]*://`)
+var brokerURL = lazyregexp.New(`^(kafka|nats)[a-z+]*://`)
 
 func isBroker(path string) bool { return brokerURL.MatchString(path) }
 

@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // Stdin is the path of standard input.
@@ -125,9 +126,9 @@ func lacksLastNewline(path string) bool {
 
 var (
 	// binaryTable matches the start of Parquet, Arrow and xlsx.
-	binaryTable = regexp.MustCompile(`^(PAR1|ARROW1|FEA1|PK\x03\x04)`)
+	binaryTable = lazyregexp.New(`^(PAR1|ARROW1|FEA1|PK\x03\x04)`)
 	// jsonDocument matches the start of an array, or of an object that spans lines.
-	jsonDocument = regexp.MustCompile(`^\x{feff}?\s*(\[\s*[\[{"]|\[\s*\]\s*$|[\[{][ \t]*\r?\n)`)
+	jsonDocument = lazyregexp.New(`^\x{feff}?\s*(\[\s*[\[{"]|\[\s*\]\s*$|[\[{][ \t]*\r?\n)`)
 )
 
 // isLines reports whether what starts with head is text with a record to a line.

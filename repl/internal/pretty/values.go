@@ -3,10 +3,11 @@ package pretty
 import (
 	"fmt"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // deepest bounds a chain of pointers and interfaces, which takes up little of a line.
@@ -223,7 +224,7 @@ func signature(t reflect.Type) string {
 
 var (
 	// unspoken matches what a script leaves out of a type: its own package, weir's, and import paths.
-	unspoken = regexp.MustCompile(`\b(?:[\w.~-]+/)+(?:tables\.)?|\b(?:main|tables)\.`)
+	unspoken = lazyregexp.New(`\b(?:[\w.~-]+/)+(?:tables\.)?|\b(?:main|tables)\.`)
 	aliases  = strings.NewReplacer("interface {}", "any", "]uint8", "]byte", "struct {}", "struct{}", "struct { ", "struct{", "interface { ", "interface{", " }", "}")
 )
 

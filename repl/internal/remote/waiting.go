@@ -2,14 +2,14 @@ package remote
 
 import (
 	"context"
-	"regexp"
 
 	"github.com/weir/weir/repl/internal/display"
 	"github.com/weir/weir/repl/internal/watch"
 	"github.com/weir/weir/tables/host/escape"
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
-var styles = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+var styles = lazyregexp.New(`\x1b\[[0-9;]*m`)
 
 // ShowStale shows the last lines from a server that has gone, dimmed and above a
 // message, until ctx ends or a key quits. It gives watch.ErrLeft for the key.

@@ -2,12 +2,12 @@ package terminal
 
 import (
 	"io"
-	"regexp"
 	"unicode/utf8"
 
 	"github.com/chzyer/readline"
 
 	"github.com/weir/weir/repl/internal/terminal/block"
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // A lineEditor is readline, given one key at a time. It edits, keeps what was
@@ -85,7 +85,7 @@ func (l *lineEditor) press(key string) block.Block {
 // Read gives readline its next key.
 func (l *lineEditor) Read(b []byte) (int, error) { return copy(b, <-l.keys), nil }
 
-var searchLine = regexp.MustCompile(`(?:failing )?(?:bck|fwd)-i-search: [^\x1b]*`)
+var searchLine = lazyregexp.New(`(?:failing )?(?:bck|fwd)-i-search: [^\x1b]*`)
 
 // Write takes readline's output, which is the only place that it tells how a search stands.
 func (l *lineEditor) Write(b []byte) (int, error) {

@@ -1,8 +1,9 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // wildcard stands for any text within a line.
@@ -23,21 +24,21 @@ func matches(pattern, line string) bool {
 }
 
 var (
-	workerNumbers   = regexp.MustCompile(`\b(compute|concurrent|update|io|goroutine)-\d+`)
-	footerLine      = regexp.MustCompile(`^(\d+ rows? .*× \d+ columns?.* · .* in )\S+$`)
-	footerWorkers   = regexp.MustCompile(`-\d+(?:(?:,|\.\.)\d+)*(,? )`)
-	measuredHeading = regexp.MustCompile(`│ Goroutine +│.*│ +Time +│$|│ +Rows │ Live +│ Memory +│$`)
-	tookLine        = regexp.MustCompile(`took \d[\d.hm]*[nµm]?s$`)
-	poolsHeading    = regexp.MustCompile(`^│ Pool +│ Workers │ +Busy │ +Queued │ +Done │$`)
-	laterCells      = regexp.MustCompile(`^(.[^│┬┼┴]+[│┬┼┴]).*`)
-	lastCell        = regexp.MustCompile(`([│┬┼┴])[^│┬┼┴]+[│┐┤┘]$`)
-	fileMarker      = regexp.MustCompile(`^-- .* --$`)
+	workerNumbers   = lazyregexp.New(`\b(compute|concurrent|update|io|goroutine)-\d+`)
+	footerLine      = lazyregexp.New(`^(\d+ rows? .*× \d+ columns?.* · .* in )\S+$`)
+	footerWorkers   = lazyregexp.New(`-\d+(?:(?:,|\.\.)\d+)*(,? )`)
+	measuredHeading = lazyregexp.New(`│ Goroutine +│.*│ +Time +│$|│ +Rows │ Live +│ Memory +│$`)
+	tookLine        = lazyregexp.New(`took \d[\d.hm]*[nµm]?s$`)
+	poolsHeading    = lazyregexp.New(`^│ Pool +│ Workers │ +Busy │ +Queued │ +Done │$`)
+	laterCells      = lazyregexp.New(`^(.[^│┬┼┴]+[│┬┼┴]).*`)
+	lastCell        = lazyregexp.New(`([│┬┼┴])[^│┬┼┴]+[│┐┤┘]$`)
+	fileMarker      = lazyregexp.New(`^-- .* --$`)
 )
 
 // generalise turns output into patterns that hold on another run.
 func generalise(lines []string) []string {
 	patterns := make([]string, len(lines))
-	var varying *regexp.Regexp // cells of the table under way, which set their columns' widths too
+	var varying *lazyregexp.Regexp // cells of the table under way, which set their columns' widths too
 	for i, line := range lines {
 		if strings.HasPrefix(line, "┌") {
 			switch heading := lines[min(i+1, len(lines)-1)]; {

@@ -4,17 +4,18 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/host/secret"
 )
 
 // unprintable matches colours, and each character that a replay may spell out
 // instead of printing. An invalid byte matches as U+FFFD.
-var unprintable = regexp.MustCompile(`(?:\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x{9f}\x{61c}\x{200e}\x{200f}\x{2028}-\x{202e}\x{2066}-\x{2069}\x{fffd}])+`)
+var unprintable = lazyregexp.New(`(?:\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x{9f}\x{61c}\x{200e}\x{200f}\x{2028}-\x{202e}\x{2066}-\x{2069}\x{fffd}])+`)
 
 var (
-	tableLine = regexp.MustCompile(`^[┌│├└]`)
-	padding   = regexp.MustCompile(`─+| +`)
-	wildcards = regexp.MustCompile(`(?:\[\*\]){2,}`)
+	tableLine = lazyregexp.New(`^[┌│├└]`)
+	padding   = lazyregexp.New(`─+| +`)
+	wildcards = lazyregexp.New(`(?:\[\*\]){2,}`)
 )
 
 // Entry gives the lines of a transcript that type input, without its secrets.

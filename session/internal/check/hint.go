@@ -6,12 +6,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // twoTypes matches the messages that say one type is not another.
-var twoTypes = []*regexp.Regexp{
-	regexp.MustCompile(`of (?:\w+ )?type (.+?)\) (?:as|to type) (.+?)(?: value|$)`),
-	regexp.MustCompile(`mismatched types (.+) and (.+)\)`),
+var twoTypes = []*lazyregexp.Regexp{
+	lazyregexp.New(`of (?:\w+ )?type (.+?)\) (?:as|to type) (.+?)(?: value|$)`),
+	lazyregexp.New(`mismatched types (.+) and (.+)\)`),
 }
 
 // hint explains two types of one name, or suggests a near name for one that is undefined.
@@ -39,7 +41,7 @@ func (c *Checker) hint(message string) string {
 	return "; did you mean " + best + "?"
 }
 
-var notOfTable = regexp.MustCompile(`\(type \*(?:\w+\.)?Table has no field or method (\w+)\)$`)
+var notOfTable = lazyregexp.New(`\(type \*(?:\w+\.)?Table has no field or method (\w+)\)$`)
 
 // groupedMethod gives the method that a table lacks, if a grouped table has it.
 func (c *Checker) groupedMethod(message string) (string, bool) {

@@ -3,11 +3,12 @@ package secret
 import (
 	"go/scanner"
 	"go/token"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // MaskCode masks the secrets that Go source spells out. The source need not be valid, but stays so if it is.
@@ -16,7 +17,7 @@ func MaskCode(src string) string {
 }
 
 // shellAssignment matches a line that was meant for a shell.
-var shellAssignment = regexp.MustCompile(`(?m)^[ \t]*export +\w+=[^"\n]*$`)
+var shellAssignment = lazyregexp.New(`(?m)^[ \t]*export +\w+=[^"\n]*$`)
 
 func hideInCode(src string, hideAny hider) string {
 	hide := exceptPlaceholders(hideAny)
@@ -108,7 +109,7 @@ func (code lexemes) at(i int) lexeme {
 var takeFormulas = []string{"Agg", "Formula", "ReadSQL", "Rename", "Select", "Update", "UpdateView", "View", "Where", "Window"}
 
 // webhookPath has a group for what follows the host, which is often all that lets one post.
-var webhookPath = regexp.MustCompile(`^(?i:https?)://[^/?]+[/?](.+)`)
+var webhookPath = lazyregexp.New(`^(?i:https?)://[^/?]+[/?](.+)`)
 
 // hideInLiteral gives the literal at i without its secrets, and exactly as it is if it has none.
 func (code lexemes) hideInLiteral(i int, hide hider) string {

@@ -1,18 +1,19 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // word matches the parts of "AWS_SECRET_KEY", "x-api-key" and "dbPassword" alike.
-var word = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+var word = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
 
 // These go by whole words, in lower case.
 var (
 	// secretEnding is for a word that says "secret", alone or as in PGPASSWORD.
-	secretEnding = regexp.MustCompile(`(?:password|passwd|passphrase|secret|token|credentials?|authorization|(?:api|access|secret|private)key)$`)
+	secretEnding = lazyregexp.New(`(?:password|passwd|passphrase|secret|token|credentials?|authorization|(?:api|access|secret|private)key)$`)
 	// A last word that makes the name one of something about a secret, as in TOKEN_FILE.
 	descriptors = strings.Fields(`col column count dir endpoint env expiry field file flag format header id index kind label len length
 		limit max method min mode name path pattern policy prefix prompt regex regexp required size ttl type uri url var`)

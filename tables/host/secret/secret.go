@@ -3,8 +3,9 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // Mask stands for a secret.
@@ -13,13 +14,13 @@ const Mask = "xxxxx"
 // The text may be Go source, and a URL in it may be malformed, so these do not
 // parse: a password runs to the last "@" before a quote or the line's end.
 var (
-	password = regexp.MustCompile("([A-Za-z][A-Za-z0-9+.-]*://[^\\s:/@\"`]*:)(?:[^\"`\\\\\n]|\\\\.)*@")
+	password = lazyregexp.New("([A-Za-z][A-Za-z0-9+.-]*://[^\\s:/@\"`]*:)(?:[^\"`\\\\\n]|\\\\.)*@")
 	// What looked like a password may be a port, with an "@" later in the line.
-	port = regexp.MustCompile(`^\d{1,5}(?:[/?#,)]|:?\s)`)
+	port = lazyregexp.New(`^\d{1,5}(?:[/?#,)]|:?\s)`)
 	// NATS takes a user's name with no password as a token.
-	natsToken = regexp.MustCompile("(nats(?:\\+tls)?://)[^\\s:/@\"`]+@")
-	parameter = regexp.MustCompile("(?i)([?&;](?:ssl)?(?:password|token)=)[^\\s&;\"`]+")
-	variable  = regexp.MustCompile("(Setenv\\(\\s*\"\\w*(?:TOKEN|PASSWORD)\"\\s*,\\s*)(?:\"(?:[^\"\\\\\n]|\\\\.)*\"|`[^`]*`)")
+	natsToken = lazyregexp.New("(nats(?:\\+tls)?://)[^\\s:/@\"`]+@")
+	parameter = lazyregexp.New("(?i)([?&;](?:ssl)?(?:password|token)=)[^\\s&;\"`]+")
+	variable  = lazyregexp.New("(Setenv\\(\\s*\"\\w*(?:TOKEN|PASSWORD)\"\\s*,\\s*)(?:\"(?:[^\"\\\\\n]|\\\\.)*\"|`[^`]*`)")
 )
 
 // Redact masks the passwords and tokens of the URLs in a message, and those that

@@ -1,38 +1,39 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 var (
 	// assigned matches a name and the sign after it, as in a query, a connection string, JSON or a header.
-	assigned = regexp.MustCompile(`([A-Za-z_][\w.-]*)(?:\\?["'])?([ \t]*(?::=|[=:])[ \t]*)`)
+	assigned = lazyregexp.New(`([A-Za-z_][\w.-]*)(?:\\?["'])?([ \t]*(?::=|[=:])[ \t]*)`)
 	// quotedValue has a group for each way of quoting: JSON inside a quoted string, JSON, SQL and ODBC.
-	quotedValue = regexp.MustCompile(`^\[?(?:\\"(.*?)\\"|"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.|'')*)'|\{([^{}"\n]*)\}(?:;|$))`)
-	bareValue   = regexp.MustCompile("^[^\\s\"'`=][^\\s\"`]*")
+	quotedValue = lazyregexp.New(`^\[?(?:\\"(.*?)\\"|"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.|'')*)'|\{([^{}"\n]*)\}(?:;|$))`)
+	bareValue   = lazyregexp.New("^[^\\s\"'`=][^\\s\"`]*")
 	// In a list like "Server=db;Password=a b;", a value may hold spaces.
-	listedValue = regexp.MustCompile("^[^\\s\"'`=;][^\"`\n=;]*;")
-	nextPair    = regexp.MustCompile(`[&;,][\w.-]+=|[&;,]$`)
+	listedValue = lazyregexp.New("^[^\\s\"'`=;][^\"`\n=;]*;")
+	nextPair    = lazyregexp.New(`[&;,][\w.-]+=|[&;,]$`)
 	// What may follow a value that has spaces before it. After anything else, the text is a formula or prose.
-	valueEnd = regexp.MustCompile(`^(?:[ \t\r]*(?:\n|$)|[ \t]+\w+[ \t]*=[^=])`)
+	valueEnd = lazyregexp.New(`^(?:[ \t\r]*(?:\n|$)|[ \t]+\w+[ \t]*=[^=])`)
 	// expression matches the start of a call, of a regular expression, or of a parameter of SQL.
-	expression = regexp.MustCompile(`^(?:\w+\(.*\)$|\(\?|\(?(?:\\[dwS]|\.[*+]|\[\^|\[.-.)|\?$|:\w+$)`)
+	expression = lazyregexp.New(`^(?:\w+\(.*\)$|\(\?|\(?(?:\\[dwS]|\.[*+]|\[\^|\[.-.)|\?$|:\w+$)`)
 	// placeholder matches what stands for a value that is filled in later, or is masked already.
-	placeholder = regexp.MustCompile(`^(?:%[-+#.\d\[\]]*[svqd]|\$[A-Z_]+|\$\d\d?|\$\{\w+\}|\{\{.*|<[\w -]*>|\*+|` + Mask + `)$`)
+	placeholder = lazyregexp.New(`^(?:%[-+#.\d\[\]]*[svqd]|\$[A-Z_]+|\$\d\d?|\$\{\w+\}|\{\{.*|<[\w -]*>|\*+|` + Mask + `)$`)
 
 	// In each of these the first group is a secret.
-	recognisable = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)authorization\\?["']?[:=][ \t]*(?:\[\]string\{|\[)?(?:\\?["'])?(?:bearer|basic|token|digest|apikey|negotiate) +([^\s"'\\\]]+)`),
-		regexp.MustCompile(`\bBearer +([\w.~+/=-]*\d[\w.~+/=-]*|[\w.~+/=-]{16,})`),
-		regexp.MustCompile(`\w:([^\s"@]+)@(?:tcp|unix)\(`), // MySQL
-		regexp.MustCompile(`//(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks)/([\w/-]+)`),
+	recognisable = []*lazyregexp.Regexp{
+		lazyregexp.New(`(?i)authorization\\?["']?[:=][ \t]*(?:\[\]string\{|\[)?(?:\\?["'])?(?:bearer|basic|token|digest|apikey|negotiate) +([^\s"'\\\]]+)`),
+		lazyregexp.New(`\bBearer +([\w.~+/=-]*\d[\w.~+/=-]*|[\w.~+/=-]{16,})`),
+		lazyregexp.New(`\w:([^\s"@]+)@(?:tcp|unix)\(`), // MySQL
+		lazyregexp.New(`//(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks)/([\w/-]+)`),
 	}
-	option     = regexp.MustCompile(`(?:^|\s)--([\w-]+) +["']?([^\s"'-][^\s"']*)`)
-	scheme     = regexp.MustCompile(`(?i)^(?:bearer|basic|token|digest|apikey|negotiate)(?: +|$)`)
-	privateKey = regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.*?)(?:-----END|$)`)
-	keyLine    = regexp.MustCompile(`[A-Za-z0-9+/=]{4,}`)
+	option     = lazyregexp.New(`(?:^|\s)--([\w-]+) +["']?([^\s"'-][^\s"']*)`)
+	scheme     = lazyregexp.New(`(?i)^(?:bearer|basic|token|digest|apikey|negotiate)(?: +|$)`)
+	privateKey = lazyregexp.New(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.*?)(?:-----END|$)`)
+	keyLine    = lazyregexp.New(`[A-Za-z0-9+/=]{4,}`)
 )
 
 // hideInText hides the secrets of text that is not Go, apart from those of hideUserInfo.
@@ -61,7 +62,7 @@ func hideInFormula(text string, hide hider) string {
 }
 
 // hideGroup hides the first group of each match.
-func hideGroup(pattern *regexp.Regexp, text string, hide hider) string {
+func hideGroup(pattern *lazyregexp.Regexp, text string, hide hider) string {
 	var spans []span
 	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
 		spans = append(spans, span{match[2], match[3]})

@@ -3,10 +3,10 @@ package plan
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/column"
 )
 
@@ -21,7 +21,7 @@ type AsOf struct {
 // Keys gives all the items.
 func (on AsOf) Keys() []Key { return append(slices.Clone(on.Equal), on.Stamp) }
 
-var withinClause = regexp.MustCompile(`(?is)^(.*\S)\s+within\s+('[^']+'|[^\s']+)\s*$`)
+var withinClause = lazyregexp.New(`(?is)^(.*\S)\s+within\s+('[^']+'|[^\s']+)\s*$`)
 
 // ParseAsOf reads "Sym, T >= QT within 5s". A column may have "within" in its name.
 func ParseAsOf(text string, left, right []column.Field) (on AsOf, err error) {

@@ -3,10 +3,10 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/formula"
 	"github.com/weir/weir/tables/internal/formula/syntax"
@@ -37,8 +37,8 @@ func Split(items []Key) (equal, comparing []Key) {
 
 var (
 	// onPiece is a quoted name, a sign or comma, or any other character.
-	onPiece   = regexp.MustCompile(`(?s)col\(\s*'(?:[^']|'')*'\s*\)|[<>=!]*[<>=]|.`)
-	plainName = regexp.MustCompile(`^[\pL_][\pL\pN_.]*$`)
+	onPiece   = lazyregexp.New(`(?s)col\(\s*'(?:[^']|'')*'\s*\)|[<>=!]*[<>=]|.`)
+	plainName = lazyregexp.New(`^[\pL_][\pL\pN_.]*$`)
 )
 
 // IsPlainName reports whether a formula can name a column without col('...').
@@ -104,7 +104,7 @@ func parseOnItem(pieces []string, left, right []column.Field) (item Key, err err
 	return item, nil
 }
 
-var betweenClause = regexp.MustCompile(`(?is)\S\s+between\s.*\sand\s`)
+var betweenClause = lazyregexp.New(`(?is)\S\s+between\s.*\sand\s`)
 
 // notAName explains a side of an item that names no column. It is nil if that may be a misspelled name.
 func notAName(item Key, side string) error {

@@ -3,10 +3,11 @@ package syntax
 import (
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // A Class is the part that a byte plays in the code.
@@ -139,7 +140,7 @@ func (s *callStack) follow(src string, lexemes []lexeme, i int) {
 }
 
 // formulaToken matches a token of a formula, as it is spelled inside a Go string.
-var formulaToken = regexp.MustCompile(`(?s)(?P<string>'[^']*'?|\\".*?(?:\\"|$)|"[^"]*"?|` + "`[^`]*`?" + `)` +
+var formulaToken = lazyregexp.New(`(?s)(?P<string>'[^']*'?|\\".*?(?:\\"|$)|"[^"]*"?|` + "`[^`]*`?" + `)` +
 	`|(?P<comment>/\*.*?(?:\*/|$))|(?P<number>\d[\w.]*)|(?P<name>\$?[\pL_][\pL\pM\d_.]*)|(?P<bracket>[][(){}])|\\.`)
 
 // formula highlights the inside of the string literal at src[start:end].

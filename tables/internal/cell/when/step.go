@@ -1,10 +1,11 @@
 package when
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // A Step is some months of the calendar, and then a duration.
@@ -14,8 +15,8 @@ type Step struct {
 }
 
 var (
-	shortStep = regexp.MustCompile(`^(?:(\d{1,4})y)?(?:(\d{1,6})mo)?(\d.*)?$`)
-	isoStep   = regexp.MustCompile(`(?i)^P(?:(\d{1,4})Y)?(?:(\d{1,6})M)?([\dT].*)?$`)
+	shortStep = lazyregexp.New(`^(?:(\d{1,4})y)?(?:(\d{1,6})mo)?(\d.*)?$`)
+	isoStep   = lazyregexp.New(`(?i)^P(?:(\d{1,4})Y)?(?:(\d{1,6})M)?([\dT].*)?$`)
 )
 
 // ParseStep reads text that counts years or months, such as "1mo", "-1y6mo", "1mo15d" or "P1Y".

@@ -4,9 +4,10 @@ package when
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // Nanos gives t as a time column holds it, or an error if it is out of range.
@@ -75,8 +76,8 @@ func (r *Reader) ReadISO(row int, text string) (int64, error) {
 const number = `(\d+(?:\.\d+)?)`
 
 var (
-	isoDuration  = regexp.MustCompile(`(?i)^P(?:` + number + `W)?(?:` + number + `D)?(?:T(?:` + number + `H)?(?:` + number + `M)?(?:` + number + `S)?)?$`)
-	longDuration = regexp.MustCompile(`^(?:` + number + `w)?(?:` + number + `d)?([\d.].*)?$`)
+	isoDuration  = lazyregexp.New(`(?i)^P(?:` + number + `W)?(?:` + number + `D)?(?:T(?:` + number + `H)?(?:` + number + `M)?(?:` + number + `S)?)?$`)
+	longDuration = lazyregexp.New(`^(?:` + number + `w)?(?:` + number + `d)?([\d.].*)?$`)
 )
 
 // ParseDuration reads a duration as Go writes it, with days and weeks as well

@@ -4,13 +4,13 @@ package textsearch
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
 	"unsafe"
 
 	"github.com/weir/weir/tables/host"
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/column"
 )
 
@@ -43,7 +43,7 @@ var alphabets = map[column.Type][]string{
 	column.Duration: {"0123456789-.hmnsµ"},
 }
 
-var spaceInTime = regexp.MustCompile(`\d \d`)
+var spaceInTime = lazyregexp.New(`\d \d`)
 
 // New prepares a search. Times are spelled in zone, and a space matches their T.
 // Text with a colon finds a duration of less than a day by its clock time.

@@ -2,16 +2,17 @@ package aligned
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 var (
 	// nameWord is a word of a header, such as PORT(S), %CPU, Use%, 1K-blocks or the bar in NET I/O.
-	nameWord = regexp.MustCompile(`^(?:[%#(]?\d{0,4}-?\pL[\pL\pM\pN_%#/().:+-]*|[/#%])$`)
-	level    = regexp.MustCompile(`^(?i:trace|debug|info|notice|warn|warning|error|fatal|critical|panic)$`)
+	nameWord = lazyregexp.New(`^(?:[%#(]?\d{0,4}-?\pL[\pL\pM\pN_%#/().:+-]*|[/#%])$`)
+	level    = lazyregexp.New(`^(?i:trace|debug|info|notice|warn|warning|error|fatal|critical|panic)$`)
 )
 
 // Recognises reports whether text, after skip lines, is an aligned table. It takes a header

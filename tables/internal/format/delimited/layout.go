@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/header"
 )
@@ -39,7 +39,7 @@ func (o Options) Check() error {
 }
 
 // excelHint is the first line with which Excel lets a file name its separator.
-var excelHint = regexp.MustCompile(`\A(?i:"sep=([^"\r\n])"|sep=([^"\r\n]))[,;\t]*(?:[\r\n]|\z)`)
+var excelHint = lazyregexp.New(`\A(?i:"sep=([^"\r\n])"|sep=([^"\r\n]))[,;\t]*(?:[\r\n]|\z)`)
 
 // preamble gives where records start, and the separator if it is stated.
 func preamble(text []byte, o Options) (start int, separator string) {

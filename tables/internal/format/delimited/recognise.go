@@ -1,18 +1,18 @@
 package delimited
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/header"
 )
 
 var (
 	// logOpening is in the first cell of a log's line, and not of a header.
-	logOpening = regexp.MustCompile(`\d:\d\d|^\[|^(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b`)
-	oneWord    = regexp.MustCompile(`^[\pL_][\pL\pN\pM_-]*$`)
+	logOpening = lazyregexp.New(`\d:\d\d|^\[|^(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b`)
+	oneWord    = lazyregexp.New(`^[\pL_][\pL\pN\pM_-]*$`)
 )
 
 // NamesSeparator reports whether text opens with Excel's sep= line.

@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/format/window"
 )
 
-var totalLabel = regexp.MustCompile(`^"?((?:Grand [Tt]|T)otals?|(?:GRAND )?TOTALS?):?"?$`)
+var totalLabel = lazyregexp.New(`^"?((?:Grand [Tt]|T)otals?|(?:GRAND )?TOTALS?):?"?$`)
 
 // totalNotice speaks of a last row that seems to sum up the others, which an
 // aggregate would count twice.

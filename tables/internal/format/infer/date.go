@@ -3,10 +3,10 @@ package infer
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 	"time"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/cell/when"
 	"github.com/weir/weir/tables/internal/format/logkeys"
@@ -135,7 +135,7 @@ func daysIn(year, month int) int {
 	return [...]int{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}[month-1]
 }
 
-var dateInFigures = regexp.MustCompile(`^(\d\d?)(\D)(\d\d?)\D(\d+)(?:(\D+)\d+:\d+(:[\d.,]+)?)?(\s?[AaPp][Mm])?(\s?)(Z|[+-]\d\d:\d\d|[+-]\d+)?`)
+var dateInFigures = lazyregexp.New(`^(\d\d?)(\D)(\d\d?)\D(\d+)(?:(\D+)\d+:\d+(:[\d.,]+)?)?(\s?[AaPp][Mm])?(\s?)(Z|[+-]\d\d:\d\d|[+-]\d+)?`)
 
 // adviseOnOrder offers a layout for each order, modelled on the cell.
 func adviseOnOrder(name, cell string) string {

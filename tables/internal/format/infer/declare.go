@@ -2,11 +2,11 @@ package infer
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/cell/when"
 )
@@ -24,10 +24,10 @@ type Declaration struct {
 func (d Declaration) Holds(t column.Type) bool { return t == d.Type || d.AnyScale && t.IsDecimal() }
 
 var (
-	quotedName  = regexp.MustCompile("(?s)^col\\((?:'(.*)'|\"(.*)\"|`(.*)`)\\)\\s+(\\S+)\\s*(.*)$")
-	nameAndTime = regexp.MustCompile(`(?s)^(.*\S)\s+(time|date)\s+(.*(?:[\d%]|YY|yy).*)$`)
-	nameAndSpan = regexp.MustCompile(`(?s)^(.*\S)\s+(duration)\s+(` + minutesFirst + `)$`)
-	nameAndType = regexp.MustCompile(`(?s)^(.*\S)\s+(\S+)()$`)
+	quotedName  = lazyregexp.New("(?s)^col\\((?:'(.*)'|\"(.*)\"|`(.*)`)\\)\\s+(\\S+)\\s*(.*)$")
+	nameAndTime = lazyregexp.New(`(?s)^(.*\S)\s+(time|date)\s+(.*(?:[\d%]|YY|yy).*)$`)
+	nameAndSpan = lazyregexp.New(`(?s)^(.*\S)\s+(duration)\s+(` + minutesFirst + `)$`)
+	nameAndType = lazyregexp.New(`(?s)^(.*\S)\s+(\S+)()$`)
 )
 
 // ParseDeclaration reads "zip string", "day date 02/01/2006", "price decimal(2)", "Net (%) float"
@@ -35,7 +35,7 @@ var (
 func ParseDeclaration(text string) (Declaration, error) {
 	trimmed := strings.TrimSpace(text)
 	err := fmt.Errorf(`give a column and its type, as in "zip string" or "day time 02/01/2006"`)
-	for _, form := range []*regexp.Regexp{quotedName, nameAndType, nameAndTime, nameAndSpan} {
+	for _, form := range []*lazyregexp.Regexp{quotedName, nameAndType, nameAndTime, nameAndSpan} {
 		m := form.FindStringSubmatch(trimmed)
 		if m == nil {
 			continue

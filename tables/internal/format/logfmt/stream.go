@@ -2,11 +2,11 @@ package logfmt
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/codec"
@@ -143,7 +143,7 @@ func (s *stream) Restart(text []byte) (codec.Stream, int, error) {
 	return s, start, err
 }
 
-var jsonLiteral = regexp.MustCompile(`^(?:true|false|-?(?:0|[1-9]\d*)(?:\.\d+)?)$`)
+var jsonLiteral = lazyregexp.New(`^(?:true|false|-?(?:0|[1-9]\d*)(?:\.\d+)?)$`)
 
 // appendMember adds a comma and a member of a JSON object.
 func appendMember(object []byte, name string, b *cells.Batch, cell cells.Span) []byte {

@@ -2,8 +2,9 @@ package logline
 
 import (
 	"bytes"
-	"regexp"
 	"time"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // readTimeOfDay reads 10:00:01, 10:00:01.450 or 3:04PM as a whole stamp, and gives its end or 0.
@@ -42,7 +43,7 @@ func startsWithDate(text []byte, at int) bool {
 }
 
 // request matches an HTTP method and a path.
-var request = regexp.MustCompile(`\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)[ \t|"]+/`)
+var request = lazyregexp.New(`\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)[ \t|"]+/`)
 
 // areDatelessRecords reports whether times of day are a log's. Only levels, requests or a
 // program's tag tell them from those of a transcript or a timetable.
@@ -54,7 +55,7 @@ func areDatelessRecords(records []sighting) bool {
 }
 
 // tagged matches a name in brackets, and then a time that is finer than a second.
-var tagged = regexp.MustCompile(`^\[[A-Za-z][\w.-]*\] +\d\d:\d\d:\d\d\.\d{3}`)
+var tagged = lazyregexp.New(`^\[[A-Za-z][\w.-]*\] +\d\d:\d\d:\d\d\.\d{3}`)
 
 // hasTagOf reports whether r opens with the same tag as first. A transcript's speakers take turns.
 func hasTagOf(r, first sighting) bool {

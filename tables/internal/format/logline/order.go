@@ -1,6 +1,6 @@
 package logline
 
-import "regexp"
+import "github.com/weir/weir/tables/host/lazyregexp"
 
 // DateOrder is the order of the numbers in a date such as 03/04/2026 or 03/04/26.
 type DateOrder uint8
@@ -156,11 +156,11 @@ func fitsOrder(stamps []Stamp, order DateOrder) bool {
 
 // shippedOrders has layouts that programs ship with, whose dates do not show their order.
 var shippedOrders = []struct {
-	head  *regexp.Regexp
+	head  *lazyregexp.Regexp
 	order DateOrder
 }{
-	{regexp.MustCompile(`^\d\d/\d\d/\d\d \d\d:\d\d:\d\d (?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL) ([a-z0-9]+\.)?[A-Z][\w$]*: `), YearFirst}, // Spark and Hadoop's commands
-	{regexp.MustCompile(`^(?:\([^)]+\) )?[A-Z]+ \d\d-\d\d \d\d:\d\d:\d\d \[?[\w./]+\.py:\d+\] `), MonthFirst},                           // vLLM
+	{lazyregexp.New(`^\d\d/\d\d/\d\d \d\d:\d\d:\d\d (?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL) ([a-z0-9]+\.)?[A-Z][\w$]*: `), YearFirst}, // Spark and Hadoop's commands
+	{lazyregexp.New(`^(?:\([^)]+\) )?[A-Z]+ \d\d-\d\d \d\d:\d\d:\d\d \[?[\w./]+\.py:\d+\] `), MonthFirst},                           // vLLM
 }
 
 // shippedOrder gives the order of the shipped layout that nearly all the records have, or Unsettled.

@@ -1,11 +1,11 @@
 package logline
 
-import "regexp"
+import "github.com/weir/weir/tables/host/lazyregexp"
 
 // A scale is a program's own set of levels, whose numbers or words mean something else elsewhere.
 type scale struct {
 	// head matches the start of each of the program's records.
-	head *regexp.Regexp
+	head *lazyregexp.Regexp
 	// written gives what stands in the level's place in a record.
 	written func(line []byte) []byte
 	// names has the usual word for each level.
@@ -14,7 +14,7 @@ type scale struct {
 
 var scales = []scale{
 	{ // by the priorities that Samba gives to syslog
-		head:    regexp.MustCompile(`^\[\d{4}/\d\d/\d\d [\d:.]+, [ 1]\d[,\]]`),
+		head:    lazyregexp.New(`^\[\d{4}/\d\d/\d\d [\d:.]+, [ 1]\d[,\]]`),
 		written: sambaLevel,
 		names: map[string]string{
 			"0": "error", "1": "warning", "2": "notice", "3": "notice", "4": "notice", "5": "notice",
@@ -22,12 +22,12 @@ var scales = []scale{
 		},
 	},
 	{
-		head:    regexp.MustCompile(`^[A-Z]\w*[a-z]\w*\s[A-Z]\w+\s[0-5]\s(?:0|[0-9a-f]{16}:\d+)\s\d{4}-\d\d-\d\d `),
+		head:    lazyregexp.New(`^[A-Z]\w*[a-z]\w*\s[A-Z]\w+\s[0-5]\s(?:0|[0-9a-f]{16}:\d+)\s\d{4}-\d\d-\d\d `),
 		written: siebelLevel,
 		names:   map[string]string{"0": "fatal", "1": "error", "2": "warning", "3": "info", "4": "debug", "5": "trace"},
 	},
 	{
-		head:    regexp.MustCompile(`^\[\d{4}\.\d\d\.\d\d-[\d.:]+\]\[[ \d]{3}\]`),
+		head:    lazyregexp.New(`^\[\d{4}\.\d\d\.\d\d-[\d.:]+\]\[[ \d]{3}\]`),
 		written: unrealLevel,
 		names: map[string]string{
 			"Fatal": "fatal", "Error": "error", "Warning": "warning", "Display": "info", "Verbose": "debug", "VeryVerbose": "trace",

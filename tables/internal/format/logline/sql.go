@@ -2,16 +2,17 @@ package logline
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // sqlJoiners are the words of SQL that a comparison or an assignment may follow.
 var sqlJoiners = strings.Fields("where and or not set on having when then else select by update local session global returning")
 
 // sqlStatement needs more than a verb, which prose has too: a second keyword, capitals, or a server's label.
-var sqlStatement = regexp.MustCompile(`(?i)\b(?:select\s.*\s(?:from|where)\s|delete\s+from\s|(?:insert|merge|replace)\s+into\s` +
+var sqlStatement = lazyregexp.New(`(?i)\b(?:select\s.*\s(?:from|where)\s|delete\s+from\s|(?:insert|merge|replace)\s+into\s` +
 	`|update\s+(?:\S+\s+){1,4}set\s|(?:alter|create)\s+(?:unique\s+)?(?:table|index|view|system|database|role)\s` +
 	`|(?-i:SELECT|SET|WHERE)\s|(?:statement|query|execute \S+):\s+(?:set|select|with)\s)`)
 

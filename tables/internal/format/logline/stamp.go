@@ -1,9 +1,9 @@
 package logline
 
 import (
-	"regexp"
 	"time"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/when"
 )
 
@@ -210,7 +210,7 @@ func withoutSeconds(hour, minute int, separator byte, end int, s *Stamp) int {
 }
 
 // g3logFields matches the level and the source that follow g3log's time, whose microseconds stand after a space.
-var g3logFields = regexp.MustCompile(`^\t[A-Z]+ \[[^\] ]+->`)
+var g3logFields = lazyregexp.New(`^\t[A-Z]+ \[[^\] ]+->`)
 
 // readFraction reads the part of a second at text[at:], if there is one.
 // After a comma or colon it must have a usual length, since it may be the next field.

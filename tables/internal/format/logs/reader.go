@@ -2,9 +2,9 @@ package logs
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/format/infer"
 	"github.com/weir/weir/tables/internal/format/jsontext"
 	"github.com/weir/weir/tables/internal/format/logfmt"
@@ -187,7 +187,7 @@ func isPanic(body []byte) bool {
 }
 
 // traceLine matches the lines of Go's, Java's and Python's stack traces that are not indented.
-var traceLine = regexp.MustCompile(`^(?:goroutine \d|created by |\[signal |exit status \d|Caused by: |Traceback \(|During handling of |The above exception ` +
+var traceLine = lazyregexp.New(`^(?:goroutine \d|created by |\[signal |exit status \d|Caused by: |Traceback \(|During handling of |The above exception ` +
 	`|[\w.$]+(?:Error|Exception)(?::|$)|(?:panic|[\w./-]+\.\S+)\([^()]*\)$|[\])}][,;]?$)`)
 
 // looksContinued reports whether a line that is not blank is plainly the rest of something.

@@ -2,10 +2,10 @@ package logs
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"unicode"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/severity"
 	"github.com/weir/weir/tables/internal/format/infer"
 	"github.com/weir/weir/tables/internal/format/lines"
@@ -180,7 +180,7 @@ func haveLineEnds(wrapped []line) bool {
 	return 3*trimmed <= 2*len(wrapped)
 }
 
-var replicaName = regexp.MustCompile(`^[A-Za-z].*[-_]\d+$`)
+var replicaName = lazyregexp.New(`^[A-Za-z].*[-_]\d+$`)
 
 // areServices tells the output of docker compose from a table split by bars, and from a
 // log that starts with its level. What would be the table's first name recurs below

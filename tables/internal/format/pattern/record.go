@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/lines"
 	"github.com/weir/weir/tables/internal/format/pattern/match"
@@ -19,11 +20,11 @@ var entryStart = match.New(regexp.MustCompile(
 	`^(?:` + level + `|(?:\S.{0,47}?)?\d\d:\d\d:\d\d|\[?\d{4}[-/]\d\d[-/]\d\d)`))
 
 // mentionStart is how a line begins that only mentions a time: with an exception's name, or with prose.
-var mentionStart = regexp.MustCompile(`^(?:Caused by: |[\w.$:]*(?:Error|Exception|Warning)(?: \[\w+\])?: ` +
+var mentionStart = lazyregexp.New(`^(?:Caused by: |[\w.$:]*(?:Error|Exception|Warning)(?: \[\w+\])?: ` +
 	`|[A-Za-z_][\w.$]*: [A-Za-z][a-z]* [a-z]+\b|[A-Za-z][a-z]* [a-z]+ [a-z]+ )`)
 
 // levelStart is a level that opens an entry, whatever follows it.
-var levelStart = regexp.MustCompile(`^` + level)
+var levelStart = lazyregexp.New(`^` + level)
 
 // A reader tells where records start and end. It is for one goroutine.
 type reader struct {

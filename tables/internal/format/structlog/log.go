@@ -4,10 +4,10 @@ package structlog
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strconv"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/infer"
 	"github.com/weir/weir/tables/internal/format/lines"
@@ -94,7 +94,7 @@ func RecogniseRecords(all iter.Seq[Parser]) (log *Log, records int) {
 	return &Log{keys: keys, isTimed: infer.IsTime(first[time]), isDateless: infer.IsClock(first[time]), panicLevel: panicLevel(first[keys[logkeys.Level]])}, records
 }
 
-var clock = regexp.MustCompile(`\d:\d\d`)
+var clock = lazyregexp.New(`\d:\d\d`)
 
 // membersOf leaves out a key such as "time" that holds no time.
 func membersOf(p Parser) (names, values []string) {

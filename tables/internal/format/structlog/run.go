@@ -2,9 +2,9 @@ package structlog
 
 import (
 	"bytes"
-	"regexp"
 	"unicode/utf8"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/charset"
 	"github.com/weir/weir/tables/internal/format/infer"
@@ -31,7 +31,7 @@ const (
 	dated
 )
 
-var panicStart = regexp.MustCompile(`^(?:[\w.-]+ +\| |\[pod/\S+\] )?(?:panic|fatal error): `)
+var panicStart = lazyregexp.New(`^(?:[\w.-]+ +\| |\[pod/\S+\] )?(?:panic|fatal error): `)
 
 // OpensPanic reports whether a line is the first of a Go panic.
 func OpensPanic(line []byte) bool {

@@ -3,10 +3,10 @@ package check
 import (
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"time"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/cell/when"
 	"github.com/weir/weir/tables/internal/formula/builtin"
@@ -15,7 +15,7 @@ import (
 const oneDay = 24 * time.Hour
 
 // unknownUnit matches a count and a word, which is no time.
-var unknownUnit = regexp.MustCompile(`^-?\d{1,4} ?[A-Za-z]+$`)
+var unknownUnit = lazyregexp.New(`^-?\d{1,4} ?[A-Za-z]+$`)
 
 func isDate(n *Node) bool { return n.Type == column.Date }
 

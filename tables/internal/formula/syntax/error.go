@@ -2,11 +2,12 @@ package syntax
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/clipperhouse/displaywidth"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // An Error is a fault at some place in a formula.
@@ -21,7 +22,7 @@ func Errorf(formula string, pos int, format string, args ...any) error {
 	return &Error{Message: fmt.Sprintf(format, args...), Formula: formula, Pos: pos}
 }
 
-var clockTime = regexp.MustCompile(`\b(\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?`)
+var clockTime = lazyregexp.New(`\b(\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?`)
 
 // parseError gives an *Error, which advises quotes if its place is within a time such as 04:50.
 func parseError(formula string, pos int, message string) error {

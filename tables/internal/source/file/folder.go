@@ -5,10 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/source/hive"
 )
 
@@ -45,9 +45,9 @@ func filesBeneath(top string) (paths, notices []string, err error) {
 }
 
 // bookkeeping matches hidden names, and what writers and file managers leave beside the data.
-var bookkeeping = regexp.MustCompile(`^\.|\.crc$|_\$folder\$$|^_(SUCCESS|metadata|common_metadata|(started|committed)_\w+)$|^(Thumbs\.db|desktop\.ini)$`)
+var bookkeeping = lazyregexp.New(`^\.|\.crc$|_\$folder\$$|^_(SUCCESS|metadata|common_metadata|(started|committed)_\w+)$|^(Thumbs\.db|desktop\.ini)$`)
 
-var prose = regexp.MustCompile(`(?i)^(readme|licen[cs]e)(\.(md|txt|rst))?$`)
+var prose = lazyregexp.New(`(?i)^(readme|licen[cs]e)(\.(md|txt|rst))?$`)
 
 // whyNotData gives the reason to leave an entry out, or "".
 func whyNotData(folder string, entry fs.DirEntry) string {

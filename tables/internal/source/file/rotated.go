@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // A Rotation is what a path's name says of its place in a rotated log.
@@ -27,8 +28,8 @@ const (
 
 // The groups of each are the name, the number or date, and the extension.
 var (
-	numberedName = regexp.MustCompile(`^(.+)` + numberSuffix + `(\.log)?$`)
-	datedName    = regexp.MustCompile(`^(.+?)` + dateSuffix + `(\.[A-Za-z]\w*)?$`)
+	numberedName = lazyregexp.New(`^(.+)` + numberSuffix + `(\.log)?$`)
+	datedName    = lazyregexp.New(`^(.+?)` + dateSuffix + `(\.[A-Za-z]\w*)?$`)
 )
 
 // RotationOf knows the names app.log.1, app.1.log, app.log.old, app.log-20260304 and

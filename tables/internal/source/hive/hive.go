@@ -6,11 +6,11 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/infer"
 	"github.com/weir/weir/tables/internal/work"
@@ -85,7 +85,7 @@ func (g *grid) add(file File) error {
 	return nil
 }
 
-var escapes = regexp.MustCompile(`(?:%[0-9A-Fa-f]{2})+`)
+var escapes = lazyregexp.New(`(?:%[0-9A-Fa-f]{2})+`)
 
 // unescape leaves a % as it is unless it spells text, as in 100%.
 func unescape(text string) string {

@@ -6,9 +6,10 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // An address is what a connection string says.
@@ -20,8 +21,8 @@ type address struct {
 }
 
 var (
-	headerName  = regexp.MustCompile(`^[0-9a-z_.-]+$`)
-	headerValue = regexp.MustCompile(`^[ -~]*$`)
+	headerName  = lazyregexp.New(`^[0-9a-z_.-]+$`)
+	headerValue = lazyregexp.New(`^[ -~]*$`)
 )
 
 // parseAddress reads sc://HOST:PORT/;NAME=VALUE;... Its errors repeat none of the text, which may hold a token anywhere.

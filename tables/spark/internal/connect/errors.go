@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/host/secret"
 )
 
@@ -80,10 +80,10 @@ func (s *Session) causes(ctx context.Context, failure *status.Status) (chain []s
 }
 
 var (
-	transportNoise = regexp.MustCompile(`^connection error: desc = "|transport: |Error while dialing: dial tcp \S+ (connect: )?`)
-	raised         = regexp.MustCompile(`(?s)\[USER_RAISED_EXCEPTION\] (.*?) SQLSTATE: P0001`)
-	preamble       = regexp.MustCompile(`^(Job aborted due to stage failure: .*?executor [^)]*\): )?([a-z]+\.[\w.$]+(Exception|Error): )?(\[[A-Z_.\d]+\] )?`)
-	trailer        = regexp.MustCompile(`(?s)\s*(SQLSTATE: \w{5}|\n\s*at |\n== |;\n|\n\n).*`)
+	transportNoise = lazyregexp.New(`^connection error: desc = "|transport: |Error while dialing: dial tcp \S+ (connect: )?`)
+	raised         = lazyregexp.New(`(?s)\[USER_RAISED_EXCEPTION\] (.*?) SQLSTATE: P0001`)
+	preamble       = lazyregexp.New(`^(Job aborted due to stage failure: .*?executor [^)]*\): )?([a-z]+\.[\w.$]+(Exception|Error): )?(\[[A-Z_.\d]+\] )?`)
+	trailer        = lazyregexp.New(`(?s)\s*(SQLSTATE: \w{5}|\n\s*at |\n== |;\n|\n\n).*`)
 )
 
 // summarize gives the first and the last of a chain of messages, without codes, plans or stacks.

@@ -8,10 +8,10 @@ package query
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/column"
 )
 
@@ -170,7 +170,7 @@ func over(keys []string, parts ...string) string {
 	return " OVER (" + strings.Join(parts, " ") + ")"
 }
 
-var notInID = regexp.MustCompile("^[^A-Za-z]+|[^A-Za-z0-9]+")
+var notInID = lazyregexp.New("^[^A-Za-z]+|[^A-Za-z0-9]+")
 
 func (q Query) needOrder(what string) error {
 	if q.Ordered {

@@ -2,17 +2,17 @@ package scalar
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/column"
 )
 
 // The parts of a Go layout that can be sent.
 var (
-	layoutPart   = regexp.MustCompile(`^(?:January|Jan|Monday|Mon|2006|002|0[1-6]|15|_2|[1-5]|PM|pm|[-Z]07:?00)`)
-	fractionPart = regexp.MustCompile(`^([.,](?:0{1,9}|9{1,9}))(?:\D|$)`)
+	layoutPart   = lazyregexp.New(`^(?:January|Jan|Monday|Mon|2006|002|0[1-6]|15|_2|[1-5]|PM|pm|[-Z]07:?00)`)
+	fractionPart = lazyregexp.New(`^([.,](?:0{1,9}|9{1,9}))(?:\D|$)`)
 )
 
 // layoutParts cuts a layout into parts of a time and single bytes. Package time

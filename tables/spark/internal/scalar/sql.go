@@ -4,11 +4,11 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/column"
 )
 
@@ -81,7 +81,7 @@ func double(f float64) string {
 	return strconv.FormatFloat(f, 'g', -1, 64) + "D"
 }
 
-var plain = regexp.MustCompile(`^[-A-Za-z0-9 _.,;:=()/]*$`)
+var plain = lazyregexp.New(`^[-A-Za-z0-9 _.,;:=()/]*$`)
 
 // Text gives a string literal. One with any doubtful character goes as its bytes,
 // which no escape rule or variable substitution can touch.

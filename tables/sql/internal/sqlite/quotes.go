@@ -3,17 +3,18 @@ package sqlite
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
+
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // enclosed matches the tokens in which a double quote can stand: strings,
 // comments and quoted names.
-var enclosed = regexp.MustCompile(`(?s)'[^']*'|--[^\n]*|/\*.*?(?:\*/|$)|\[[^\]]*\]|"(?:[^"]|"")*"|` + "`[^`]*`")
+var enclosed = lazyregexp.New(`(?s)'[^']*'|--[^\n]*|/\*.*?(?:\*/|$)|\[[^\]]*\]|"(?:[^"]|"")*"|` + "`[^`]*`")
 
 // checkQuotedNames refuses a query in which a "name" names nothing. SQLite takes
 // that for a string, which stored views rely on, so a misspelled column would be
