@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/column"
+	"github.com/weir/weir/tables/internal/compute/radix"
 )
 
 // Arrivals is the Order of a table whose keys are numbers. It is a Recycler too.
@@ -25,7 +26,7 @@ func (a *Arrivals) Sort(slots column.Rows, keyed bool) Batch {
 	rows := Batch{Slots: slots}
 	for i := 1; i < slots.N; i++ {
 		if a.numbers[slots.At(i-1)] > a.numbers[slots.At(i)] {
-			rows.Slots = a.radixSort(slots)
+			rows.Slots = a.sorted(slots)
 			break
 		}
 	}
@@ -35,45 +36,14 @@ func (a *Arrivals) Sort(slots column.Rows, keyed bool) Batch {
 	return rows
 }
 
-// radixSort sorts words that hold 32 bits of a number and then a slot: by the
-// numbers' low halves, and then by their high halves if those differ.
-func (a *Arrivals) radixSort(slots column.Rows) column.Rows {
-	order, both := slices.Clone(slots.Slots(nil)), make([]uint64, 2*slots.N)
-	words := both[:slots.N]
-	next := both[slots.N:]
-	for half, varying := 0, uint64(0); half == 0 || varying>>half != 0; half += 32 {
-		first := a.numbers[order[0]]
-		for i, slot := range order {
-			words[i] = a.numbers[slot]>>half<<32 | uint64(slot)
-			varying |= a.numbers[slot] ^ first
-		}
-		for shift := 0; uint32(varying>>half)>>shift != 0; shift += 8 {
-			sortByByte(next, words, uint(32+shift))
-			words, next = next, words
-		}
-		for i, word := range words {
-			order[i] = int32(word)
-		}
+// sorted gives the slots in order of their numbers.
+func (a *Arrivals) sorted(slots column.Rows) column.Rows {
+	rows := radix.Pairs{Values: make([]uint64, slots.N), IDs: slices.Clone(slots.Slots(nil))}
+	for i, slot := range rows.IDs {
+		rows.Values[i] = a.numbers[slot]
 	}
-	return column.List(order)
-}
-
-// sortByByte copies words to sorted, stably in order of the byte at a shift.
-func sortByByte(sorted, words []uint64, shift uint) {
-	var starts [256]int32
-	for _, word := range words {
-		starts[byte(word>>(shift%64))]++
-	}
-	at := int32(0)
-	for digit, count := range &starts {
-		starts[digit] = at
-		at = at + count
-	}
-	for _, word := range words {
-		to := &starts[byte(word>>(shift%64))]
-		sorted[*to] = word
-		*to++
-	}
+	radix.SortHere(rows, radix.Make(slots.N))
+	return column.List(rows.IDs)
 }
 
 // keys allocates only a few keys together, as one that is kept holds the others.

@@ -2,6 +2,7 @@ package keys
 
 import (
 	"github.com/weir/weir/tables/internal/cell/column"
+	"github.com/weir/weir/tables/internal/compute/radix"
 	"github.com/weir/weir/tables/internal/work"
 )
 
@@ -39,7 +40,8 @@ type union struct {
 	rankings []ranking // for each key that is interned
 	layout   layout
 	words    []int64
-	items    []item
+	groups   radix.Pairs // whose ids are the groups' numbers
+	repeats  []bool      // for each sorted group, whether its keys equal those before
 	sorted   Sorted
 }
 
@@ -96,7 +98,7 @@ func (u *union) pack() error {
 	total := u.starts[len(u.parts)]
 	width := u.layout.width
 	u.words = make([]int64, total*width)
-	u.items = make([]item, total)
+	u.groups = radix.Make(total)
 	for p, part := range u.parts {
 		err := u.chunks(part.limit, func(s *column.Scratch, lo, hi int) {
 			from, keys := part.layout.gather(s, part.words, column.Range(lo, hi)), make([]cells, len(u.types))
@@ -112,7 +114,8 @@ func (u *union) pack() error {
 			hi = u.starts[p] + hi
 			u.layout.pack(s, u.words[lo*width:hi*width], keys)
 			for id := lo; id < hi; id++ {
-				u.items[id] = item{word: uint64(u.words[id*width]), id: uint32(id)}
+				u.groups.Values[id] = uint64(u.words[id*width])
+				u.groups.IDs[id] = int32(id)
 			}
 		})
 		if err != nil {
@@ -122,45 +125,48 @@ func (u *union) pack() error {
 	return nil
 }
 
-func (u *union) sort() error {
+func (u *union) sort() (err error) {
 	width := u.layout.width
-	return sortItems(u.run, u.items, func(items []item, depth int) bool {
+	u.repeats, err = radix.SortDeep(u.run, u.groups, func(tied radix.Pairs, depth int) bool {
 		if depth == width {
 			return false
 		}
-		for i := range items {
-			items[i].word = uint64(u.words[int(items[i].id)*width+depth])
+		for i, id := range tied.IDs {
+			tied.Values[i] = uint64(u.words[int(id)*width+depth])
 		}
 		return true
 	})
+	return err
 }
 
-// unpack turns the sorted items into the result.
+// unpack turns the sorted groups into the result.
 func (u *union) unpack() error {
-	firsts := make([]int, u.run.ChunkCount(len(u.items))) // the distinct items before each chunk
+	total := len(u.repeats)
+	firsts := make([]int, u.run.ChunkCount(total)) // the distinct groups before each chunk
 	for c := range firsts {
 		firsts[c] = u.sorted.Len
-		for _, it := range u.items[c*u.run.ChunkRows : min((c+1)*u.run.ChunkRows, len(u.items))] {
-			if !it.tie {
+		lo, hi := u.run.Bounds(c, total)
+		for _, repeats := range u.repeats[lo:hi] {
+			if !repeats {
 				u.sorted.Len++
 			}
 		}
 	}
-	positions := make([]int32, len(u.items))
+	positions := make([]int32, total)
 	for p := range u.parts {
 		u.sorted.Positions = append(u.sorted.Positions, positions[u.starts[p]:u.starts[p+1]])
 	}
 	if err := u.makeKeys(); err != nil {
 		return err
 	}
-	return u.chunks(len(u.items), func(s *column.Scratch, lo, hi int) {
+	return u.chunks(total, func(s *column.Scratch, lo, hi int) {
 		first := firsts[lo/u.run.ChunkRows]
 		distinct := s.Slots(hi - lo)[:0]
-		for _, it := range u.items[lo:hi] {
-			if !it.tie {
-				distinct = append(distinct, int32(it.id))
+		for i, id := range u.groups.IDs[lo:hi] {
+			if !u.repeats[lo+i] {
+				distinct = append(distinct, id)
 			}
-			positions[it.id] = int32(first + len(distinct) - 1)
+			positions[id] = int32(first + len(distinct) - 1)
 		}
 		packed := u.layout.gather(s, u.words, column.List(distinct))
 		for k := range u.types {

@@ -1,6 +1,7 @@
-// Package order sorts the rows of a static table. Keys become numbers, packed
-// together where they fit, and a stable radix sort takes those from the last to
-// the first.
+// Package order sorts the rows of a static table. Keys become numbers, packed together
+// where they fit, and a stable radix sort takes those from the last to the first.
+//
+// Start at Of. End finds the first or last few rows, without sorting the others.
 package order
 
 import (
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/column"
+	"github.com/weir/weir/tables/internal/compute/radix"
 	"github.com/weir/weir/tables/internal/memory/pages"
 	"github.com/weir/weir/tables/internal/work"
 )
@@ -33,29 +35,41 @@ func Of(run *work.Run, by []Key, slots column.Rows) (*Order, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := pairs{values: words[0], positions: pages.Dirty[int32](slots.N)}
-	spare := makePairs(slots.N)
-	if len(words) > 1 {
-		rows.values = pages.Dirty[uint64](slots.N)
-	}
+	rows := radix.Pairs{Values: words[0], IDs: pages.Dirty[int32](slots.N)}
 	err = eachChunk(run, slots.N, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			rows.positions[i] = int32(i)
+			rows.IDs[i] = int32(i)
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
+	if len(words) == 1 {
+		err = radix.Sort(run, rows, radix.Make(slots.N))
+	} else {
+		rows.Values = pages.Dirty[uint64](slots.N)
+		err = sortByEach(run, rows, words)
+	}
+	return &Order{Positions: rows.IDs, first: rows.Values, later: words[1:]}, err
+}
+
+// sortByEach sorts rows, whose ids are their positions, by each word from the last to the first.
+func sortByEach(run *work.Run, rows radix.Pairs, words [][]uint64) error {
+	spare := radix.Make(len(rows.IDs))
 	for _, word := range slices.Backward(words) {
-		if err == nil && len(words) > 1 {
-			err = eachChunk(run, slots.N, func(lo, hi int) {
-				for at := lo; at < hi; at++ {
-					rows.values[at] = word[rows.positions[at]]
-				}
-			})
+		err := eachChunk(run, len(rows.IDs), func(lo, hi int) {
+			for at := lo; at < hi; at++ {
+				rows.Values[at] = word[rows.IDs[at]]
+			}
+		})
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			err = radixSort(run, rows, spare)
+		if err := radix.Sort(run, rows, spare); err != nil {
+			return err
 		}
 	}
-	return &Order{Positions: rows.positions, first: rows.values, later: words[1:]}, err
+	return nil
 }
 
 // Ints sorts values stably in place, and moves ids with them.
@@ -67,7 +81,9 @@ func Ints(run *work.Run, s *column.Scratch, values []int64, ids []int32) error {
 	}
 	flip()
 	defer flip()
-	return radixSort(run, pairs{unsigned(values), ids}, pairs{unsigned(s.Ints(len(ids))), s.Slots(len(ids))})
+	rows := radix.Pairs{Values: unsigned(values), IDs: ids}
+	spare := radix.Pairs{Values: unsigned(s.Ints(len(ids))), IDs: s.Slots(len(ids))}
+	return radix.Sort(run, rows, spare)
 }
 
 // Begins reports whether the i'th row is the first with its keys.

@@ -1,9 +1,8 @@
 package order
 
 import (
-	"encoding/binary"
-
 	"github.com/weir/weir/tables/internal/cell/column"
+	"github.com/weir/weir/tables/internal/compute/radix"
 	"github.com/weir/weir/tables/internal/work"
 )
 
@@ -26,39 +25,18 @@ func ranksOf(run *work.Run, cells *column.Vector) (read func(s *column.Scratch, 
 	return read, 0, int64(len(byCode) - 1), rank(run, byCode, func(code int) string { return cells.Dict.At(uint32(code)) })
 }
 
-// prefixBytes of a string fit in a word, beside a byte for how many are left.
-const prefixBytes = 7
-
-func prefix(s string, depth int) uint64 {
-	var b [8]byte
-	copy(b[:prefixBytes], s[depth:])
-	b[prefixBytes] = byte(min(len(s)-depth, prefixBytes+1))
-	return binary.BigEndian.Uint64(b[:])
-}
-
-// rank sorts strings by a few bytes at a time, going deeper only among those
-// still tied. A string's rank is the place of the first that equals it.
+// rank gives each string the place, once they are sorted, of the first that equals it.
 func rank[T int32 | int64](run *work.Run, ranks []T, at func(i int) string) error {
-	type tie struct{ from, to, depth int }
-	rows := pairs{values: make([]uint64, len(ranks)), positions: column.Range(0, len(ranks)).Slots(nil)}
-	spare := makePairs(len(ranks))
-	for ties := []tie{{0, len(ranks), 0}}; len(ties) > 0; {
-		t := ties[len(ties)-1]
-		ties = ties[:len(ties)-1]
-		for i := t.from; i < t.to; i++ {
-			rows.values[i] = prefix(at(int(rows.positions[i])), t.depth)
+	ids, repeats, err := radix.SortTexts(run, len(ranks), at)
+	if err != nil {
+		return err
+	}
+	first := 0
+	for place, id := range ids {
+		if !repeats[place] {
+			first = place
 		}
-		if err := radixSort(run, rows.slice(t.from, t.to), spare.slice(t.from, t.to)); err != nil {
-			return err
-		}
-		for from, to := t.from, t.from; from < t.to; from = to {
-			for ; to < t.to && rows.values[to] == rows.values[from]; to++ {
-				ranks[rows.positions[to]] = T(from)
-			}
-			if to-from > 1 && byte(rows.values[from]) > prefixBytes {
-				ties = append(ties, tie{from, to, t.depth + prefixBytes})
-			}
-		}
+		ranks[id] = T(first)
 	}
 	return nil
 }
