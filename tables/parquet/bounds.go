@@ -77,7 +77,12 @@ func (s *source) rangeOf(l *leaf, group int) (v column.Vector, known bool) {
 	if lo > hi || scale(v.Ints) != nil {
 		return v, false
 	}
-	v = wordsAs(nil, typ, v.Ints, nil)
+	scaled := v.Ints
+	v, words := cellsIn(nil, typ, len(scaled))
+	copy(words, scaled)
+	if typ.IsDecimal() {
+		widen(v.Decimals, scaled)
+	}
 	unit := int64(l.unit)
 	if l.kind != timestamp || !l.shifted(s.zone) || !when.HasOdd(s.zone, lo*unit, hi*unit, l.unit) {
 		return v, true

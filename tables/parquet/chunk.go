@@ -25,11 +25,14 @@ type stored struct {
 	skip, count int
 }
 
+// A cell is what an entry is decoded to: a bool, an index, a code or a word.
+type cell interface{ bool | int32 | uint32 | int64 }
+
 // A decodeFunc fills dst with the first values that are wanted.
 type decodeFunc[T any] func(s stored, dst []T) error
 
 // readChunk decodes the chunk's parts into its share of entries.
-func readChunk[T any](r *chunkReader, entries []T, decode decodeFunc[T], readDictionary func(*part) ([]T, error)) (err error) {
+func readChunk[T cell](r *chunkReader, entries []T, decode decodeFunc[T], readDictionary func(*part) ([]T, error)) (err error) {
 	var dictionary []T
 	coded := func(s stored, dst []T) error { return lookUp(dst, dictionary, s, sized(&r.ints, indexBlock)) }
 	at := r.chunk.start
@@ -51,7 +54,7 @@ func readChunk[T any](r *chunkReader, entries []T, decode decodeFunc[T], readDic
 }
 
 // readPart decodes a part of a data page into the entries from at.
-func readPart[T any](r *chunkReader, p *part, entries []T, at int, decode decodeFunc[T]) error {
+func readPart[T cell](r *chunkReader, p *part, entries []T, at int, decode decodeFunc[T]) error {
 	if err := r.ctx.Err(); err != nil {
 		return err
 	}
@@ -73,7 +76,8 @@ func readPart[T any](r *chunkReader, p *part, entries []T, at int, decode decode
 	return err
 }
 
-func decodeDictionary[T any](r *chunkReader, p *part, decode decodeFunc[T]) ([]T, error) {
+// decodeDictionary fills dictionary, which has room for the page's entries, and gives it.
+func decodeDictionary[T cell](r *chunkReader, p *part, decode decodeFunc[T], dictionary []T) ([]T, error) {
 	file := r.file
 	if p.shared != nil && !file.holds(p.at, p.length) { // it may lie far before the segment's pages
 		file = &window{file: file.file, size: file.size}
@@ -82,12 +86,15 @@ func decodeDictionary[T any](r *chunkReader, p *part, decode decodeFunc[T]) ([]T
 	if err != nil {
 		return nil, err
 	}
-	dictionary := make([]T, p.count)
 	return dictionary, decode(stored{encoding: format.Plain, bytes: b.values, count: p.count}, dictionary)
 }
 
-func dictionaryBy[T any](r *chunkReader, decode decodeFunc[T]) func(*part) ([]T, error) {
-	return func(p *part) ([]T, error) { return decodeDictionary(r, p, decode) }
+// passingDictionary gives a reader of dictionaries that are each valid until the next is read.
+func passingDictionary[T cell](r *chunkReader, decode decodeFunc[T]) func(*part) ([]T, error) {
+	return func(p *part) ([]T, error) {
+		room := unsafecast.Slice[T](sized(&r.dictionary, p.count))
+		return decodeDictionary(r, p, decode, room[:p.count])
+	}
 }
 
 // readNumbers decodes a chunk of anything but byte strings.
@@ -95,7 +102,7 @@ func (r *chunkReader) readNumbers() error {
 	v := &r.values
 	if v.Type == column.Bool {
 		decode := skipping(func(s stored, dst []bool) error { return r.bools(r.leaf, s.encoding, s.bytes, dst) })
-		return readChunk(r, v.Bools, decode, dictionaryBy(r, decode))
+		return readChunk(r, v.Bools, decode, passingDictionary(r, decode))
 	}
 	if v.Type == column.Float {
 		return r.readWords(unsafecast.Slice[int64](v.Floats), nil)
@@ -106,7 +113,13 @@ func (r *chunkReader) readNumbers() error {
 // readWords decodes a chunk of values that fit 64 bits. If scale is set, it is
 // applied once to the dictionary, and to the values outside it.
 func (r *chunkReader) readWords(words []int64, scale scaler) error {
-	return readChunk(r, words, r.wordsBy(scale), func(p *part) ([]int64, error) { return r.wordDictionary(p, scale) })
+	decode := r.wordsBy(scale)
+	return readChunk(r, words, decode, func(p *part) ([]int64, error) {
+		if p.shared == nil {
+			return passingDictionary(r, decode)(p)
+		}
+		return r.wordDictionary(p, scale)
+	})
 }
 
 func (r *chunkReader) wordsBy(scale scaler) decodeFunc[int64] {
@@ -127,7 +140,9 @@ func (r *chunkReader) wordDictionary(p *part, scale scaler) ([]int64, error) {
 	if scale != nil {
 		slot = scaledSlot
 	}
-	return once(p.shared.slot(slot), func() ([]int64, error) { return decodeDictionary(r, p, r.wordsBy(scale)) })
+	return once(p.shared.slot(slot), func() ([]int64, error) {
+		return decodeDictionary(r, p, r.wordsBy(scale), make([]int64, p.count))
+	})
 }
 
 // skipping adapts a function that can only decode all the values.
@@ -153,19 +168,4 @@ func narrowPlain(s stored, width, n int) (_ stored, err error) {
 		_, rest, err = cutSized(rest)
 	}
 	return stored{encoding: format.Plain, bytes: rest, count: n}, err
-}
-
-// spread moves the values at the front of entries to those that are not null.
-func spread[T any](entries []T, present int, nulls []bool) {
-	var zero T
-	nulls = nulls[:len(entries)]
-	for i := len(entries) - 1; i >= present; i-- {
-		null := nulls[i]
-		present -= 1 - flag(null)
-		value := entries[present]
-		if null { // with no store in it, this needs no branch
-			value = zero
-		}
-		entries[i] = value
-	}
 }

@@ -15,6 +15,8 @@ const (
 	mostGrowth = 10_000
 )
 
+func limitFor(fileSize int64) int64 { return freeBytes + mostGrowth*fileSize }
+
 // A budget is the bytes that a file may yet unpack to.
 type budget struct{ left atomic.Int64 }
 

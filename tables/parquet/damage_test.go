@@ -85,7 +85,7 @@ func seeds(job codec.Job) [][]byte {
 
 // survive fails unless reading gives whole columns, or an error that is not a panic's.
 func survive(t *testing.T, job codec.Job, file []byte) {
-	table, err := readWithin(job, file, 1<<22)
+	table, err := readWithin(job, wholeWindow(file), 1<<22)
 	if got := shown(table, err); err != nil && (strings.Contains(got, "internal error") || strings.Contains(got, "runtime error")) {
 		t.Fatal(got)
 	}

@@ -12,7 +12,7 @@ const indexBlock = 1024
 var errNotInDictionary = damaged("a value is not in its dictionary")
 
 // lookUp fills dst with the dictionary's entries at the indexes in s. Indexes has room for indexBlock.
-func lookUp[T any](dst, dictionary []T, s stored, indexes []int32) error {
+func lookUp[T cell](dst, dictionary []T, s stored, indexes []int32) error {
 	return eachRun(s, dst, func(out []T, r run, width, skip int) error {
 		if r.packed {
 			return unpackEntries(out, dictionary, r.bytes, width, skip, indexes)
@@ -87,19 +87,15 @@ func repeat[T any](dst, dictionary []T, index uint32) error {
 }
 
 // unpackEntries is lookUp for one run of packed indexes.
-func unpackEntries[T any](dst, dictionary []T, src []byte, width, skip int, indexes []int32) error {
+func unpackEntries[T cell](dst, dictionary []T, src []byte, width, skip int, indexes []int32) error {
 	src = padded(src)[skip/8*width:]
 	skip %= 8
 	for ; ; skip = 0 {
 		some := indexes[:min(skip+len(dst), indexBlock)]
 		bitpack.Unpack(some, src, uint(width))
 		some = some[skip:]
-		out := dst[:len(some)]
-		for i, index := range some {
-			if uint(index) >= uint(len(dictionary)) {
-				return errNotInDictionary
-			}
-			out[i] = dictionary[index]
+		if !pick(dst, dictionary, some) {
+			return errNotInDictionary
 		}
 		dst = dst[len(some):]
 		if len(dst) == 0 {

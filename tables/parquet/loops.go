@@ -1,14 +1,27 @@
 package parquet
 
-import "github.com/weir/weir/tables/internal/cell/decimal"
+import (
+	"unsafe"
+
+	"github.com/parquet-go/bitpack/unsafecast"
+
+	"github.com/weir/weir/tables/internal/cell/decimal"
+)
 
 // Each loop here first gives its AVX2 twin as many whole blocks as that will take.
 // A twin stops before a block that has a fault, for the plain loop to find.
 
-// pickWords fills dst with the entries at indexes, and reports whether there are such.
-func pickWords(dst, entries []int64, indexes []int32) bool {
+// pick fills dst with the entries at indexes, and reports whether there are such.
+func pick[T cell](dst, entries []T, indexes []int32) bool {
 	dst = dst[:len(indexes)]
-	for i := pickBlocks(dst, entries, indexes); i < len(indexes); i++ {
+	done := 0
+	switch unsafe.Sizeof(dst[0]) {
+	case 4:
+		done = pickBlocks32(unsafecast.Slice[int32](dst), unsafecast.Slice[int32](entries), indexes)
+	case 8:
+		done = pickBlocks64(unsafecast.Slice[int64](dst), unsafecast.Slice[int64](entries), indexes)
+	}
+	for i := done; i < len(indexes); i++ {
 		index := uint(uint32(indexes[i]))
 		if index >= uint(len(entries)) {
 			return false
@@ -18,7 +31,7 @@ func pickWords(dst, entries []int64, indexes []int32) bool {
 	return true
 }
 
-// pickListed is pickWords for the indexes at some rows.
+// pickListed is pick for the indexes at some rows.
 func pickListed(dst, entries []int64, indexes, rows []int32) bool {
 	dst = dst[:len(rows)]
 	for i := pickListedBlocks(dst, entries, indexes, rows); i < len(rows); i++ {
@@ -31,12 +44,30 @@ func pickListed(dst, entries []int64, indexes, rows []int32) bool {
 	return true
 }
 
-func gatherIndexes(dst, indexes, rows []int32) []int32 {
-	dst = dst[:len(rows)]
-	for i, row := range rows {
-		dst[i] = indexes[row]
+// pickDecimals is pick and widen in one pass.
+func pickDecimals(dst []decimal.Value, entries []int64, indexes []int32) bool {
+	dst = dst[:len(indexes)]
+	for i := pickDecimalBlocks(dst, entries, indexes); i < len(indexes); i++ {
+		index := uint(uint32(indexes[i]))
+		if index >= uint(len(entries)) {
+			return false
+		}
+		dst[i] = decimal.FromInt(entries[index])
 	}
-	return dst
+	return true
+}
+
+// pickListedDecimals is pickListed and widen in one pass.
+func pickListedDecimals(dst []decimal.Value, entries []int64, indexes, rows []int32) bool {
+	dst = dst[:len(rows)]
+	for i := pickListedDecimalBlocks(dst, entries, indexes, rows); i < len(rows); i++ {
+		index := uint(uint32(indexes[rows[i]]))
+		if index >= uint(len(entries)) {
+			return false
+		}
+		dst[i] = decimal.FromInt(entries[index])
+	}
+	return true
 }
 
 // codeIndexes fills dst with one more than each index, and reports whether all are below count.
@@ -57,5 +88,28 @@ func widen(dst []decimal.Value, words []int64) {
 	dst = dst[:len(words)]
 	for i := widenBlocks(dst, words); i < len(words); i++ {
 		dst[i] = decimal.FromInt(words[i])
+	}
+}
+
+// spread moves the first present entries to those that are not null, and zeroes the others.
+// It works from the end, as its twin does.
+func spread[T cell](entries []T, present int, nulls []bool) {
+	nulls = nulls[:len(entries)]
+	left := len(entries)
+	switch unsafe.Sizeof(entries[0]) {
+	case 4:
+		left, present = spreadBlocks32(unsafecast.Slice[int32](entries), present, nulls)
+	case 8:
+		left, present = spreadBlocks64(unsafecast.Slice[int64](entries), present, nulls)
+	}
+	var zero T
+	for i := left - 1; i >= present; i-- {
+		null := nulls[i]
+		present -= 1 - flag(null)
+		value := entries[present]
+		if null { // with no store in it, this needs no branch
+			value = zero
+		}
+		entries[i] = value
 	}
 }

@@ -38,13 +38,13 @@ type source struct {
 type rowSpan struct{ group, lo, hi, segments int }
 
 func open(job codec.Job, file *io.SectionReader, _ segment.Keep) (codec.Opened, error) {
-	return openWithin(job, file, freeBytes+mostGrowth*file.Size())
+	return openWithin(job, file, limitFor(file.Size()))
 }
 
 func openWithin(job codec.Job, file *io.SectionReader, limit int64) (o codec.Opened, err error) {
 	b := newBudget(limit)
 	s := &source{file: file, zone: job.Typing.Zone, chunkRows: job.Run.ChunkRows, limit: limit, cuts: map[*chunkMetadata]*cutChunk{}}
-	s.contents, err = readContents(job, &window{file: file, size: file.Size()}, b)
+	s.contents, err = readContents(job, windowOn(file), b)
 	if err != nil {
 		return o, err
 	}
@@ -95,7 +95,7 @@ type visit struct {
 	wanted []*leaf
 }
 
-// Buffers are the memory that a visit needs only while it lasts.
+// Buffers are the memory that a goroutine needs only while it decodes.
 type buffers struct {
 	decoder decoder
 	window  window

@@ -51,9 +51,12 @@ func decodeCells(source segment.Source, index, field int) (column.Vector, error)
 	return cells, nil
 }
 
-// openDiffers says how Open and Decode differ from Read, or gives "".
+// openDiffers says how Load, or Open and Decode, differ from Read, or gives "".
 func openDiffers(job codec.Job, data []byte) string {
 	want, wantErr := read(job, data)
+	if loaded := shown(load(job, section(data))); loaded != shown(want, wantErr) {
+		return "Load gives " + loaded
+	}
 	opened, err := open(job, section(data), segment.Keep{})
 	if err != nil {
 		if wantErr == nil {

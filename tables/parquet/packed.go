@@ -84,12 +84,16 @@ func (r *chunkReader) readIndexes() (indexes, error) {
 	return indexes{column: r.column, values: values, nulls: r.values.Nulls}, nil
 }
 
-// wordsIn gives room for n cells, of a type that is stored in 64 bits.
-func wordsIn(s *column.Scratch, typ column.Type, n int) []int64 {
+const outsidePage = "parquet: a row is outside its page"
+
+// cellsIn gives room for n cells of a type that is stored in 64 bits. Words is the
+// same memory, or nil if they are decimals.
+func cellsIn(s *column.Scratch, typ column.Type, n int) (v column.Vector, words []int64) {
+	v = s.Vector(typ, n)
 	if typ == column.Float {
-		return unsafecast.Slice[int64](s.Floats(n))
+		return v, unsafecast.Slice[int64](v.Floats)
 	}
-	return s.Ints(n)
+	return v, v.Ints
 }
 
 // A wordsPage is a vector in borrowed memory, which reads therefore copy.
@@ -100,14 +104,23 @@ type wordsPage struct {
 }
 
 func (p *wordsPage) Read(s *column.Scratch, rows column.Rows) (column.Vector, error) {
-	stored := column.Vector{Type: column.Int, N: len(p.words), Ints: p.words, Nulls: p.nulls}
-	v := stored.Take(s, rows)
-	words := v.Ints
-	if rows.List == nil && !p.typ.IsDecimal() {
-		words = wordsIn(s, p.typ, rows.N)
-		copy(words, v.Ints)
+	v, words := cellsIn(s, p.typ, rows.N)
+	v.Nulls = takeNulls(s, p.nulls, rows)
+	found := true
+	switch isDecimal := p.typ.IsDecimal(); {
+	case rows.List != nil && isDecimal:
+		found = pickDecimals(v.Decimals, p.words, rows.List)
+	case rows.List != nil:
+		found = pick(words, p.words, rows.List)
+	case isDecimal:
+		widen(v.Decimals, p.words[rows.Start:][:rows.N])
+	default:
+		copy(words, p.words[rows.Start:][:rows.N])
 	}
-	return wordsAs(s, p.typ, words, v.Nulls), nil
+	if !found {
+		panic(outsidePage)
+	}
+	return v, nil
 }
 
 func (p *wordsPage) Snapshot(_ *column.Snapshots, rows column.Rows) column.Column {
@@ -147,17 +160,23 @@ type codedWords struct {
 }
 
 func (p *codedWords) Read(s *column.Scratch, rows column.Rows) (column.Vector, error) {
-	words := wordsIn(s, p.typ, rows.N)
+	v, words := cellsIn(s, p.typ, rows.N)
+	v.Nulls = takeNulls(s, p.nulls, rows)
 	var found bool
-	if rows.List == nil {
-		found = pickWords(words, p.entries, p.values[rows.Start:][:rows.N])
-	} else {
+	switch isDecimal := p.typ.IsDecimal(); {
+	case rows.List != nil && isDecimal:
+		found = pickListedDecimals(v.Decimals, p.entries, p.values, rows.List)
+	case rows.List != nil:
 		found = pickListed(words, p.entries, p.values, rows.List)
+	case isDecimal:
+		found = pickDecimals(v.Decimals, p.entries, p.values[rows.Start:][:rows.N])
+	default:
+		found = pick(words, p.entries, p.values[rows.Start:][:rows.N])
 	}
 	if !found {
 		return column.Vector{}, inColumn(p.column, errNotInDictionary)
 	}
-	return wordsAs(s, p.typ, words, takeNulls(s, p.nulls, rows)), nil
+	return v, nil
 }
 
 func (p *codedWords) Snapshot(_ *column.Snapshots, rows column.Rows) column.Column {
@@ -172,11 +191,11 @@ type codedStrings struct {
 
 func (p *codedStrings) Read(s *column.Scratch, rows column.Rows) (column.Vector, error) {
 	codes := s.Codes(rows.N)
-	var values []int32
+	values := unsafecast.Slice[int32](codes)
 	if rows.List == nil {
 		values = p.values[rows.Start:][:rows.N]
-	} else {
-		values = gatherIndexes(unsafecast.Slice[int32](codes), p.values, rows.List)
+	} else if !pick(values, p.values, rows.List) {
+		panic(outsidePage)
 	}
 	if !codeIndexes(codes, values, p.dict.Len()-1) {
 		return column.Vector{}, inColumn(p.column, errNotInDictionary)

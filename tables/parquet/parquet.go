@@ -20,7 +20,7 @@ const magic = "PAR1"
 func Format() tables.FileFormat {
 	return tables.FileFormat(codec.Wrap(codec.Format{
 		Name: "parquet", Extensions: []string{"parquet", "parq", "pq"}, Magic: []string{magic},
-		Read: read, Open: open, Write: write,
+		Read: read, Load: load, Open: open, Write: write,
 	}))
 }
 

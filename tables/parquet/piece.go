@@ -20,7 +20,7 @@ type piece struct {
 	packed     segment.Packed // in place of values, if they were converted as they were decoded
 	defs, reps []uint8        // if it is assembled
 	makeNulls  sync.Once
-	interners  []*infer.Interner // by worker, if all the file is being read
+	interners  []*infer.Interner // by turn, if all the file is being read
 }
 
 // A chunk is a piece's entries [start, end), which are of one row group.

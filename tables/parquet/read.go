@@ -1,6 +1,8 @@
 package parquet
 
 import (
+	"cmp"
+	"io"
 	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/when"
@@ -19,16 +21,20 @@ type loader struct {
 }
 
 func read(job codec.Job, data []byte) (codec.Table, error) {
-	return readWithin(job, data, freeBytes+mostGrowth*int64(len(data)))
+	return readWithin(job, wholeWindow(data), limitFor(int64(len(data))))
 }
 
-func readWithin(job codec.Job, data []byte, limit int64) (t codec.Table, err error) {
-	r := &loader{run: job.Run, file: wholeWindow(data), budget: newBudget(limit)}
+func load(job codec.Job, file *io.SectionReader) (codec.Table, error) {
+	return readWithin(job, windowOn(file), limitFor(file.Size()))
+}
+
+func readWithin(job codec.Job, file *window, limit int64) (t codec.Table, err error) {
+	r := &loader{run: job.Run, file: file, budget: newBudget(limit)}
 	r.contents, err = readContents(job, r.file, r.budget)
 	if err != nil {
 		return t, err
 	}
-	for _, step := range []func() error{r.afford, r.listPages, r.load} {
+	for _, step := range []func() error{r.afford, r.listPages, r.decodeChunks, r.mergeDictionaries} {
 		if err := step(); err != nil {
 			return t, err
 		}
@@ -54,10 +60,11 @@ func (r *loader) afford() error {
 func (r *loader) listPages() error {
 	r.pieces = make([]*piece, len(r.leaves))
 	return r.run.Tasks(len(r.leaves), func(_ *work.Worker, i int) error {
+		file := r.file.another()
 		p := &piece{leaf: r.leaves[i]}
 		r.pieces[i] = p
 		for g := range r.RowGroups {
-			parts, err := listPages(r.file, p.leaf, r.chunkOf(p.leaf, g), r.budget)
+			parts, err := listPages(&file, p.leaf, r.chunkOf(p.leaf, g), r.budget)
 			if err != nil {
 				return inColumn(p.column, err)
 			}
@@ -67,28 +74,39 @@ func (r *loader) listPages() error {
 	})
 }
 
-// load decodes all the chunks in parallel.
-func (r *loader) load() error {
+// decodeChunks decodes all the chunks in parallel.
+func (r *loader) decodeChunks() error {
 	for _, p := range r.pieces {
 		p.allocate()
 		if p.values.Codes != nil {
 			p.interners = make([]*infer.Interner, r.run.Workers)
 		}
 	}
-	decoders := make([]decoder, r.run.Workers)
-	err := r.run.Tasks(len(r.pieces)*len(r.RowGroups), func(w *work.Worker, i int) error {
-		p := r.pieces[i%len(r.pieces)]
-		d := &decoders[w.ID]
-		d.budget = r.budget
-		c := &chunkReader{decoder: d, ctx: r.run.Ctx, file: r.file, piece: p, chunk: &p.chunks[i/len(r.pieces)]}
-		if p.interners != nil {
-			return inColumn(p.column, c.intern(w.ID))
-		}
-		return inColumn(p.column, c.readNumbers())
-	})
-	if err != nil {
-		return err
+	memory := make([]buffers, r.run.Workers)
+	for i := range memory {
+		memory[i] = buffers{decoder: decoder{budget: r.budget}, window: r.file.another()}
 	}
+	s := newSchedule(r.pieces, r.run.Workers)
+	err := r.run.Tasks(len(r.pieces)*len(r.RowGroups), func(w *work.Worker, _ int) error {
+		if t, isNeeded := s.take(w.ID); isNeeded {
+			s.finish(t, inColumn(t.piece.column, r.decodeChunk(t, &memory[w.ID])))
+		}
+		return nil
+	})
+	return cmp.Or(err, s.err)
+}
+
+func (r *loader) decodeChunk(t task, b *buffers) error {
+	b.window.ahead = r.chunkOf(t.piece.leaf, t.group).end()
+	c := &chunkReader{decoder: &b.decoder, ctx: r.run.Ctx, file: &b.window, piece: t.piece, chunk: &t.piece.chunks[t.group]}
+	if t.piece.interners != nil {
+		return c.intern(t.turn)
+	}
+	return c.readNumbers()
+}
+
+// mergeDictionaries gives each piece of byte strings one dictionary.
+func (r *loader) mergeDictionaries() error {
 	coded := slices.DeleteFunc(slices.Clone(r.pieces), func(p *piece) bool { return p.interners == nil })
 	return r.run.Tasks(len(coded), func(_ *work.Worker, i int) (err error) {
 		p := coded[i]

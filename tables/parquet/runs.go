@@ -42,8 +42,12 @@ func padded(src []byte) []byte {
 }
 
 func fill[T any](s []T, value T) {
-	for i := range s {
+	const few = 32
+	for i := range s[:min(len(s), few)] {
 		s[i] = value
+	}
+	for done := few; done < len(s); done *= 2 {
+		copy(s[done:], s[:done])
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/parquet-go/bitpack/unsafecast"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/weir/weir/tables/internal/cell/column"
@@ -43,21 +42,6 @@ func scalerFor(l *leaf, f form, zone *time.Location) (scaler, column.Type) {
 		}, column.Time
 	}
 	return nil, column.Int
-}
-
-// wordsAs gives scaled ints as cells, which share memory with them unless they are decimals.
-func wordsAs(s *column.Scratch, typ column.Type, words []int64, nulls []bool) column.Vector {
-	v := column.Vector{Type: typ, N: len(words), Nulls: nulls}
-	switch {
-	case typ.IsDecimal():
-		v.Decimals = s.Decimals(v.N)
-		widen(v.Decimals, words)
-	case typ == column.Float:
-		v.Floats = unsafecast.Slice[float64](words)
-	default:
-		v.Ints = words
-	}
-	return v
 }
 
 func checkDates(words []int64) error {

@@ -1,11 +1,13 @@
 package parquet
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/weir/weir/tables/internal/cell/column"
+	"github.com/weir/weir/tables/internal/compute/tuning"
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/infer"
 	"github.com/weir/weir/tables/internal/memory/pages"
@@ -22,18 +24,64 @@ func (r *chunkReader) codesBy(code func(text []byte, spans []cells.Span, codes [
 	}
 }
 
-// intern decodes byte strings so that equal ones get one code from this worker.
-func (r *chunkReader) intern(worker int) error {
-	if r.interners[worker] == nil {
-		r.interners[worker] = infer.NewInterner()
-		if worker == 0 {
+// intern decodes byte strings so that equal ones get one code from the worker with this turn.
+func (r *chunkReader) intern(turn int) error {
+	if r.interners[turn] == nil {
+		r.interners[turn] = infer.NewInterner()
+		if turn == 0 {
 			r.interners[0].Expect(r.entries, r.unpackedSize())
 		}
 	}
-	interner := r.interners[worker]
+	interner := r.interners[turn]
 	interner.Own(r.chunk.start, r.chunk.end)
-	decode := r.codesBy(interner.Code)
-	return readChunk(r, r.values.Codes, decode, dictionaryBy(r, decode))
+	byInterner := r.codesBy(interner.Code)
+	decode := func(s stored, codes []uint32) error {
+		pile := interner.Pile()
+		if tuning.Fast && pile != nil && s.encoding == format.Plain && r.width == 0 {
+			return pileUp(pile, s.bytes, codes)
+		}
+		return byInterner(s, codes)
+	}
+	return readChunk(r, r.values.Codes, decode, passingDictionary(r, decode))
+}
+
+// pileUp adds a plain string from src to the pile for each of codes.
+func pileUp(pile *column.Pile, src []byte, codes []uint32) error {
+	size := len(src) - lengthBytes*len(codes)
+	if size < 0 {
+		return errShortPage
+	}
+	return pile.Extend(codes, size, func(text []byte, at int, ends []int64) error {
+		return copyPlain(text, at, ends, src)
+	})
+}
+
+// copyPlain copies a string from src to text[at:] for each of ends, and sets that to its end.
+func copyPlain(text []byte, at int, ends []int64, src []byte) error {
+	const short = 32 // bytes, which are moved with no call whatever the string's length
+	from := 0
+	for i := range ends {
+		start := from + lengthBytes
+		if start > len(src) {
+			return errShortPage
+		}
+		n := int(binary.LittleEndian.Uint32(src[from:start]))
+		from = start + n
+		switch {
+		case n <= short && start+short <= len(src) && at+short <= len(text):
+			source := (*[short]byte)(src[start : start+short])
+			target := (*[short]byte)(text[at : at+short])
+			*(*[16]byte)(target[:16]) = [16]byte(source[:16])
+			*(*[16]byte)(target[16:]) = [16]byte(source[16:])
+		case from > len(src) || at+n > len(text):
+			return errShortPage
+		default:
+			copy(text[at:], src[start:from])
+		}
+		at += n
+		ends[i] = int64(at)
+	}
+	return nil
 }
 
 func (p *piece) unpackedSize() (size int) {
@@ -56,7 +104,7 @@ func (r *chunkReader) readStrings() error {
 	})
 	dictionary := func(p *part) ([]uint32, error) {
 		if h.ends != nil {
-			return decodeDictionary(r, p, decode)
+			return passingDictionary(r, decode)(p)
 		}
 		first, err := r.stringDictionary(p)
 		h = first.heap
@@ -76,7 +124,7 @@ func (r *chunkReader) readStrings() error {
 func (r *chunkReader) stringDictionary(p *part) (codedHeap, error) {
 	return once(p.shared.slot(asStoredSlot), func() (h codedHeap, err error) {
 		h.reserve(p.count, p.size)
-		h.codes, err = decodeDictionary(r, p, r.codesBy(h.add))
+		h.codes, err = decodeDictionary(r, p, r.codesBy(h.add), make([]uint32, p.count))
 		h.dict = column.DictOf(h.text, h.ends)
 		return h, err
 	})

@@ -18,6 +18,7 @@ type decoder struct {
 	unpacker
 	budget          *budget
 	ints, prefixes  []int32
+	dictionary      []int64
 	levels          []int32
 	spans           []cells.Span
 	joined, unsplit []byte

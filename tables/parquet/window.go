@@ -19,6 +19,16 @@ type window struct {
 
 func wholeWindow(data []byte) *window { return &window{size: int64(len(data)), bytes: data} }
 
+func windowOn(file *io.SectionReader) *window { return &window{file: file, size: file.Size()} }
+
+// another gives a window on the same file, for another goroutine. It keeps nothing that it has passed.
+func (w *window) another() window {
+	if w.file == nil {
+		return *w
+	}
+	return window{file: w.file, size: w.size, keep: w.size}
+}
+
 func (w *window) holds(at int64, n int) bool {
 	return at >= w.start && at+int64(n) <= w.start+int64(len(w.bytes))
 }

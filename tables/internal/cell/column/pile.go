@@ -72,6 +72,25 @@ func (p *Pile) Codes(strs []string, codes []uint32) {
 	p.count = count
 }
 
+// Extend adds a string of its own for each of codes, with at most size bytes in all.
+// Write must copy them into text from the offset at, and set where each ends. It may
+// overwrite the rest of text.
+func (p *Pile) Extend(codes []uint32, size int, write func(text []byte, at int, ends []int64) error) error {
+	d := p.roomFor(len(codes), size)
+	ends := d.ends[:len(d.ends)+len(codes)]
+	if err := write(d.bytes[:cap(d.bytes)], len(d.bytes), ends[len(d.ends):]); err != nil {
+		return err
+	}
+	d.ends = ends
+	d.bytes = d.bytes[:ends[len(ends)-1]]
+	first := uint32(p.count + 1)
+	for i := range codes {
+		codes[i] = first + uint32(i)
+	}
+	p.count += len(codes)
+	return nil
+}
+
 // roomFor gives a last block that can take n strings of size bytes in all.
 func (p *Pile) roomFor(n, size int) *Dict {
 	const blockStrings, blockBytes = 1 << 19, 12 << 20

@@ -28,6 +28,8 @@ type Format struct {
 	RejectsInvalid func(job Job, head []byte) bool
 	// Read gives all that data holds.
 	Read func(job Job, data []byte) (Table, error)
+	// Load is Read for a binary format that can fetch each part of a file as it needs it.
+	Load func(job Job, file *io.SectionReader) (Table, error)
 	// Open is Read for a large file, of which it holds only a little at a time. Its
 	// result keeps file, and no Run. It may give ErrLoadWhole.
 	Open func(job Job, file *io.SectionReader, keep segment.Keep) (Opened, error)

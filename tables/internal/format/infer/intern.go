@@ -18,6 +18,10 @@ func (t *Interner) Code(text []byte, spans []cells.Span, codes []uint32) {
 	t.coder.code(&cells.Batch{Text: text, Width: 1, Spans: spans}, 0, codes[:len(spans)])
 }
 
+// Pile gives where strings go once they have proved mostly unique, and nil until then.
+// The caller may add to it in place of calling Code.
+func (t *Interner) Pile() *column.Pile { return t.coder.pile }
+
 // Expect tells the first interner of a column the most cells and bytes that it can have.
 func (t *Interner) Expect(cells, bytes int) { t.coder.whole = extent{cells, bytes} }
 

@@ -84,7 +84,7 @@ func (r *reading) concatenate() (codec.Table, error) {
 	fields, err := r.survey(func(_ int, p *part, types []infer.Declaration) (err error) {
 		job := r.jobFor(p)
 		job.Typing.Types = types
-		p.table, err = p.format.Read(job, p.data)
+		p.table, err = p.read(job)
 		p.source = segment.Loaded(p.table.Fields, p.table.Rows, r.env.Compute.ChunkRows)
 		return err
 	})

@@ -149,6 +149,9 @@ func (r *reading) typeText(env Env, keep segment.Keep) (Result, error) {
 // loadWhole reads the parts' files into memory after all.
 func (r *reading) loadWhole() (Result, error) {
 	err := r.each(r.env.IO, func(_ int, p *part) error {
+		if p.loadsFromFile() {
+			return nil
+		}
 		return p.during(r.env.IO.Ctx, func() (err error) {
 			p.data, err = load(r.ioRun(), p.file)
 			return err

@@ -244,6 +244,20 @@ func (p *part) length() int64 {
 
 func (p *part) isBinary() bool { return p.format != nil && p.format.Magic != nil }
 
+// loadsFromFile reports whether the part can be read whole with no copy of it in data.
+// A URL's is copied, since its many small reads would each be a request.
+func (p *part) loadsFromFile() bool {
+	return p.file != nil && p.object == nil && p.format.Load != nil
+}
+
+// read gives all of the part's rows.
+func (p *part) read(job codec.Job) (codec.Table, error) {
+	if p.loadsFromFile() {
+		return p.format.Load(job, p.file)
+	}
+	return p.format.Read(job, p.data)
+}
+
 // prepare checks the options first, so that a slip costs no wait and no input.
 func (r *reading) prepare() (err error) {
 	r.encoding, err = charset.Lookup(r.job.Encoding)
@@ -299,7 +313,7 @@ func (r *reading) decode() (codec.Table, error) {
 		return r.join()
 	}
 	err := r.each(r.env.Compute, func(_ int, p *part) (err error) {
-		p.table, err = p.format.Read(r.jobFor(p), p.data)
+		p.table, err = p.read(r.jobFor(p))
 		return err
 	})
 	if err != nil || len(r.parts) == 1 {
