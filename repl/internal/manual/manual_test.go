@@ -155,6 +155,7 @@ func TestSuggest(t *testing.T) {
 	m := load(t)
 	for query, want := range map[string]string{
 		"Srot": "Sort", "t.Wher": "Where", "quantil": "quantile", "daylight saving": "bin", "pearson": "corr",
+		"perf": "performance", "architectur": "architecture",
 	} {
 		if got := m.Suggest(query); len(got) == 0 || got[0] != want {
 			t.Errorf("%q suggests %q, want %q first", query, got, want)
@@ -164,6 +165,21 @@ func TestSuggest(t *testing.T) {
 		if got := m.Suggest(query); len(got) > 0 {
 			t.Errorf("%q suggests %q", query, got)
 		}
+	}
+}
+
+func TestSuggestPrefersPagesForUsers(t *testing.T) {
+	m, err := Load(fstest.MapFS{
+		"docs/architecture.md":    {Data: []byte("# Architecture\n\n## Caches\n\nA cache.\n\n## The cache of builds\n\nA cache of a cache.\n")},
+		"docs/performance.md":     {Data: []byte("# Performance\n\n## Cold runs\n\nNo cache, and then a cache.\n")},
+		"docs/reference/files.md": {Data: []byte("# Files\n\n## Downloads\n\nThey go to a cache.\n")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{"Downloads", "Caches", "The cache of builds", "Cold runs"}
+	if got := m.Suggest("cache"); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -11,48 +11,75 @@ import (
 
 const maxSuggestions = 6
 
+// backgroundTopics are the pages about weir itself: how it is built, and how fast it is.
+// Someone who asks about a word more likely wants a page on using it.
+var backgroundTopics = []string{"architecture", "performance"}
+
+// A suggestion is a query to offer, and how well it fits.
+type suggestion struct {
+	query        string
+	score        int
+	isBackground bool // it leads only to sections of backgroundTopics
+}
+
 // Suggest gives what to ask for instead of a name that has no answer: names
-// spelled like it, and sections that speak of it.
+// spelled like it, and then sections that speak of it. The sections of
+// backgroundTopics come after all the rest.
 func (m *Manual) Suggest(query string) []string {
 	query = strings.ToLower(strings.Trim(bareName(query), "\"'`:"))
 	if strings.TrimFunc(query, isSeparator) == "" {
 		return nil
 	}
-	names := m.spelledLike(member(query))
-	names = distinct(append(names, m.mentioning(terms(query))...))
+	var names, background []string
+	for _, s := range slices.Concat(m.spelledLike(member(query)), m.mentioning(terms(query))) {
+		if s.isBackground {
+			background = append(background, s.query)
+		} else {
+			names = append(names, s.query)
+		}
+	}
+	names = distinct(append(names, background...))
 	return names[:min(len(names), maxSuggestions)]
 }
 
-// spelledLike gives the names that are a slip or two from query, and then those that contain it.
-func (m *Manual) spelledLike(query string) []string {
+// spelledLike gives the names that are a typo or two from query, and then those that contain it.
+func (m *Manual) spelledLike(query string) (found []suggestion) {
 	const shortest = 3 // anything shorter is like too many
-	slips := min(len(query)/shortest, 2)
-	scores := map[string]int{}
+	typos := min(len(query)/shortest, 2)
 	for _, name := range m.Names() {
-		lower := strings.ToLower(name)
-		if name != member(name) || len(query) > len(name)+slips {
+		if name != member(name) || len(query) > len(name)+typos {
 			continue
 		}
+		lower := strings.ToLower(name)
 		distance := levenshtein.ComputeDistance(lower, query)
-		if distance == 2 && sameLetters(lower, query) {
+		if distance == 2 && sameLetters(lower, query) { // two letters are swapped
 			distance = 1
 		}
-		if distance <= slips {
-			scores[name] = 2 + slips - distance
-		} else if len(query) >= shortest && strings.Contains(lower, query) {
-			scores[name] = 1
+		var score int
+		switch {
+		case distance <= typos:
+			score = 2 + typos - distance
+		case len(query) >= shortest && strings.Contains(lower, query):
+			score = 1
+		default:
+			continue
 		}
+		// A word that is like a page's own name asks for that page, whichever it is.
+		comesFirst := func(s *Section) bool { return s.isPage() || !s.isBackground() }
+		isBackground := !slices.ContainsFunc(m.Find(name), comesFirst)
+		found = append(found, suggestion{query: name, score: score, isBackground: isBackground})
 	}
-	return best(scores)
+	return bestFirst(found)
 }
+
+func (s *Section) isBackground() bool { return slices.Contains(backgroundTopics, s.topic) }
 
 func sameLetters(a, b string) bool {
 	return slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b))))
 }
 
 // mentioning names the sections that have a word starting with each of wanted.
-func (m *Manual) mentioning(wanted []string) []string {
-	scores := map[string]int{}
+func (m *Manual) mentioning(wanted []string) (found []suggestion) {
 	for _, s := range m.sections {
 		if s.topic == helpTopic { // it has every synonym, and examples of misses
 			continue
@@ -64,10 +91,10 @@ func (m *Manual) mentioning(wanted []string) []string {
 			}
 		}
 		if score > 0 {
-			scores[m.address(s)] = score
+			found = append(found, suggestion{query: m.address(s), score: score, isBackground: s.isBackground()})
 		}
 	}
-	return best(scores)
+	return bestFirst(found)
 }
 
 // mentions weighs the words that start with term: most in the title, least in an example.
@@ -87,7 +114,8 @@ func (s *Section) mentions(term string) int {
 // address is the shortest query that finds s and nothing from other pages.
 func (m *Manual) address(s *Section) string {
 	name := s.names()[0]
-	if s.isPage() || !slices.ContainsFunc(m.Find(name), func(other *Section) bool { return other.topic != s.topic }) {
+	isOnOtherPage := func(other *Section) bool { return other.topic != s.topic }
+	if s.isPage() || !slices.ContainsFunc(m.Find(name), isOnOtherPage) {
 		return name
 	}
 	return s.topic + " " + name
@@ -97,10 +125,9 @@ func terms(text string) []string { return strings.FieldsFunc(strings.ToLower(tex
 
 func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
-func best(scores map[string]int) (names []string) {
-	for name := range scores {
-		names = append(names, name)
-	}
-	slices.SortFunc(names, func(a, b string) int { return cmp.Or(scores[b]-scores[a], cmp.Compare(a, b)) })
-	return names
+func bestFirst(suggestions []suggestion) []suggestion {
+	slices.SortFunc(suggestions, func(a, b suggestion) int {
+		return cmp.Or(b.score-a.score, cmp.Compare(a.query, b.query))
+	})
+	return suggestions
 }
