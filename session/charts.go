@@ -51,17 +51,3 @@ func (h engineHost) ChartImage(ctx context.Context, c host.Chart, format string)
 	})
 	return image, err
 }
-
-// concurrentPoints is a chart whose points are read on the concurrent executor.
-type concurrentPoints struct {
-	host.Chart
-	s *Session
-}
-
-func (c concurrentPoints) Points(ctx context.Context, maxBars int) (points *host.Points, err error) {
-	err = c.s.concurrently(func() (err error) {
-		points, err = c.Chart.Points(ctx, maxBars)
-		return err
-	})
-	return points, err
-}

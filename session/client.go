@@ -6,8 +6,6 @@ import (
 	"io"
 	"sync/atomic"
 
-	"github.com/weir/weir/session/internal/rt"
-	"github.com/weir/weir/session/internal/split"
 	"github.com/weir/weir/tables/host"
 )
 
@@ -108,29 +106,6 @@ func (s *Session) displayFor(ctx context.Context) Display {
 		return o.Display
 	}
 	return s.display
-}
-
-// An inputState is what the session keeps between inputs, for itself and for each client. It belongs to serial-1.
-type inputState struct {
-	journal  journal
-	last     lastResult
-	running  string        // the latest statement to begin; Session.scope guards it
-	isTyping bool          // the input under way came through EvalTyped
-	comment  string        // the lines of comment that ended the latest input
-	gathered []split.Piece // a package main that is arriving piece by piece
-	// clause is that of a package main after which no statement has run.
-	clause *split.Piece
-
-	deferred  []rt.Deferred // at the top level, oldest first
-	stoppedBy *rt.Panic     // what stopped the latest input, if anything did
-	exited    atomic.Bool   // os.Exit was called, on any goroutine
-}
-
-func (s *Session) inputsOf(ctx context.Context) *inputState {
-	if c, ok := host.ClientIn(ctx).(*Client); ok {
-		return &c.inputs
-	}
-	return &s.inputs
 }
 
 func (s *Session) notify(message string) { s.tell(host.ClientIn(s.runtime.Context()), message) }

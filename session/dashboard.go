@@ -77,8 +77,9 @@ func scanArguments(tokens *scanner.Scanner, file *token.File, source string) (ar
 	if _, kind, _ := tokens.Scan(); kind != token.LPAREN {
 		return nil, token.NoPos
 	}
-	from, to := 0, 0 // the argument so far, without the comments around it
-	for depth := 0; ; {
+	var from, to int // the argument so far, without the comments around it
+	depth := 0
+	for {
 		pos, kind, text := tokens.Scan()
 		switch {
 		case kind == token.EOF, kind == token.ELLIPSIS && depth == 0:

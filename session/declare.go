@@ -63,7 +63,7 @@ func (s *Session) declare(ctx context.Context, entered []split.Piece) error {
 	}
 	for _, d := range s.declarations {
 		if slices.Contains(d.names, "main") && slices.Contains(pieces, d.piece) {
-			s.mainIsIdle = true
+			s.mainIsPending = true
 		}
 	}
 	return s.run(ctx, pieces[0], initialise)
@@ -72,8 +72,11 @@ func (s *Session) declare(ctx context.Context, entered []split.Piece) error {
 // outgrownBy gives the declaration of the type, if any, that err says must be declared again.
 func (s *Session) outgrownBy(err error) *declaration {
 	fault, ok := errors.AsType[*check.Error](err)
+	if !ok {
+		return nil
+	}
 	for _, d := range s.declarations {
-		if ok && !d.broken && slices.Contains(d.names, fault.Outgrown) {
+		if !d.broken && slices.Contains(d.names, fault.Outgrown) {
 			return d
 		}
 	}
@@ -103,7 +106,8 @@ func (s *Session) isCurrent(piece split.Piece) bool {
 		slices.ContainsFunc(s.declarations, func(d *declaration) bool { return !d.broken && d.piece.Text == piece.Text })
 }
 
-// compile puts declarations into effect, and returns the names whose meaning changed.
+// compile puts declarations into effect. It returns the names whose meaning
+// changed under an older declaration. It needs s.scope.
 func (s *Session) compile(pieces []split.Piece) (initialise func(), changed []string, err error) {
 	unit, err := s.checker.Declarations(pieces)
 	if err != nil {
@@ -128,10 +132,14 @@ func (s *Session) compile(pieces []split.Piece) (initialise func(), changed []st
 			added = append(added, &declaration{piece: pieces[i], names: names, mentions: unit.Mentions(file)})
 		}
 	}
+	// The new declarations were compiled with the new meanings, so only older ones matter.
+	changed = slices.DeleteFunc(changed, func(name string) bool { return !s.isMentioned(name) })
 	s.declarations = append(s.declarations, added...)
-	return initialise, slices.DeleteFunc(changed, func(name string) bool {
-		return !slices.ContainsFunc(s.declarations[:len(s.declarations)-len(added)], func(d *declaration) bool { return d.mentions[name] })
-	}), nil
+	return initialise, changed, nil
+}
+
+func (s *Session) isMentioned(name string) bool {
+	return slices.ContainsFunc(s.declarations, func(d *declaration) bool { return d.mentions[name] })
 }
 
 // retire forgets the declaration of a name that now means something else.
@@ -159,6 +167,7 @@ func (s *Session) refresh(changed []string) {
 	}
 }
 
+// dependants gives the declarations that mention the changed names, directly or through others.
 func (s *Session) dependants(changed []string) (stale []*declaration) {
 	for i := 0; i < len(changed); i++ {
 		for _, d := range s.declarations {
@@ -171,6 +180,7 @@ func (s *Session) dependants(changed []string) (stale []*declaration) {
 	return stale
 }
 
+// breakDeclaration makes the functions and methods of d fail with cause when they are called.
 func (s *Session) breakDeclaration(d *declaration, cause error) {
 	d.broken = true
 	for _, name := range d.names {
@@ -183,4 +193,35 @@ func (s *Session) breakDeclaration(d *declaration, cause error) {
 			s.program.Break(fn, fmt.Errorf("%s no longer compiles: %w", name, cause))
 		}
 	}
+}
+
+// noteComments remembers the comment above each declaration of src, which starts
+// at the line first. At a prompt, such a comment is the input before.
+func (s *Session) noteComments(inputs *inputState, first int, src string, pieces []split.Piece) {
+	lines := strings.Split(src, "\n")
+	above := func(end int) string {
+		start := end
+		for start > 0 && strings.HasPrefix(strings.TrimSpace(lines[start-1]), "//") {
+			start--
+		}
+		var comment strings.Builder
+		if start == 0 {
+			comment.WriteString(inputs.comment)
+		}
+		for _, line := range lines[start:end] {
+			comment.WriteString(strings.TrimSpace(line) + "\n")
+		}
+		return comment.String()
+	}
+	for i, piece := range pieces {
+		startsLine := i == 0 || pieces[i-1].Line < piece.Line
+		if piece.Kind != split.Declaration || !startsLine {
+			continue
+		}
+		delete(s.comments, piece)
+		if comment := above(piece.Line - first); comment != "" {
+			s.comments[piece] = comment
+		}
+	}
+	inputs.comment = above(len(lines))
 }

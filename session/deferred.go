@@ -46,9 +46,9 @@ func (s *Session) runDeferred(ctx context.Context, failed bool) (recovered bool,
 	if failed {
 		ending = inputs.stoppedBy
 	}
-	stopped := s.run(ctx, split.Piece{}, func() { recovered, err = s.runtime.RunDeferred(calls, ending) })
-	if stopped != nil {
-		return false, stopped
+	runErr := s.run(ctx, split.Piece{}, func() { recovered, err = s.runtime.RunDeferred(calls, ending) })
+	if runErr != nil {
+		return false, runErr
 	}
 	return recovered, err
 }
@@ -56,7 +56,7 @@ func (s *Session) runDeferred(ctx context.Context, failed bool) (recovered bool,
 // unattendedLimit bounds the deferred calls of a client who is no longer there to interrupt them.
 const unattendedLimit = 5 * time.Second
 
-// runUnattended makes the deferred calls that v has left behind, even while the process is exiting.
+// runUnattended makes the deferred calls that c has left behind, even while the process is exiting.
 func (c *Client) runUnattended() {
 	if len(c.inputs.deferred) == 0 {
 		return

@@ -39,9 +39,11 @@ func isLive(v reflect.Value) bool {
 	return false
 }
 
-// noteLeftovers notes what a statement that has ended may have let go of. It needs s.scope.
-func (s *Session) noteLeftovers(unit *check.Unit, succeeded bool) {
-	if s.madeLive.Swap(false) && (!succeeded || !s.keepsItsChain(unit)) || lower.RemovesTables(unit) {
+// noteDrops notes what a statement that has ended may have let go of. It needs s.scope.
+func (s *Session) noteDrops(unit *check.Unit, succeeded bool) {
+	madeLive := s.madeLive.Swap(false)
+	keepsAllItMade := !madeLive || succeeded && s.keepsItsChain(unit)
+	if !keepsAllItMade || lower.RemovesTables(unit) {
 		tables.Control(s.engine).Collect()
 	}
 }

@@ -9,14 +9,19 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/weir/weir/session/internal/check"
 	"github.com/weir/weir/session/internal/rt"
 	"github.com/weir/weir/session/internal/split"
+	"github.com/weir/weir/tables/host"
 )
 
+// eval carries out pieces in order, until one fails. Neighbouring imports, and
+// neighbouring declarations, are taken together.
 func (s *Session) eval(ctx context.Context, pieces []split.Piece) error {
-	if len(pieces) > 0 && pieces[0].Kind == split.Package || s.inputsOf(ctx).gathered != nil {
+	startsPackage := len(pieces) > 0 && pieces[0].Kind == split.Package
+	if startsPackage || s.inputsOf(ctx).gathered != nil {
 		return s.gather(ctx, pieces)
 	}
 	for len(pieces) > 0 {
@@ -41,7 +46,8 @@ func (s *Session) eval(ctx context.Context, pieces []split.Piece) error {
 			return s.explainOrder(err)
 		}
 		if pieces[0].Kind != split.Import { // importAll notes each that succeeds
-			if kept := s.inputsOf(ctx).journal.note(pieces[:n]...); kept {
+			kept := s.inputsOf(ctx).journal.note(pieces[:n]...)
+			if kept {
 				s.keepResult(ctx, value)
 			}
 		}
@@ -99,7 +105,9 @@ func (s *Session) execute(ctx context.Context, piece split.Piece, bound func()) 
 	}
 	var changed []string
 	if err == nil {
-		s.mainIsIdle = s.mainIsIdle && !unit.Mentions(unit.Files[0])["main"]
+		if s.mainIsPending && unit.Mentions(unit.Files[0])["main"] {
+			s.mainIsPending = false
+		}
 		err = s.run(s.withWatchStatement(ctx, unit), piece, func() {
 			var values []reflect.Value
 			s.settle(func() {
@@ -109,27 +117,38 @@ func (s *Session) execute(ctx context.Context, piece split.Piece, bound func()) 
 			})
 			changed = s.bindVariables(unit, withdraw)
 			bound()
-			isLookedAt := s.inputsOf(ctx).isTyping && looksAtError(unit)
-			if !isLookedAt {
-				values = s.withoutError(values)
-			}
-			s.print(values)
-			value = resultOf(unit, values)
-			value.isStoredError = isLookedAt
+			value = s.printResult(ctx, unit, values)
 		})
 	}
-	_ = s.locked(func() error {
-		withdraw()
-		for _, obj := range unit.Defined {
-			if s.checker.Lookup(obj.Name()) != obj {
-				s.program.Forget(obj)
-			}
-		}
-		s.refresh(changed)
-		s.noteLeftovers(unit, err == nil)
-		return nil
-	})
+
+	s.scope.Lock()
+	defer s.scope.Unlock()
+	withdraw()
+	s.forgetUnbound(unit)
+	s.refresh(changed)
+	s.noteDrops(unit, err == nil)
 	return value, err
+}
+
+// printResult prints a statement's values, or fails with the error among them. It needs the script's turn.
+func (s *Session) printResult(ctx context.Context, unit *check.Unit, values []reflect.Value) result {
+	isStoredError := s.inputsOf(ctx).isTyping && looksAtError(unit)
+	if !isStoredError {
+		values = s.withoutError(values)
+	}
+	s.print(values)
+	value := resultOf(unit, values)
+	value.isStoredError = isStoredError
+	return value
+}
+
+// forgetUnbound frees what a statement declared, and no name has come to stand for. It needs s.scope.
+func (s *Session) forgetUnbound(unit *check.Unit) {
+	for _, obj := range unit.Defined {
+		if s.checker.Lookup(obj.Name()) != obj {
+			s.program.Forget(obj)
+		}
+	}
 }
 
 // bindVariables gives a statement's new variables their names, and returns the
@@ -140,18 +159,23 @@ func (s *Session) bindVariables(unit *check.Unit, withdrawResult func()) (change
 	defer s.scope.Unlock()
 	withdrawResult() // so that "it := ..." makes a variable of the script's own
 	// As in Go, "a, err := ..." with a new a assigns to the old err.
-	_, short := unit.Statement.(*ast.AssignStmt)
-	reuses := short && slices.ContainsFunc(unit.Defined, func(obj types.Object) bool { return s.checker.Lookup(obj.Name()) == nil })
+	_, isShort := unit.Statement.(*ast.AssignStmt)
+	isNew := func(obj types.Object) bool { return s.checker.Lookup(obj.Name()) == nil }
+	fits := types.Identical
+	if isShort && slices.ContainsFunc(unit.Defined, isNew) {
+		fits = types.AssignableTo
+	}
 	for _, obj := range unit.Defined {
 		old, isVariable := s.checker.Lookup(obj.Name()).(*types.Var)
-		if isVariable && (types.Identical(obj.Type(), old.Type()) || reuses && types.AssignableTo(obj.Type(), old.Type())) {
+		if isVariable && fits(obj.Type(), old.Type()) {
 			to, _ := s.program.Value(old)
 			from, _ := s.program.Value(obj)
 			to.Set(from)
 			s.dropped(old)
 			continue
 		}
-		if s.bind(obj) {
+		replaced := s.bind(obj)
+		if replaced {
 			changed = append(changed, obj.Name())
 		}
 	}
@@ -198,6 +222,7 @@ func withTrace(err error) error {
 	return err
 }
 
+// An interruption is the error of an input whose context was cancelled.
 type interruption struct {
 	place string
 	cause error
@@ -205,3 +230,26 @@ type interruption struct {
 
 func (e interruption) Error() string { return e.place + "interrupted" }
 func (e interruption) Unwrap() error { return e.cause }
+
+// An inputState is what the session keeps between inputs, for itself and for each client. It belongs to serial-1.
+type inputState struct {
+	journal  journal
+	last     lastResult
+	running  string        // the latest statement to begin; Session.scope guards it
+	isTyping bool          // the input under way came through EvalTyped
+	comment  string        // the lines of comment that ended the latest input
+	gathered []split.Piece // a package main that is arriving piece by piece
+	// clause is that of a package main after which no statement has run.
+	clause *split.Piece
+
+	deferred  []rt.Deferred // at the top level, oldest first
+	stoppedBy *rt.Panic     // what stopped the latest input, if anything did
+	exited    atomic.Bool   // os.Exit was called, on any goroutine
+}
+
+func (s *Session) inputsOf(ctx context.Context) *inputState {
+	if c, ok := host.ClientIn(ctx).(*Client); ok {
+		return &c.inputs
+	}
+	return &s.inputs
+}

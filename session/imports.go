@@ -79,7 +79,8 @@ func (s *Session) require(ctx context.Context, sites []check.ImportSite) error {
 		}
 	}
 	for _, site := range sites {
-		if origin, ok := s.originOf(site.Path, found); ok && !origin.VisibleFrom(filepath.Dir(site.File)) {
+		origin, isFromSource := s.originOf(site.Path, found)
+		if isFromSource && !origin.VisibleFrom(filepath.Dir(site.File)) {
 			return errorAt(site, "use of internal package "+site.Path+" not allowed")
 		}
 	}
@@ -89,7 +90,9 @@ func (s *Session) require(ctx context.Context, sites []check.ImportSite) error {
 			if s.isStale(p, fresh) {
 				fresh = append(fresh, p)
 			}
-		} else if err := s.imported(p.Path).source.StandsFor(p.Origin); err != nil {
+			continue
+		}
+		if err := s.imported(p.Path).source.StandsFor(p.Origin); err != nil {
 			return placeImportError(&modules.ImportError{Path: missing[0], Err: fmt.Errorf("%w; try :reload", err)}, sites)
 		}
 	}
@@ -195,7 +198,8 @@ func (s *Session) compilePackage(source *modules.Package) (loading, error) {
 	if err != nil {
 		return loading{}, err
 	}
-	return loading{&importedPackage{source: source, unit: unit}, initialise, s.checker.Provide(unit.Package)}, nil
+	undo := s.checker.Provide(unit.Package)
+	return loading{&importedPackage{source: source, unit: unit}, initialise, undo}, nil
 }
 
 // declareFiles compiles a checked package, and fills in its embedded files.

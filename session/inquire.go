@@ -184,34 +184,3 @@ func (s *Session) Declared() (names []string) {
 	slices.Sort(names)
 	return names
 }
-
-// noteComments remembers the comment above each declaration of src, which starts
-// at the line first. At a prompt, such a comment is the input before.
-func (s *Session) noteComments(inputs *inputState, first int, src string, pieces []split.Piece) {
-	lines := strings.Split(src, "\n")
-	above := func(end int) string {
-		start := end
-		for start > 0 && strings.HasPrefix(strings.TrimSpace(lines[start-1]), "//") {
-			start--
-		}
-		var comment strings.Builder
-		if start == 0 {
-			comment.WriteString(inputs.comment)
-		}
-		for _, line := range lines[start:end] {
-			comment.WriteString(strings.TrimSpace(line) + "\n")
-		}
-		return comment.String()
-	}
-	for i, piece := range pieces {
-		startsLine := i == 0 || pieces[i-1].Line < piece.Line
-		if piece.Kind != split.Declaration || !startsLine {
-			continue
-		}
-		delete(s.comments, piece)
-		if comment := above(piece.Line - first); comment != "" {
-			s.comments[piece] = comment
-		}
-	}
-	inputs.comment = above(len(lines))
-}

@@ -38,7 +38,9 @@ func (j *journal) note(pieces ...split.Piece) (kept bool) {
 	if !j.keep(source) {
 		return false
 	}
-	if j.open && pieces[0].Kind == split.Declaration && slices.ContainsFunc(names, func(name string) bool { return j.declared[name] }) {
+	joinsLast := j.open && pieces[0].Kind == split.Declaration
+	redefines := slices.ContainsFunc(names, func(name string) bool { return j.declared[name] })
+	if joinsLast && redefines {
 		j.script.WriteString("{} // what follows redefines a name\n")
 	}
 	for _, name := range names {
@@ -56,8 +58,9 @@ func (j *journal) noteProgram(pieces []split.Piece) {
 		return
 	}
 	before := j.script.String()
-	first := !slices.ContainsFunc(split.Pieces("", 1, before), func(p split.Piece) bool { return p.Kind != split.Import })
-	if !first {
+	earlier := split.Pieces("", 1, before)
+	hasOnlyImports := leadingImports(earlier) == len(earlier)
+	if !hasOnlyImports {
 		j.note(pieces...)
 		return
 	}
@@ -73,7 +76,7 @@ func (j *journal) noteProgram(pieces []split.Piece) {
 func (s *Session) Script(ctx context.Context) (script string, err error) {
 	err = s.serial.run(ctx, func(ctx context.Context) error {
 		script = s.inputsOf(ctx).journal.script.String()
-		if s.mainIsIdle {
+		if s.mainIsPending {
 			script += "_ = main // declared, but not called\n"
 		}
 		return nil

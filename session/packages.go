@@ -61,7 +61,7 @@ func (s *Session) EvalProgram(ctx context.Context, operands []string) error {
 		if err := s.run(ctx, firstLine(source), initialise); err != nil {
 			return err
 		}
-		s.mainIsIdle = true
-		return s.runOutstanding(ctx)
+		s.mainIsPending = true
+		return s.runPendingMain(ctx)
 	})
 }

@@ -13,6 +13,12 @@ import (
 	"github.com/weir/weir/tables/sql"
 )
 
+// The import paths of the packages whose types a script names bare.
+var (
+	tablesPath = reflect.TypeFor[tables.Table]().PkgPath()
+	execPath   = reflect.TypeFor[exec.Pool]().PkgPath()
+)
+
 // predeclared lists what every script can use, bare or as a member of package
 // weir: the names below, and the engine's methods.
 func (s *Session) predeclared() symbols.Table {
@@ -96,4 +102,18 @@ func (s *Session) adapt(name string, fn reflect.Value) reflect.Value {
 func (s *Session) buildString(b *strings.Builder, text string) (int, error) {
 	s.runtime.Appending(b.Cap(), b.Len()+len(text), 1)
 	return b.WriteString(text)
+}
+
+// Predeclared gives the type of each function that scripts can use without
+// declaring it, and a pointer to each such type. It is what the manual is held
+// to and, like package host, may change in any release.
+func Predeclared(s *Session) map[string]reflect.Type {
+	types := map[string]reflect.Type{}
+	for name, value := range s.predeclared() {
+		types[name] = value.Type()
+		if named, ok := value.Interface().(symbols.TypeName); ok {
+			types[name] = reflect.PointerTo(named.Type)
+		}
+	}
+	return types
 }

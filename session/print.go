@@ -85,7 +85,11 @@ func (s *Session) print(values []reflect.Value) {
 	var echoed []any
 	for _, v := range values {
 		value := v.Interface()
-		if _, silent := value.(*tables.Listener); !silent && !s.draw(value) {
+		if _, isListener := value.(*tables.Listener); isListener {
+			continue
+		}
+		drawn := s.draw(value)
+		if !drawn {
 			echoed = append(echoed, value)
 		}
 	}
@@ -152,28 +156,7 @@ func (s *Session) printTable(t *tables.Table) {
 	}
 }
 
-// concurrently runs f on the concurrent executor. It waits even after an
-// interrupt, which f notices itself, so that nothing is printed later.
-func (s *Session) concurrently(f func() error) error { return s.concurrent.Execute(f).Wait() }
-
-// concurrentReads is a table whose cells are read on the concurrent executor.
-type concurrentReads struct {
-	host.Table
-	s *Session
-}
-
-func (t concurrentReads) Page(ctx context.Context, pick func(size int) []host.Span) (page *host.Page, err error) {
-	err = t.s.concurrently(func() (err error) {
-		page, err = t.Table.Page(ctx, pick)
-		return err
-	})
-	return page, err
-}
-
-func (t concurrentReads) Encode(ctx context.Context, w io.Writer, format string, n int) error {
-	return t.s.concurrently(func() error { return t.Table.Encode(ctx, w, format, n) })
-}
-
+// csvDisplay is the Display of a session that was given none.
 type csvDisplay struct{ w io.Writer }
 
 func (d csvDisplay) Echo(values Values) error {

@@ -30,7 +30,7 @@ func (s *Session) gather(ctx context.Context, pieces []split.Piece) error {
 	if n < len(pieces) {
 		return s.eval(ctx, pieces[n:])
 	}
-	return s.runOutstanding(ctx)
+	return s.runPendingMain(ctx)
 }
 
 func (s *Session) declareGathered(ctx context.Context) error {
@@ -54,17 +54,17 @@ func (s *Session) declareGathered(ctx context.Context) error {
 	return err
 }
 
-// runOutstanding runs a main that was declared and never called.
-func (s *Session) runOutstanding(ctx context.Context) error {
+// runPendingMain runs a main that was declared and never called.
+func (s *Session) runPendingMain(ctx context.Context) error {
 	if s.inputsOf(ctx).gathered != nil {
 		if err := s.declareGathered(ctx); err != nil {
 			return err
 		}
 	}
-	if !s.mainIsIdle {
+	if !s.mainIsPending {
 		return nil
 	}
-	s.mainIsIdle = false
+	s.mainIsPending = false
 	s.scope.Lock()
 	main, ok := s.checker.Lookup("main").(*types.Func)
 	s.scope.Unlock()
@@ -102,7 +102,8 @@ func (s *Session) compileProgram(source *modules.Package) (initialise func(), er
 	}
 	var changed []string
 	for _, obj := range append(unit.ImportNames(), unit.Defined...) {
-		if s.bind(obj) {
+		replaced := s.bind(obj)
+		if replaced {
 			changed = append(changed, obj.Name())
 		}
 	}

@@ -75,8 +75,11 @@ func relatedGroups(packages []*modules.Package) [][]*modules.Package {
 	for i, p := range packages {
 		for _, path := range p.Imports {
 			joined, isListed := groupOf[path]
+			if !isListed {
+				continue
+			}
 			for member, group := range groupOf {
-				if isListed && group == joined {
+				if group == joined {
 					groupOf[member] = i
 				}
 			}

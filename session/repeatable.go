@@ -6,14 +6,12 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"reflect"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/weir/weir/session/internal/check"
-	"github.com/weir/weir/tables"
 	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
@@ -23,8 +21,6 @@ var readingSources = []string{"Col", "EmptyTable", "Follow", "Format", "Formula"
 
 // queryTypes are what a query is made of. A method of one that gives another changes nothing.
 var queryTypes = []string{"Table", "Grouped", "Intervals", "Chart", "Input"}
-
-var tablesPath = reflect.TypeFor[tables.Table]().PkgPath()
 
 // usedInFormula finds the names that a formula calls, or takes a member of.
 var usedInFormula = lazyregexp.New(`([\pL_][\pL\pN_]*)\s*[(.]`)
@@ -49,7 +45,7 @@ func (s *Session) withWatchStatement(ctx context.Context, unit *check.Unit) cont
 		return ctx
 	}
 	fn, ok := typeutil.Callee(unit.Info, call).(*types.Func)
-	if !ok || fn.Name() != "Watch" || !isPredeclared(fn) && !isQueryMethod(fn) {
+	if !ok || !isWatch(fn) {
 		return ctx
 	}
 	return context.WithValue(ctx, watchStatementKey{}, watchStatement{s, unit, call})
@@ -103,6 +99,11 @@ func (w watchStatement) mayHaveEffects(text string) bool {
 
 func isPredeclared(fn *types.Func) bool {
 	return check.Receiver(fn) == nil && fn.Pkg() != nil && fn.Pkg().Path() == check.Provided
+}
+
+// isWatch reports whether fn is weir's Watch, as a function or as a method.
+func isWatch(fn *types.Func) bool {
+	return fn.Name() == "Watch" && (isPredeclared(fn) || isQueryMethod(fn))
 }
 
 func isQueryMethod(fn *types.Func) bool {

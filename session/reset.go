@@ -29,7 +29,7 @@ func (s *Session) Reset(ctx context.Context) error {
 			loaded.(*importedPackage).dormant.Store(true)
 		}
 		s.declarations = nil
-		s.mainIsIdle = false
+		s.mainIsPending = false
 		clear(s.refused)
 		clear(s.comments)
 		inputs := s.inputsOf(ctx)

@@ -31,10 +31,10 @@ type result struct {
 // A lastResult is what "it" stands for. Session.scope guards it.
 type lastResult struct {
 	result
-	// brief is set if it may hold a table, which must be free to go when its variables do.
-	brief   bool
-	offered bool // it has been bound, so a collection may have found it in use
-	expired bool
+	// shortLived is set if it may hold a table, which must be free to go when its variables do.
+	shortLived bool
+	offered    bool // it has been bound, so a collection may have found it in use
+	expired    bool
 }
 
 func resultOf(unit *check.Unit, values []reflect.Value) result {
@@ -60,7 +60,8 @@ func (s *Session) keepResult(ctx context.Context, r result) {
 	defer s.scope.Unlock()
 	last := &s.inputsOf(ctx).last
 	s.dropResult(last)
-	*last = lastResult{result: r, brief: mayHoldTable(reflect.TypeOf(r.value.Interface()), map[reflect.Type]bool{})}
+	dynamicType := reflect.TypeOf(r.value.Interface())
+	*last = lastResult{result: r, shortLived: mayHoldTable(dynamicType, map[reflect.Type]bool{})}
 }
 
 // offerResult binds "it" if src mentions it and the script has none of its own. It
@@ -81,16 +82,16 @@ func (s *Session) offerResult(last *lastResult, src string) (withdraw func(), of
 	}, true
 }
 
-// expireResult drops a brief result, for a statement that does not use it. It needs s.scope.
+// expireResult drops a short-lived result, for a statement that does not use it. It needs s.scope.
 func (s *Session) expireResult(last *lastResult) {
-	if last.brief {
+	if last.shortLived {
 		s.dropResult(last)
 		last.expired = true
 	}
 }
 
 func (s *Session) dropResult(last *lastResult) {
-	if last.brief && last.offered {
+	if last.shortLived && last.offered {
 		tables.Control(s.engine).Collect()
 	}
 	*last = lastResult{}
@@ -126,7 +127,7 @@ func mayHoldTable(t reflect.Type, seen map[reflect.Type]bool) bool {
 	case reflect.Map:
 		return mayHoldTable(t.Key(), seen) || mayHoldTable(t.Elem(), seen)
 	case reflect.Struct:
-		if strings.HasPrefix(t.PkgPath(), reflect.TypeFor[tables.Table]().PkgPath()) {
+		if strings.HasPrefix(t.PkgPath(), tablesPath) {
 			return true
 		}
 		for f := range t.Fields() {

@@ -17,26 +17,27 @@ const serialName = "serial-1"
 
 // serial runs jobs one at a time, in the order that they were asked for.
 //
-// A job that sits in a long wait lets the next go ahead. That one runs on a
-// stand-in goroutine of the same name rather than on the waiter's stack, where
-// it would keep the waiter from ending if it came to wait too.
+// A job runs only while it holds the token. One that sits in a long wait gives the
+// token up (see idle), and so lets the next go ahead. That one runs on a temporary
+// goroutine of the same name rather than on the waiter's stack, where it would
+// keep the waiter from ending if it came to wait too.
 type serial struct {
-	baton   chan struct{} // holds a token while a job runs; waiters are served in order
-	jobs    chan func()   // for the resident goroutine
-	stopped chan struct{}
-	engaged bool // the resident has a job; guarded by the baton
+	token   chan struct{} // a lock, taken by sending, whose waiters are served in order
+	jobs    chan func()   // for the permanent goroutine
+	stopped chan struct{} // closed when that has ended
+	busy    bool          // it has a job; guarded by the token
 
 	// life ends when the process is to exit, and clients' jobs with it, since the
-	// console's job may need the baton back before it can end.
-	life context.Context
-	shut context.CancelFunc
+	// console's job may need the token back before it can end.
+	life    context.Context
+	endLife context.CancelFunc
 
-	// opened is closed, by letIn, once clients may queue.
-	opened <-chan struct{}
-	letIn  context.CancelFunc
+	// Clients may queue once admitClients has closed clientsAdmitted.
+	clientsAdmitted chan struct{}
+	admitClients    func()
 
-	mu    sync.Mutex
-	begun []*job // those not yet over; the last was the latest to take the baton
+	mu    sync.Mutex // guards begun, and the idle of each job
+	begun []*job     // those not yet over; the last was the latest to take the token
 }
 
 type job struct {
@@ -46,14 +47,14 @@ type job struct {
 	idle      bool
 }
 
+// startSerial keeps clients waiting for the first job of the session's own if ownFirst is set.
 func startSerial(ownFirst bool) *serial {
-	s := &serial{baton: make(chan struct{}, 1), jobs: make(chan func()), stopped: make(chan struct{})}
-	s.life, s.shut = context.WithCancel(context.Background())
-	closed, letIn := context.WithCancel(context.Background())
-	s.opened = closed.Done()
-	s.letIn = letIn
+	s := &serial{token: make(chan struct{}, 1), jobs: make(chan func()), stopped: make(chan struct{})}
+	s.life, s.endLife = context.WithCancel(context.Background())
+	s.clientsAdmitted = make(chan struct{})
+	s.admitClients = sync.OnceFunc(func() { close(s.clientsAdmitted) })
 	if !ownFirst {
-		letIn()
+		s.admitClients()
 	}
 	go exec.RunAs(serialName, func() {
 		defer close(s.stopped)
@@ -70,49 +71,49 @@ func (s *serial) stop() {
 	<-s.stopped
 }
 
-// run calls f on serial-1, with a context that outlives it unless it is cut short.
-func (s *serial) run(asker context.Context, f func(context.Context) error) error {
-	if host.ClientIn(asker) != nil {
+// run calls f on serial-1, and waits for it. The context of f is cancelled if caller
+// is meanwhile. Otherwise it stays live, for the goroutines that f has started.
+func (s *serial) run(caller context.Context, f func(context.Context) error) error {
+	if host.ClientIn(caller) != nil {
 		select {
-		case <-s.opened:
-		case <-asker.Done():
-			return interruption{"", asker.Err()}
+		case <-s.clientsAdmitted:
+		case <-caller.Done():
+			return interruption{"", caller.Err()}
 		}
 	}
 	select {
-	case s.baton <- struct{}{}:
-		s.letIn()
-	case <-asker.Done():
-		return interruption{"", asker.Err()}
+	case s.token <- struct{}{}:
+		s.admitClients()
+	case <-caller.Done():
+		return interruption{"", caller.Err()}
 	}
 	done := make(chan error)
-	perform := func() { done <- s.perform(asker, f) }
-	resident := !s.engaged
-	s.engaged = true
-	if resident {
-		s.jobs <- perform
-	} else {
+	perform := func() { done <- s.perform(caller, f) }
+	defer func() { <-s.token }()
+	if s.busy { // with a job that is idle
 		go exec.RunAs(serialName, perform)
+		return <-done
 	}
+	s.busy = true
+	s.jobs <- perform
 	err := <-done
-	s.engaged = s.engaged && !resident
-	<-s.baton
+	s.busy = false
 	return err
 }
 
-func (s *serial) perform(asker context.Context, f func(context.Context) error) error {
-	j := &job{goroutine: goid.Get(), client: host.ClientIn(asker)}
+func (s *serial) perform(caller context.Context, f func(context.Context) error) error {
+	j := &job{goroutine: goid.Get(), client: host.ClientIn(caller)}
 	ctx, cancel := rt.StatementContext(host.WithClient(context.Background(), j.client))
 	j.cancel = cancel
-	defer context.AfterFunc(asker, func() {
-		cancel(asker.Err())
-		s.shutIfExit(j.client, context.Cause(asker))
+	defer context.AfterFunc(caller, func() {
+		cancel(caller.Err())
+		s.endLifeIfExit(j.client, context.Cause(caller))
 	})()
 	if j.client != nil {
 		defer context.AfterFunc(s.life, func() { cancel(context.Canceled) })()
 	}
-	s.note(j, false)
-	err := asker.Err()
+	s.makeLatest(j, false)
+	err := caller.Err()
 	if err == nil {
 		err = f(ctx)
 	}
@@ -122,28 +123,29 @@ func (s *serial) perform(asker context.Context, f func(context.Context) error) e
 	return outcome(err, context.Cause(ctx))
 }
 
-func (s *serial) shutIfExit(client host.Client, cause error) {
+func (s *serial) endLifeIfExit(client host.Client, cause error) {
 	if client == nil && errors.Is(cause, host.ErrExit) {
-		s.shut()
+		s.endLife()
 	}
 }
 
-// note makes j the latest job.
-func (s *serial) note(j *job, idle bool) {
+// makeLatest puts j at the end of s.begun.
+func (s *serial) makeLatest(j *job, idle bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	j.idle = idle
-	s.begun = append(slices.DeleteFunc(s.begun, func(other *job) bool { return other == j }), j)
+	s.begun = slices.DeleteFunc(s.begun, func(other *job) bool { return other == j })
+	s.begun = append(s.begun, j)
 }
 
 // idle calls wait, and lets other jobs run meanwhile if the caller is the running one.
 func (s *serial) idle(wait func()) {
 	if j := s.own(); j != nil {
-		s.note(j, true)
-		<-s.baton
+		s.makeLatest(j, true)
+		<-s.token
 		defer func() {
-			s.baton <- struct{}{}
-			s.note(j, false)
+			s.token <- struct{}{}
+			s.makeLatest(j, false)
 		}()
 	}
 	wait()
@@ -154,8 +156,10 @@ func (s *serial) idle(wait func()) {
 func (s *serial) own() *job {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if i := slices.IndexFunc(s.begun, func(j *job) bool { return j.goroutine == goid.Get() && !j.idle }); i >= 0 {
-		return s.begun[i]
+	for _, j := range s.begun {
+		if j.goroutine == goid.Get() && !j.idle {
+			return j
+		}
 	}
 	return nil
 }
@@ -167,7 +171,7 @@ func (s *serial) interrupt(client host.Client, cause error) bool {
 	i := slices.IndexFunc(s.begun, func(j *job) bool { return j.client == client })
 	if i >= 0 {
 		s.begun[i].cancel(cause)
-		s.shutIfExit(client, cause)
+		s.endLifeIfExit(client, cause)
 	}
 	return i >= 0
 }

@@ -20,7 +20,7 @@ func (s *Session) Engine() *tables.Engine { return s.engine }
 func (s *Session) Concurrent() *exec.Pool { return s.concurrent }
 
 // RunMain runs a main that was declared and that nothing has called.
-func (s *Session) RunMain(ctx context.Context) error { return s.serial.run(ctx, s.runOutstanding) }
+func (s *Session) RunMain(ctx context.Context) error { return s.serial.run(ctx, s.runPendingMain) }
 
 // Tables gives the script's variables that hold a table, as serial-1 finds them.
 func (s *Session) Tables(ctx context.Context) (map[string]*tables.Table, error) {

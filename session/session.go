@@ -1,8 +1,17 @@
 // Package session runs Go scripts over an engine's tables.
+// It serves the weir command alone, and may change in any release.
 //
 // Each input is split into statements, checked with go/types, lowered to a
-// subset of Go that yaegi runs right, and run on the goroutine serial-1.
-// It serves the weir command alone, and may change in any release.
+// subset of Go that yaegi runs right, and run. Start at [Session.Eval], and follow
+// it into eval.go. host.go is the way back, by which the engine calls script code.
+//
+// Three things keep a session consistent:
+//
+//   - Inputs run one at a time, on the goroutine serial-1 (serial.go).
+//   - Script code runs in turns, which package rt gives out. The values of the
+//     script's variables are read and written in a turn.
+//   - Session.scope guards what names mean. Any goroutine may take it, in a turn
+//     or not. It is never held while script code runs.
 package session
 
 import (
@@ -98,12 +107,12 @@ type Session struct {
 	imports sync.Map // from a path to its *importedPackage; written on serial-1
 
 	// These belong to serial-1.
-	inputs       inputState
-	declarations []*declaration
-	comments     map[split.Piece]string // those right above declarations
-	refused      map[string]bool        // names whose declarations mentioned something undefined
-	initialised  map[string]bool        // paths of the packages whose initialisation has ever begun
-	mainIsIdle   bool                   // main is declared and nothing has mentioned it
+	inputs        inputState
+	declarations  []*declaration
+	comments      map[split.Piece]string // those right above declarations
+	refused       map[string]bool        // names whose declarations mentioned something undefined
+	initialised   map[string]bool        // paths of the packages whose initialisation has ever begun
+	mainIsPending bool                   // main is declared and nothing has mentioned it
 }
 
 // New starts a session. Close it to stop its goroutines.
@@ -112,14 +121,27 @@ func New(config Config) *Session {
 		config.ConcurrentWorkers = 4
 	}
 	s := &Session{
-		display: config.Display, exited: config.Exited, interactive: config.Interactive, notice: config.Engine.Notice, types: bridge.New(),
-		concurrent: exec.NewPool("concurrent", config.ConcurrentWorkers), initialised: map[string]bool{},
-		serial: startSerial(config.ScriptFirst), refused: map[string]bool{}, comments: map[split.Piece]string{}, inputs: inputState{journal: newJournal(config.Keep)},
+		display:     config.Display,
+		notice:      config.Engine.Notice,
+		exited:      config.Exited,
+		interactive: config.Interactive,
+		concurrent:  exec.NewPool("concurrent", config.ConcurrentWorkers),
+		serial:      startSerial(config.ScriptFirst),
+		types:       bridge.New(),
+		inputs:      inputState{journal: newJournal(config.Keep)},
+		comments:    map[split.Piece]string{},
+		refused:     map[string]bool{},
+		initialised: map[string]bool{},
 	}
 	s.runtime = rt.New(s.crash)
 	s.process = process.New(s.runtime, process.Config{
-		Stdin: config.Stdin, Stdout: config.Stdout, Stderr: config.Stderr, Args: config.Args,
-		Exit: s.exit, Redirect: s.redirect, Terminal: config.Terminal,
+		Stdin:    config.Stdin,
+		Stdout:   config.Stdout,
+		Stderr:   config.Stderr,
+		Terminal: config.Terminal,
+		Args:     config.Args,
+		Exit:     s.exit,
+		Redirect: s.redirect,
 	})
 	if s.display == nil {
 		s.display = csvDisplay{s.process.Stdout}
@@ -130,13 +152,23 @@ func New(config Config) *Session {
 	if config.Engine.Stdout == nil {
 		config.Engine.Stdout = s.process.Stdout
 	}
-	config.Engine.Host, config.Engine.Pools = engineHost{s}, []*exec.Pool{s.concurrent}
-	config.Engine.Formats, config.Engine.Brokers, config.Engine.Notice = formats(), brokers(), s.notify
+	config.Engine.Host = engineHost{s}
+	config.Engine.Pools = []*exec.Pool{s.concurrent}
+	config.Engine.Formats = formats()
+	config.Engine.Brokers = brokers()
+	config.Engine.Notice = s.notify
 	s.engine = tables.New(config.Engine)
 	s.checker = check.New(s.types, s.loadPackage)
 	s.program = lower.NewProgram(s.types, s.checker, s.runtime, lower.Hooks{
-		Roles: roles, Adapt: s.adapt, File: s.process.Stream, Locals: s.withLocals, Dropped: tables.Control(s.engine).Collect,
-		Overlooks: s.process.Overlooks, Made: s.made, Defer: s.postpone, Print: func(text string) { fmt.Fprint(s.process.Stderr, text) },
+		Roles:     roles,
+		Adapt:     s.adapt,
+		File:      s.process.Stream,
+		Overlooks: s.process.Overlooks,
+		Locals:    s.withLocals,
+		Made:      s.made,
+		Dropped:   tables.Control(s.engine).Collect,
+		Defer:     s.postpone,
+		Print:     func(text string) { fmt.Fprint(s.process.Stderr, text) },
 	})
 	return s
 }
@@ -175,7 +207,7 @@ func (s *Session) evalInput(ctx context.Context, file string, line int, src stri
 // failure of a live table or goroutine.
 func (s *Session) Finish(ctx context.Context) error {
 	return s.serial.run(ctx, func(ctx context.Context) error {
-		if err := s.runOutstanding(ctx); err != nil {
+		if err := s.runPendingMain(ctx); err != nil {
 			return err
 		}
 		if err := s.checkMain(ctx); err != nil {
@@ -195,7 +227,8 @@ func (s *Session) Finish(ctx context.Context) error {
 // Close stops the script's goroutines and live tables. It must not overlap Eval or Finish.
 func (s *Session) Close() {
 	s.closing.Do(func() {
-		if err := s.Flush(context.Background()); err != nil && !s.Announced(err) { // while formulas can still call the script
+		err := s.Flush(context.Background()) // while formulas can still call the script
+		if err != nil && !s.Announced(err) {
 			s.notice(err.Error())
 		}
 		s.runtime.Close()
@@ -222,7 +255,8 @@ func (s *Session) exit(code int) error {
 // running input, which may be waiting for that goroutine. A client's never ends the process.
 func (s *Session) crash(ctx context.Context, err error) {
 	owner := host.ClientIn(ctx)
-	if s.serial.interrupt(owner, err) {
+	stoppedInput := s.serial.interrupt(owner, err)
+	if stoppedInput {
 		return
 	}
 	if owner == nil {

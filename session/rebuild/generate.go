@@ -123,7 +123,8 @@ func (b *build) place(files map[string]string, pkg *packages.Package, name, text
 	importPath := path.Join(parent, name)
 	for isInternal(parent) {
 		leavesInternal := path.Base(parent) == "internal"
-		dir, parent = filepath.Dir(dir), path.Dir(parent)
+		dir = filepath.Dir(dir)
+		parent = path.Dir(parent)
 		if leavesInternal {
 			files[filepath.Join(dir, name, "listing.go")] = fmt.Sprintf(relayLayout, importPath)
 			importPath = path.Join(parent, name)

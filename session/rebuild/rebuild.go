@@ -90,7 +90,8 @@ func (b *build) run() error {
 		return err
 	}
 	args := append([]string{"build"}, buildFlags()...)
-	if err := b.goCommand(append(args, "-overlay", overlay, "-ldflags", "-s -w", "-o", b.binary(), ".")...).Run(); err != nil {
+	args = append(args, "-overlay", overlay, "-ldflags", "-s -w", "-o", b.binary(), ".")
+	if err := b.goCommand(args...).Run(); err != nil {
 		return fmt.Errorf("go build: %w", err)
 	}
 	return inputs.save(b.stampFile())

@@ -84,10 +84,14 @@ func (s stamp) save(file string) error {
 	return os.WriteFile(file, text, 0o600)
 }
 
+// isCurrent reports whether the cache has the binary, and nothing that it was built from has changed.
 func (b *build) isCurrent() bool {
-	var saved stamp
 	text, err := os.ReadFile(b.stampFile())
-	if err != nil || json.Unmarshal(text, &saved) != nil || stateOf(b.binary()) == "" {
+	if err != nil || stateOf(b.binary()) == "" {
+		return false
+	}
+	var saved stamp
+	if err := json.Unmarshal(text, &saved); err != nil {
 		return false
 	}
 	for name, state := range saved {

@@ -136,7 +136,8 @@ func (b *build) resolve() (patterns []string, err error) {
 		}
 		path, _, hasVersion := strings.Cut(pkg, "@")
 		patterns = append(patterns, path)
-		if hasVersion || !b.local.contain(path) && !b.provides(path) {
+		isAvailable := !hasVersion && (b.local.contain(path) || b.provides(path))
+		if !isAvailable {
 			wanted = append(wanted, pkg)
 		}
 	}

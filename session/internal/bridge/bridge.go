@@ -1,4 +1,6 @@
-// Package bridge translates between the checker's types and the runtime's.
+// Package bridge translates between the checker's types (go/types) and the
+// runtime's (reflect). [Types.Checked] describes a compiled type to the checker,
+// and [Types.Runtime] makes the runtime's type for one that a script wrote.
 package bridge
 
 import (

@@ -41,7 +41,8 @@ func (b *Types) addMethods(named *types.Named, t reflect.Type) {
 		if _, byValue := t.MethodByName(m.Name); !byValue {
 			receiver = types.NewPointer(named)
 		}
-		named.AddMethod(types.NewFunc(0, pkg, m.Name, b.signature(types.NewParam(0, pkg, "", receiver), m.Type, 1)))
+		signature := b.signature(types.NewParam(0, pkg, "", receiver), m.Type, 1)
+		named.AddMethod(types.NewFunc(0, pkg, m.Name, signature))
 	}
 }
 
@@ -73,6 +74,7 @@ func (b *Types) structure(t reflect.Type) types.Type {
 	return types.Universe.Lookup(t.Kind().String()).Type()
 }
 
+// signature describes the function type t without its first skip parameters.
 func (b *Types) signature(receiver *types.Var, t reflect.Type, skip int) *types.Signature {
 	var in, out []*types.Var
 	for i := skip; i < t.NumIn(); i++ {

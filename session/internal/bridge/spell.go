@@ -37,7 +37,8 @@ func (s speller) spell(t types.Type) string {
 	case *types.Map:
 		return "map[" + s.spell(t.Key()) + "]" + s.spell(t.Elem())
 	case *types.Chan:
-		return [...]string{types.SendRecv: "chan ", types.SendOnly: "chan<- ", types.RecvOnly: "<-chan "}[t.Dir()] + s.spell(t.Elem())
+		prefixes := [...]string{types.SendRecv: "chan ", types.SendOnly: "chan<- ", types.RecvOnly: "<-chan "}
+		return prefixes[t.Dir()] + s.spell(t.Elem())
 	case *types.Signature:
 		return "func" + s.signature(t)
 	case *types.Struct:

@@ -10,11 +10,24 @@ import (
 
 // builtinSignatures spells what go/types has no one type for.
 var builtinSignatures = map[string]string{
-	"append": "(slice []T, elems ...T) []T", "cap": "(v T) int", "clear": "(mapOrSlice T)", "close": "(c chan<- T)",
-	"complex": "(re, im float64) complex128", "copy": "(dst, src []T) int", "delete": "(m map[K]V, key K)",
-	"imag": "(c complex128) float64", "len": "(v T) int", "make": "(T, size ...int) T", "max": "(x T, more ...T) T",
-	"min": "(x T, more ...T) T", "new": "(T) *T", "panic": "(v any)", "print": "(args ...any)", "println": "(args ...any)",
-	"real": "(c complex128) float64", "recover": "() any",
+	"append":  "(slice []T, elems ...T) []T",
+	"cap":     "(v T) int",
+	"clear":   "(mapOrSlice T)",
+	"close":   "(c chan<- T)",
+	"complex": "(re, im float64) complex128",
+	"copy":    "(dst, src []T) int",
+	"delete":  "(m map[K]V, key K)",
+	"imag":    "(c complex128) float64",
+	"len":     "(v T) int",
+	"make":    "(T, size ...int) T",
+	"max":     "(x T, more ...T) T",
+	"min":     "(x T, more ...T) T",
+	"new":     "(T) *T",
+	"panic":   "(v any)",
+	"print":   "(args ...any)",
+	"println": "(args ...any)",
+	"real":    "(c complex128) float64",
+	"recover": "() any",
 }
 
 // Signature spells the function that src breaks off at the start of an argument of, or gives "".
@@ -28,7 +41,8 @@ func (c *Checker) Signature(src string, qualifier types.Qualifier) string {
 		name := ""
 		typ := info.TypeOf(call.Fun)
 		if callee := typeutil.Callee(info, call); callee != nil {
-			name, typ = callee.Name(), callee.Type()
+			name = callee.Name()
+			typ = callee.Type()
 			if _, ok := callee.(*types.Builtin); ok && builtinSignatures[name] != "" {
 				return "func " + name + builtinSignatures[name]
 			}

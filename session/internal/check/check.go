@@ -2,6 +2,9 @@
 //
 // All inputs share one package. Its scope is emptied for each, and the names of
 // earlier inputs are put in the scope around it, so a redefinition is only shadowing.
+//
+// Start at [Checker.Statement] and [Checker.Declarations]. unfinished.go and
+// callsite.go check broken-off input, for completion. A Checker is for one goroutine at a time.
 package check
 
 import (
@@ -113,7 +116,7 @@ func parse(pkg *types.Package, pieces []split.Piece, before, after string) (*Uni
 	u := &Unit{Package: pkg, Fset: token.NewFileSet(), Pieces: pieces}
 	for i, p := range pieces {
 		file, err := parser.ParseFile(u.Fset, p.File, before+p.Text+after, parser.SkipObjectResolution)
-		if list := (scanner.ErrorList{}); errors.As(err, &list) {
+		if list, failed := errors.AsType[scanner.ErrorList](err); failed {
 			line := min(list[0].Pos.Line-1, strings.Count(strings.TrimSpace(p.Text), "\n"))
 			return nil, &Error{File: p.File, Line: p.Line + line, Message: "syntax error: " + list[0].Msg, Piece: i}
 		}
@@ -144,8 +147,8 @@ func (c *Checker) run(u *Unit, skipBodies bool, tolerate func(types.Error) bool)
 		FileVersions: map[*ast.File]string{},
 	}
 	var first *Error
-	continued := false
-	config := types.Config{Context: c.types.Context, Sizes: types.SizesFor("gc", runtime.GOARCH), IgnoreFuncBodies: skipBodies, Error: func(err error) {
+	continued := false // the indented lines that come next belong to first
+	noteError := func(err error) {
 		var e types.Error
 		errors.As(err, &e)
 		switch {
@@ -157,14 +160,21 @@ func (c *Checker) run(u *Unit, skipBodies bool, tolerate func(types.Error) bool)
 			first = u.ErrorAt(e.Pos, e.Msg+c.hint(e.Msg))
 			continued = true
 			if name, ok := strings.CutPrefix(e.Msg, "undefined: "); ok {
-				first.Undefined, first.Declares = name, Declares(u.Files[first.Piece])
+				first.Undefined = name
+				first.Declares = Declares(u.Files[first.Piece])
 			}
 		default:
 			continued = false
 		}
-	}}
-	config.Importer = importer{c}
-	config.GoVersion = u.goVersion
+	}
+	config := types.Config{
+		Context:          c.types.Context,
+		GoVersion:        u.goVersion,
+		IgnoreFuncBodies: skipBodies,
+		Error:            noteError,
+		Importer:         importer{c},
+		Sizes:            types.SizesFor("gc", runtime.GOARCH),
+	}
 	_ = types.NewChecker(&config, u.Fset, u.Package, u.Info).Files(u.Files) // Errors went to config.Error.
 	if first != nil {
 		return first
@@ -202,9 +212,13 @@ func (c *Checker) surroundings(u *Unit) *types.Scope {
 		case *ast.Ident:
 			resolve(n.Name, false)
 		case *ast.SelectorExpr:
-			if id, ok := n.X.(*ast.Ident); !ok {
+			id, isName := n.X.(*ast.Ident)
+			if !isName {
 				ast.Inspect(n.X, visit)
-			} else if pkg, ok := resolve(id.Name, true).(*types.PkgName); ok {
+				return false
+			}
+			qualifier := resolve(id.Name, true)
+			if pkg, ok := qualifier.(*types.PkgName); ok {
 				c.Member(pkg.Imported().Path(), n.Sel.Name)
 			}
 			return false

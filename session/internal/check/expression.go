@@ -12,7 +12,8 @@ import (
 func (c *Checker) Expression(piece split.Piece) (ast.Expr, *types.Info, error) {
 	u, err := parse(c.pkg, []split.Piece{piece}, "package main; func _() { (", ")\n}")
 	if err != nil {
-		if _, notStatement := parse(c.pkg, []split.Piece{piece}, "package main; func _() { ", "\n}"); notStatement == nil {
+		_, statementErr := parse(c.pkg, []split.Piece{piece}, "package main; func _() { ", "\n}")
+		if statementErr == nil {
 			err = &Error{File: piece.File, Line: piece.Line, Message: "this is a statement, and only an expression has a type"}
 		}
 		return nil, nil, err

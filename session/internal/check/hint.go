@@ -2,10 +2,10 @@ package check
 
 import (
 	"go/types"
-	"maps"
-	"regexp"
-	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
 
 	"github.com/weir/weir/tables/host/lazyregexp"
 )
@@ -28,9 +28,11 @@ func (c *Checker) hint(message string) string {
 	}
 	name, candidates := c.candidates(message)
 	best := ""
-	bestDistance := (len(name)+2)/3 + 1
+	length := utf8.RuneCountInString(name)
+	bestDistance := (length+2)/3 + 1
 	for _, candidate := range candidates {
-		if d := distance(strings.ToLower(name), strings.ToLower(candidate)); d < min(bestDistance, len(name)) && candidate != name {
+		d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		if d < min(bestDistance, length) && candidate != name {
 			best = candidate
 			bestDistance = d
 		}
@@ -61,6 +63,9 @@ func (c *Checker) groupedMethod(message string) (string, bool) {
 	return match[1], types.NewMethodSet(grouped).Lookup(nil, match[1]) != nil
 }
 
+var missingMember = lazyregexp.New(`\(type \*?(?:\w+\.)?(\w+) has no field or method (\w+)\)$`)
+
+// candidates gives the name that a message says is missing, and the names that might have been meant.
 func (c *Checker) candidates(message string) (name string, candidates []string) {
 	if undefined, ok := strings.CutPrefix(message, "undefined: "); ok && !strings.Contains(undefined, " ") {
 		qualifier, member, qualified := strings.Cut(undefined, ".")
@@ -69,7 +74,7 @@ func (c *Checker) candidates(message string) (name string, candidates []string) 
 		}
 		return member, c.Members(c.PackagePath(qualifier))
 	}
-	match := regexp.MustCompile(`\(type \*?(?:\w+\.)?(\w+) has no field or method (\w+)\)$`).FindStringSubmatch(message)
+	match := missingMember.FindStringSubmatch(message)
 	if match == nil {
 		return "", nil
 	}
@@ -83,47 +88,4 @@ func (c *Checker) candidates(message string) (name string, candidates []string) 
 		}
 	}
 	return match[2], candidates
-}
-
-// PackagePath returns the path of the package that a name stands for, or nothing.
-func (c *Checker) PackagePath(name string) string {
-	obj := c.names[name]
-	if obj == nil {
-		obj = c.implicitImport(c.pkg, name)
-	}
-	if pkg, ok := obj.(*types.PkgName); ok {
-		return pkg.Imported().Path()
-	}
-	return ""
-}
-
-// Members lists the members of the package with the given path.
-func (c *Checker) Members(path string) []string {
-	switch lib := c.library(path); {
-	case lib == nil:
-		return nil
-	case lib.members == nil:
-		return lib.pkg.Scope().Names()
-	default:
-		return slices.Sorted(maps.Keys(lib.members))
-	}
-}
-
-// distance counts the insertions, deletions and substitutions that turn a into b.
-func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -44,6 +45,7 @@ func (c *Checker) library(path string) *library {
 // Generic lists the packages loaded from source so far, oldest first.
 func (c *Checker) Generic() []*Unit { return c.generic }
 
+// implicitImport gives the package that a script may use by name with no import, or nil.
 func (c *Checker) implicitImport(into *types.Package, name string) types.Object {
 	path, ok := symbols.Path(name)
 	if name == Provided {
@@ -109,6 +111,7 @@ func (c *Checker) Member(path, name string) types.Object {
 	return scope.Lookup(name)
 }
 
+// describe gives the checker's view of v, a member of a compiled package.
 func (c *Checker) describe(pkg *types.Package, name string, v reflect.Value) (obj types.Object) {
 	switch entry := v.Interface().(type) {
 	case symbols.TypeName:
@@ -145,4 +148,28 @@ func (c *Checker) describe(pkg *types.Package, name string, v reflect.Value) (ob
 func (c *Checker) Compiled(obj types.Object) (reflect.Value, bool) {
 	v, ok := c.values[obj]
 	return v, ok
+}
+
+// PackagePath returns the path of the package that a name stands for, or nothing.
+func (c *Checker) PackagePath(name string) string {
+	obj := c.names[name]
+	if obj == nil {
+		obj = c.implicitImport(c.pkg, name)
+	}
+	if pkg, ok := obj.(*types.PkgName); ok {
+		return pkg.Imported().Path()
+	}
+	return ""
+}
+
+// Members lists the members of the package with the given path.
+func (c *Checker) Members(path string) []string {
+	switch lib := c.library(path); {
+	case lib == nil:
+		return nil
+	case lib.members == nil:
+		return lib.pkg.Scope().Names()
+	default:
+		return slices.Sorted(maps.Keys(lib.members))
+	}
 }

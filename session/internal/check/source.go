@@ -77,11 +77,14 @@ func (c *Checker) describeImports(file *ast.File) {
 	paths := map[string]string{}
 	for _, spec := range file.Imports {
 		path, _ := strconv.Unquote(spec.Path.Value)
-		if lib := c.library(path); lib != nil && spec.Name == nil {
+		lib := c.library(path)
+		switch {
+		case lib == nil: // the checker reports it
+		case spec.Name == nil:
 			paths[lib.pkg.Name()] = path
-		} else if lib != nil && spec.Name.Name != "." {
+		case spec.Name.Name != ".":
 			paths[spec.Name.Name] = path
-		} else {
+		default: // any bare name may be a member
 			for _, name := range c.Members(path) {
 				c.Member(path, name)
 			}

@@ -4,6 +4,8 @@
 // A compiled function writes only its own variables, but may read any memory
 // that the interpreted one would, at the same moments. So it needs a turn
 // exactly when that one does. Every operation, and its panic, is Go's own.
+//
+// Start at [Compile]. value.go says how values are held, and machine.go runs the result.
 package compile
 
 import (

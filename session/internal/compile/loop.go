@@ -22,7 +22,8 @@ func (c *compiler) repeat(label string, holds func(*frame) bool, head []stmt, bl
 	line := c.line(block.Lbrace)
 	return func(f *frame) flow {
 		for holds(f) {
-			if to := body(f); to != next && to != t.continued {
+			to := body(f)
+			if to != next && to != t.continued {
 				return t.after(to)
 			}
 			post(f)
@@ -53,9 +54,14 @@ func (c *compiler) rangeLoop(s *ast.RangeStmt, label string) []stmt {
 	require(x.typ.Kind() != reflect.Array || s.Value != nil) // Go might not evaluate it
 	over := c.temporary(x.typ)
 	counter := c.temporary(reflect.TypeFor[int]())
-	whole, at, i := over.read(), counter.read(), counter.index
+	whole := over.read()
+	at := counter.read()
+	i := counter.index
 	holds := func(f *frame) bool { return f.slots[i].int < whole.int(f) }
-	post := func(f *frame) flow { f.slots[i].int++; return next }
+	post := func(f *frame) flow {
+		f.slots[i].int++
+		return next
+	}
 	item := func() value { return element(whole, at, c.line(s.For)) }
 	switch {
 	case x.class() != integer:
@@ -98,7 +104,8 @@ func (c *compiler) rangeOverMap(s *ast.RangeStmt, m value, label string) stmt {
 		for k, v := range entries.get(m.typ).Seq2() {
 			f.slots[key.index].set(k)
 			f.slots[item.index].set(v)
-			if to := body(f); to != next && to != t.continued {
+			to := body(f)
+			if to != next && to != t.continued {
 				return t.after(to)
 			}
 			if f.machine.step() {

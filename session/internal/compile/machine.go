@@ -10,7 +10,7 @@ import (
 
 // A Thread is the goroutine that compiled code runs on. Its methods may panic to stop the code.
 type Thread interface {
-	// Poll is called every few thousand calls and turns of a loop.
+	// Poll is called every few thousand calls and iterations.
 	Poll()
 	// Allocating is called before text is made, once that adds up to more than a mebibyte.
 	Allocating(bytes int)
@@ -121,7 +121,7 @@ func (f *frame) reach(line int) {
 	f.machine.current = f
 }
 
-// step counts a call or a turn of a loop, and reports whether it is time to poll.
+// step counts a call or an iteration, and reports whether it is time to poll.
 func (m *machine) step() bool {
 	m.steps--
 	return m.steps < 0

@@ -16,10 +16,18 @@ func (c *compiler) entry(m value, e *ast.IndexExpr) value {
 	switch classOf(t) {
 	case integer:
 		i := c.temporary(t).index
-		return value{typ: t, int: func(f *frame) int64 { s := &f.slots[i]; find(f, s); return s.int }}
+		return value{typ: t, int: func(f *frame) int64 {
+			s := &f.slots[i]
+			find(f, s)
+			return s.int
+		}}
 	case float:
 		i := c.temporary(t).index
-		return value{typ: t, float: func(f *frame) float64 { s := &f.slots[i]; find(f, s); return s.float }}
+		return value{typ: t, float: func(f *frame) float64 {
+			s := &f.slots[i]
+			find(f, s)
+			return s.float
+		}}
 	}
 	return c.filled(t, func(f *frame, to *slot) { find(f, to) })
 }

@@ -110,13 +110,13 @@ func (c *compiler) index(e *ast.IndexExpr) value {
 // element gives x[at], for text, a slice or an array.
 func element(x, at value, line int) value {
 	index := at.intOperand()
-	isNatural := isUnsigned(at.typ)
+	isUnsignedIndex := isUnsigned(at.typ)
 	if x.class() == text {
 		return value{typ: reflect.TypeFor[byte](), int: func(f *frame) int64 {
 			s := x.text(f)
 			i := index.in(f)
 			if uint64(i) >= uint64(len(s)) {
-				f.failIndex(i, isNatural, len(s), line)
+				f.failIndex(i, isUnsignedIndex, len(s), line)
 			}
 			return int64(s[i])
 		}}
@@ -127,7 +127,7 @@ func element(x, at value, line int) value {
 		list := elements(f)
 		i := index.in(f)
 		if uint64(i) >= uint64(list.len) {
-			f.failIndex(i, isNatural, list.len, line)
+			f.failIndex(i, isUnsignedIndex, list.len, line)
 		}
 		return unsafe.Add(list.data, i*size)
 	})
@@ -145,9 +145,9 @@ func elementsOf(x value) func(*frame) header {
 }
 
 // failIndex has Go panic for an index that is out of range.
-func (f *frame) failIndex(i int64, isNatural bool, length, line int) {
+func (f *frame) failIndex(i int64, isUnsignedIndex bool, length, line int) {
 	f.reach(line)
-	if isNatural {
+	if isUnsignedIndex {
 		_ = make([]struct{}, length)[uint64(i)]
 	}
 	_ = make([]struct{}, length)[i]

@@ -189,19 +189,31 @@ func (v variable) assign(x value, then flow) stmt {
 	switch x.class() {
 	case integer:
 		source := x.intOperand()
-		return func(f *frame) flow { f.slots[i].int = source.in(f); return then }
+		return func(f *frame) flow {
+			f.slots[i].int = source.in(f)
+			return then
+		}
 	case float:
 		source := x.floatOperand()
-		return func(f *frame) flow { f.slots[i].float = source.in(f); return then }
+		return func(f *frame) flow {
+			f.slots[i].float = source.in(f)
+			return then
+		}
 	}
 	put := x.store()
-	return func(f *frame) flow { put(f, &f.slots[i]); return then }
+	return func(f *frame) flow {
+		put(f, &f.slots[i])
+		return then
+	}
 }
 
 func (v variable) zero() stmt {
 	var blank slot
 	blank.set(reflect.Zero(v.typ))
-	return func(f *frame) flow { f.slots[v.index] = blank; return next }
+	return func(f *frame) flow {
+		f.slots[v.index] = blank
+		return next
+	}
 }
 
 // filled gives the value of type t that fill leaves in a slot. It does not take numbers.
@@ -211,12 +223,23 @@ func (c *compiler) filled(t reflect.Type, fill store) value {
 	x := value{typ: t}
 	switch x.class() {
 	case boolean:
-		x.bool = func(f *frame) bool { s := &f.slots[i]; fill(f, s); return s.bool }
+		x.bool = func(f *frame) bool {
+			s := &f.slots[i]
+			fill(f, s)
+			return s.bool
+		}
 	case text:
-		x.text = func(f *frame) string { s := &f.slots[i]; fill(f, s); return s.text }
+		x.text = func(f *frame) string {
+			s := &f.slots[i]
+			fill(f, s)
+			return s.text
+		}
 	default:
 		address := held.read().address
-		x.address = func(f *frame) unsafe.Pointer { fill(f, &f.slots[i]); return address(f) }
+		x.address = func(f *frame) unsafe.Pointer {
+			fill(f, &f.slots[i])
+			return address(f)
+		}
 	}
 	return x
 }

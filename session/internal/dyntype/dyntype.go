@@ -41,7 +41,9 @@ func newType(pkgPath, name string, layout reflect.Type) *Type {
 	d := t.descriptor
 	*d = *descriptorOf(layout)
 	d.flags = d.flags&^(flagExtraStar|flagNamed) | flagUncommon
-	d.hash, d.str, d.ptrToThis = rand.Uint32(), nameOffset(name, 0), 0
+	d.hash = rand.Uint32()
+	d.str = nameOffset(name, 0)
+	d.ptrToThis = 0
 	if pkgPath != "" {
 		d.flags |= flagNamed
 		t.tail.pkgPath = nameOffset(pkgPath, 0)
@@ -84,7 +86,8 @@ func (t *Type) SetFields(pkgPath string, fields []reflect.StructField) {
 		if f.Anonymous {
 			flags |= nameEmbedded
 		}
-		list[i].name, list[i].typ = encodeName(f.Name, string(f.Tag), flags), descriptorOf(f.Type)
+		list[i].name = encodeName(f.Name, string(f.Tag), flags)
+		list[i].typ = descriptorOf(f.Type)
 	}
 	*part = structPart{encodeName(pkgPath, "", 0), list}
 }

@@ -44,10 +44,12 @@ func sampleOf[T, Part any](agree func(*Part, *tail) bool) sample {
 		// The runtime's tail is shorter than ours, so only a copy may be seen as one.
 		var end tail
 		const word = unsafe.Alignof(*d)
-		rest := unsafe.Add(unsafe.Pointer(d), unsafe.Sizeof(*d)+(unsafe.Sizeof(*new(Part))+word-1)/word*word)
+		partSize := (unsafe.Sizeof(*new(Part)) + word - 1) / word * word
+		rest := unsafe.Add(unsafe.Pointer(d), unsafe.Sizeof(*d)+partSize)
 		end.uncommon = *(*uncommon)(rest)
 		if t.Kind() == reflect.Func {
-			copy(end.params[:], unsafe.Slice((**descriptor)(unsafe.Add(rest, unsafe.Offsetof(end.params))), t.NumIn()+t.NumOut()))
+			params := (**descriptor)(unsafe.Add(rest, unsafe.Offsetof(end.params)))
+			copy(end.params[:], unsafe.Slice(params, t.NumIn()+t.NumOut()))
 		}
 		return tailAgrees(t, &end) && agree((*Part)(unsafe.Add(unsafe.Pointer(d), unsafe.Sizeof(*d))), &end)
 	}}
@@ -74,7 +76,8 @@ func samples() []sample {
 
 func checkSamples(list []sample) error {
 	for _, s := range list {
-		if d := descriptorOf(s.typ); !headAgrees(s.typ, d) || !s.agree(d) {
+		d := descriptorOf(s.typ)
+		if !headAgrees(s.typ, d) || !s.agree(d) {
 			return fmt.Errorf("this build's %s describes %s types in a way that weir does not know", runtime.Version(), s.typ.Kind())
 		}
 	}
@@ -83,8 +86,9 @@ func checkSamples(list []sample) error {
 
 func headAgrees(t reflect.Type, d *descriptor) bool {
 	const flags = flagUncommon | flagExtraStar | flagNamed
-	return d.size == t.Size() && int(d.align) == t.Align() && int(d.fieldAlign) == t.FieldAlign() &&
-		reflect.Kind(d.kind) == t.Kind() && d.flags&flags == flags && (d.equal != nil) == t.Comparable()
+	sameMemory := d.size == t.Size() && int(d.align) == t.Align() && int(d.fieldAlign) == t.FieldAlign()
+	sameKind := reflect.Kind(d.kind) == t.Kind() && d.flags&flags == flags
+	return sameMemory && sameKind && (d.equal != nil) == t.Comparable()
 }
 
 // tailAgrees fails if a part has changed size, since the tail has then moved.
@@ -95,7 +99,9 @@ func tailAgrees(t reflect.Type, end *tail) bool {
 	if t.Kind() == reflect.Interface {
 		methods = 0
 	}
-	return end.pkgPath != 0 && end.pkgPath == first.pkgPath && int(end.uncommon.methods) == methods && int(end.exported) == methods
+	samePackage := end.pkgPath != 0 && end.pkgPath == first.pkgPath
+	sameMethods := int(end.uncommon.methods) == methods && int(end.exported) == methods
+	return samePackage && sameMethods
 }
 
 // methodsAgree compares a method's entry with that of an interface that it implements.

@@ -41,7 +41,10 @@ type slot struct {
 }
 
 // PromiseUnused says that no value of t, or pointer to one, is used before its next SetMethods.
-func (t *Type) PromiseUnused() { t.unused, t.pointer.unused = true, true }
+func (t *Type) PromiseUnused() {
+	t.unused = true
+	t.pointer.unused = true
+}
 
 // MayBeUsed reports whether compiled code may have seen t with the methods that it has now.
 func (t *Type) MayBeUsed() bool { return !t.unused }

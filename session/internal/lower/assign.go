@@ -72,11 +72,16 @@ func (l *lowerer) askToJoin(x, y operand) {
 }
 
 // store assigns to an expression that is evaluated now.
-func (l *lowerer) store(e ast.Expr, value operand) { l.place(e).resolve(false)(value) }
+func (l *lowerer) store(e ast.Expr, value operand) {
+	store := l.place(e).resolve(false)
+	store(value)
+}
 
 func (l *lowerer) set(target, value operand) {
 	value = l.convert(value, target.typ)
-	if _, unnamed := target.typ.(*types.Basic); unnamed && hasInfo(target.typ, types.IsInteger|types.IsFloat) && token.IsIdentifier(target.text) {
+	_, isBasic := target.typ.(*types.Basic)
+	isPlainNumber := isBasic && hasInfo(target.typ, types.IsInteger|types.IsFloat)
+	if isPlainNumber && token.IsIdentifier(target.text) {
 		value.text = value.bare()
 	}
 	l.emit("%s = %s", target.text, value.text)
@@ -84,45 +89,3 @@ func (l *lowerer) set(target, value operand) {
 
 // discard evaluates x for the sake of its panic.
 func (l *lowerer) discard(x operand) { l.name(x) }
-
-// noteDrop tells the session when a top-level variable may have lost a table.
-func (l *lowerer) noteDrop(e ast.Expr, t types.Type) {
-	topLevel := contains(e, func(n ast.Node) bool {
-		id, _ := n.(*ast.Ident)
-		_, ok := l.variables[l.info.Uses[id]]
-		return ok
-	})
-	if topLevel && CanHoldTable(t) {
-		l.emit("%s()", l.symbol(reflect.ValueOf(l.hooks.Dropped)))
-	}
-}
-
-// CanHoldTable reports whether a value of type t might keep a table alive.
-func CanHoldTable(t types.Type) bool { return canHoldTable(t, map[types.Type]bool{}) }
-
-func canHoldTable(t types.Type, seen map[types.Type]bool) bool {
-	if named, ok := types.Unalias(t).(*types.Named); ok {
-		if pkg := named.Obj().Pkg(); seen[named] || pkg == nil || pkg.Path() == "time" {
-			return false
-		} else if pkg.Path() != "main" && !is[*types.Basic](t) {
-			return true
-		}
-		seen[named] = true
-	}
-	switch u := t.Underlying().(type) {
-	case *types.Basic:
-		return false
-	case *types.Map:
-		return canHoldTable(u.Key(), seen) || canHoldTable(u.Elem(), seen)
-	case interface{ Elem() types.Type }:
-		return canHoldTable(u.Elem(), seen)
-	case *types.Struct:
-		for f := range u.Fields() {
-			if canHoldTable(f.Type(), seen) {
-				return true
-			}
-		}
-		return false
-	}
-	return true
-}

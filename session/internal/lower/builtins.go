@@ -48,25 +48,27 @@ func (l *lowerer) builtin(name string, e *ast.CallExpr, args []operand) call {
 	case "append":
 		return l.append(args, e.Ellipsis.IsValid())
 	case "copy":
-		return l.function1(intType(), func(v []reflect.Value) reflect.Value { return reflect.ValueOf(reflect.Copy(v[0], v[1])) }, args...)
+		copyElements := func(v []reflect.Value) reflect.Value { return reflect.ValueOf(reflect.Copy(v[0], v[1])) }
+		return l.valueHelper(intType(), copyElements, args...)
 	case "delete":
 		m, _ := under[*types.Map](args[0].typ)
-		return l.procedure(func(v []reflect.Value) { v[0].SetMapIndex(v[1], reflect.Value{}) }, args[0], l.convert(args[1], m.Key()))
+		key := l.convert(args[1], m.Key())
+		return l.voidHelper(func(v []reflect.Value) { v[0].SetMapIndex(v[1], reflect.Value{}) }, args[0], key)
 	case "clear":
-		return l.procedure(func(v []reflect.Value) { v[0].Clear() }, args...)
+		return l.voidHelper(func(v []reflect.Value) { v[0].Clear() }, args...)
 	case "close":
-		return l.procedure(func(v []reflect.Value) { v[0].Close() }, args...)
+		return l.voidHelper(func(v []reflect.Value) { v[0].Close() }, args...)
 	case "min", "max":
-		return l.function1(l.typeOf(e), func(v []reflect.Value) reflect.Value { return extreme(v, name == "min") }, args...)
+		return l.valueHelper(l.typeOf(e), func(v []reflect.Value) reflect.Value { return extreme(v, name == "min") }, args...)
 	case "complex", "real", "imag":
 		return l.complexPart(name, l.typeOf(e), args)
 	case "panic":
-		return l.procedure(raise, l.convert(args[0], l.anyType))
+		return l.voidHelper(raise, l.convert(args[0], l.anyType))
 	case "recover":
 		return call{static: reflect.ValueOf((*rt.Frame).Recover), args: []operand{l.fn.ownFrame}, results: []types.Type{l.anyType}}
 	case "print", "println":
 		write := l.hooks.Print
-		return l.procedure(func(v []reflect.Value) { write(printed(v, name == "println")) }, args...)
+		return l.voidHelper(func(v []reflect.Value) { write(printed(v, name == "println")) }, args...)
 	}
 	panic(bridge.Unsupported("the built-in " + name))
 }
@@ -84,10 +86,11 @@ func (l *lowerer) make(t types.Type, sizes ...operand) call {
 	}
 	made := l.runtimeType(t)
 	limiter := l.runtime
-	return l.function1(t, func(v []reflect.Value) reflect.Value {
+	return l.valueHelper(t, func(v []reflect.Value) reflect.Value {
 		var length, capacity int
 		if len(v) > 0 {
-			length, capacity = int(v[0].Int()), int(v[len(v)-1].Int())
+			length = int(v[0].Int())
+			capacity = int(v[len(v)-1].Int())
 		}
 		switch {
 		case made.Kind() == reflect.Map:
@@ -113,7 +116,7 @@ func (l *lowerer) new(e *ast.CallExpr) call {
 		initial = append(initial, l.expr(e.Args[0]))
 	}
 	made := l.runtimeType(elem(t))
-	return l.function1(t, func(v []reflect.Value) reflect.Value {
+	return l.valueHelper(t, func(v []reflect.Value) reflect.Value {
 		pointer := reflect.New(made)
 		if len(v) > 0 {
 			pointer.Elem().Set(v[0])
@@ -129,7 +132,8 @@ func (l *lowerer) append(args []operand, spread bool) call {
 	elementBytes := int(l.runtimeType(element).Size())
 	if len(args) == 2 && !spread {
 		// Go allows append only for its value, so this is never deferred.
-		return call{args: []operand{slice, l.convert(args[1], element)}, results: []types.Type{slice.typ}, direct: func(v, out []reflect.Value) {
+		value := l.convert(args[1], element)
+		appendOne := func(v, out []reflect.Value) {
 			n := v[0].Len()
 			longer := out[0]
 			limiter.Appending(v[0].Cap(), n+1, elementBytes)
@@ -137,7 +141,8 @@ func (l *lowerer) append(args []operand, spread bool) call {
 			longer.Grow(1)
 			longer.SetLen(n + 1)
 			longer.Index(n).Set(v[1])
-		}}
+		}
+		return call{direct: appendOne, args: []operand{slice, value}, results: []types.Type{slice.typ}}
 	}
 	var more operand
 	if spread {
@@ -145,7 +150,7 @@ func (l *lowerer) append(args []operand, spread bool) call {
 	} else {
 		more = l.pack(types.NewSlice(element), args[1:])
 	}
-	return l.function1(slice.typ, func(v []reflect.Value) reflect.Value {
+	return l.valueHelper(slice.typ, func(v []reflect.Value) reflect.Value {
 		limiter.Appending(v[0].Cap(), v[0].Len()+v[1].Len(), elementBytes)
 		return reflect.AppendSlice(v[0], v[1])
 	}, slice, more)
@@ -178,7 +183,7 @@ func pick[T int64 | uint64 | float64 | string](a, b T, least bool) T {
 
 func (l *lowerer) complexPart(name string, t types.Type, args []operand) call {
 	result := l.runtimeType(t)
-	return l.function1(t, func(v []reflect.Value) reflect.Value {
+	return l.valueHelper(t, func(v []reflect.Value) reflect.Value {
 		switch name {
 		case "real":
 			return reflect.ValueOf(real(v[0].Complex())).Convert(result)

@@ -24,67 +24,11 @@ type call struct {
 	takesFrame bool // direct takes the caller's frame before args
 }
 
-// directType gives the type of a host function made for args.
-func (l *lowerer) directType(results []types.Type, args []operand) reflect.Type {
-	in := make([]reflect.Type, len(args))
-	out := make([]reflect.Type, len(results))
-	for i, x := range args {
-		in[i] = l.runtimeType(x.typ)
-	}
-	for i, t := range results {
-		out[i] = l.runtimeType(t)
-	}
-	return reflect.FuncOf(in, out, false)
-}
-
-// helper returns a call of a host function made for the types of args. body is given copies of them.
-func (l *lowerer) helper(results []types.Type, body func([]reflect.Value) []reflect.Value, args ...operand) call {
-	direct := func(in, out []reflect.Value) { setAll(out, body(copies(in))) }
-	return call{static: reflect.MakeFunc(l.directType(results, args), body), direct: direct, args: args, results: results}
-}
-
-func setAll(variables, values []reflect.Value) {
-	for i, v := range variables {
-		v.Set(values[i])
-	}
-}
-
-// copies gives the present values of the operands of a direct call.
-func copies(operands []reflect.Value) []reflect.Value {
-	list := make([]reflect.Value, len(operands))
-	for i, v := range operands {
-		list[i] = v.Convert(v.Type()) // which copies a variable
-	}
-	return list
-}
-
-// function1 is helper for one result, except that body is given the operands
-// themselves, and so must neither keep them nor wait.
-func (l *lowerer) function1(t types.Type, body func([]reflect.Value) reflect.Value, args ...operand) call {
-	c := l.helper([]types.Type{t}, func(v []reflect.Value) []reflect.Value { return []reflect.Value{body(v)} }, args...)
-	c.direct = func(in, out []reflect.Value) { out[0].Set(body(in)) }
-	return c
-}
-
-// procedure is helper for no result.
-func (l *lowerer) procedure(body func([]reflect.Value), args ...operand) call {
-	return l.helper(nil, func(v []reflect.Value) []reflect.Value { body(v); return nil }, args...)
-}
-
 // scriptCall returns a call that hands a declared function or method its caller's frame.
 func scriptCall(fn *rt.Function) call {
 	return call{static: fn.Value, takesFrame: true, direct: func(args, results []reflect.Value) {
 		frameOf(args[0]).Call(fn, args[1:], results)
 	}}
-}
-
-// compute and perform make the helper's call at once.
-func (l *lowerer) compute(t types.Type, body func([]reflect.Value) reflect.Value, args ...operand) operand {
-	return l.call(l.function1(t, body, args...))[0]
-}
-
-func (l *lowerer) perform(body func([]reflect.Value), args ...operand) {
-	l.call(l.procedure(body, args...))
 }
 
 // call writes c, with its results going to new temporaries. Anywhere else,
@@ -100,9 +44,11 @@ func (l *lowerer) call(c call) []operand {
 	var callee string
 	var t reflect.Type
 	if c.static.IsValid() {
-		callee, t = l.symbol(c.static), c.static.Type()
+		callee = l.symbol(c.static)
+		t = c.static.Type()
 	} else {
-		callee, t = l.name(c.dynamic).text, l.runtimeType(c.dynamic.typ)
+		callee = l.name(c.dynamic).text
+		t = l.runtimeType(c.dynamic.typ)
 	}
 	args := texts(c.args)
 	if t.IsVariadic() {
@@ -159,6 +105,7 @@ func functionCall(l *lowerer, e *ast.CallExpr) (call, bool) {
 	return l.withArguments(call{dynamic: fn}, signature, e), true
 }
 
+// withArguments evaluates the arguments of e, and completes c with them and with its results.
 func (l *lowerer) withArguments(c call, signature *types.Signature, e *ast.CallExpr) call {
 	values := l.list(e.Args)
 	params := signature.Params()
@@ -173,6 +120,7 @@ func (l *lowerer) withArguments(c call, signature *types.Signature, e *ast.CallE
 	for result := range signature.Results().Variables() {
 		c.results = append(c.results, result.Type())
 	}
+	c = l.reportResult(c)
 	return l.passLocals(c, e)
 }
 
@@ -208,44 +156,3 @@ func isPrinting(fn *types.Func) bool {
 	names := []string{"fmt.Print", "fmt.Printf", "fmt.Println", "fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln"}
 	return fn != nil && slices.Contains(names, fn.FullName())
 }
-
-// later evaluates the function and arguments of e now, and hands the call to a method of frame.
-func (l *lowerer) later(e *ast.CallExpr, frame operand, hand func(*rt.Frame, func())) {
-	c, mustSucceed, runtime := l.prepare(e), l.mustSucceed(e), l.runtime
-	l.pos = e.Pos()
-	operands := append([]operand{frame}, c.args...)
-	static := c.static
-	if !static.IsValid() {
-		operands = append(operands, c.dynamic)
-	}
-	l.perform(func(v []reflect.Value) {
-		fn := static
-		args := v[1:]
-		if !static.IsValid() {
-			fn = args[len(args)-1]
-			args = args[:len(args)-1]
-		}
-		hand(frameOf(v[0]), func() {
-			if results := rt.Call(fn, args); mustSucceed {
-				if err, failed := results[len(results)-1].Interface().(error); failed {
-					runtime.Fail(err)
-				}
-			}
-		})
-	}, operands...)
-}
-
-func frameOf(v reflect.Value) *rt.Frame { return (*rt.Frame)(v.UnsafePointer()) }
-
-// deferStatement leaves deferred calls to the host: yaegi's can deadlock, and
-// would let a script recover from an interrupt.
-func deferStatement(l *lowerer, s *ast.DeferStmt) {
-	if l.fn.topLevel {
-		l.later(s.Call, l.fn.frame, l.hooks.Defer)
-	} else {
-		l.later(s.Call, l.fn.ownFrame, (*rt.Frame).Defer)
-	}
-}
-
-// goStatement has the host start the goroutine, so that its panic is only an error.
-func goStatement(l *lowerer, s *ast.GoStmt) { l.later(s.Call, l.fn.frame, (*rt.Frame).Go) }

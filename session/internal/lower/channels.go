@@ -29,14 +29,15 @@ func receive(l *lowerer, e ast.Expr) ([]operand, bool) {
 
 func (l *lowerer) receiveFrom(ch operand) []operand {
 	runtime := l.runtime
-	return l.call(call{args: []operand{ch}, results: []types.Type{elem(ch.typ), boolType()}, direct: func(v, out []reflect.Value) {
+	receiveOne := func(v, out []reflect.Value) {
 		value, ok := v[0].TryRecv()
 		if !value.IsValid() {
 			_, value, ok = runtime.AwaitCase(reflect.SelectCase{Dir: reflect.SelectRecv, Chan: copies(v)[0]})
 		}
 		out[0].Set(value)
 		out[1].SetBool(ok)
-	}})
+	}
+	return l.call(call{direct: receiveOne, args: []operand{ch}, results: []types.Type{elem(ch.typ), boolType()}})
 }
 
 func send(l *lowerer, s *ast.SendStmt) {
@@ -44,7 +45,8 @@ func send(l *lowerer, s *ast.SendStmt) {
 	ch := l.expr(s.Chan)
 	value := l.convert(l.expr(s.Value), elem(ch.typ))
 	l.call(call{args: []operand{ch, value}, direct: func(v, _ []reflect.Value) {
-		if !v[0].TrySend(v[1]) {
+		sent := v[0].TrySend(v[1])
+		if !sent {
 			v = copies(v)
 			runtime.AwaitCase(reflect.SelectCase{Dir: reflect.SelectSend, Chan: v[0], Send: v[1]})
 		}
@@ -85,7 +87,9 @@ func (l *lowerer) choose(s ast.Stmt, cases []*ast.CommClause, hasDefault bool) (
 		switch comm := clause.Comm.(type) {
 		case *ast.SendStmt:
 			ch := l.fix(l.expr(comm.Chan))
-			sends[i], operands = true, append(operands, ch, l.fix(l.convert(l.expr(comm.Value), elem(ch.typ))))
+			value := l.convert(l.expr(comm.Value), elem(ch.typ))
+			operands = append(operands, ch, l.fix(value))
+			sends[i] = true
 			continue
 		case *ast.AssignStmt:
 			from = comm.Rhs[0]
@@ -102,7 +106,7 @@ func (l *lowerer) choose(s ast.Stmt, cases []*ast.CommClause, hasDefault bool) (
 	results := l.call(l.helper([]types.Type{intType(), boolType()}, func(v []reflect.Value) []reflect.Value {
 		list := make([]reflect.SelectCase, len(sends))
 		for i := range list {
-			list[i] = (reflect.SelectCase{Dir: reflect.SelectRecv, Chan: v[2*i]})
+			list[i] = reflect.SelectCase{Dir: reflect.SelectRecv, Chan: v[2*i]}
 			if sends[i] {
 				list[i].Dir = reflect.SelectSend
 				list[i].Send = v[2*i+1]

@@ -32,7 +32,10 @@ type functionState struct {
 // parameters. Named results become locals: yaegi shares them with the caller.
 func (l *lowerer) function(site *rt.Site, signature *types.Signature, body ast.Node, write func()) {
 	outer := l.fn
-	defer func() { l.fn, l.line = outer, 0 }()
+	defer func() {
+		l.fn = outer
+		l.line = 0
+	}()
 	frame := l.newFrame()
 	l.fn = &functionState{site: site, frame: frame, ownFrame: frame, labels: map[string]*label{}}
 	l.line = 0
@@ -140,11 +143,14 @@ func returnStatement(l *lowerer, s *ast.ReturnStmt) {
 // closure has the host wrap a literal, to give each call a frame.
 func closure(l *lowerer, e *ast.FuncLit) operand {
 	site := l.innerSite(".func")
-	code := l.code(func() { l.function(site, l.info.TypeOf(e).(*types.Signature), e.Body, func() { l.stmt(e.Body) }) })
+	signature := l.info.TypeOf(e).(*types.Signature)
+	code := l.code(func() {
+		l.function(site, signature, e.Body, func() { l.stmt(e.Body) })
+	})
 	l.pos = e.Pos()
 	body := rt.Body{Site: site, Traits: l.traits(e)}
 	body.TopLevel = l.fn.topLevel
-	compiled, captured := l.compiledForm(site, l.info.TypeOf(e).(*types.Signature), e.Body)
+	compiled, captured := l.compiledForm(site, signature, e.Body)
 	body.Compiled = compiled
 	return l.wrap(code, l.typeOf(e), body, captured...)
 }
@@ -166,7 +172,8 @@ func (l *lowerer) wrap(code operand, t types.Type, body rt.Body, captured ...ope
 
 // code gives the literal that write writes, as an any that holds an rt.Code.
 func (l *lowerer) code(write func()) operand {
-	return l.define([]types.Type{l.anyType}, yaegi.Literal+"("+strings.TrimSpace(l.aside(write))+")")[0]
+	literal := strings.TrimSpace(l.textOf(write))
+	return l.define([]types.Type{l.anyType}, yaegi.Literal+"("+literal+")")[0]
 }
 
 func codeOf(v reflect.Value) rt.Code { return v.Interface().(*yaegi.Function) }

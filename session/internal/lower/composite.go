@@ -36,20 +36,8 @@ func (l *lowerer) construct(t types.Type, e *ast.CompositeLit) operand {
 		}
 		return m
 	}
-	positions := make([]int, len(e.Elts))
-	values := make([]operand, len(e.Elts))
-	next := 0
-	size := 0
-	for i, element := range e.Elts {
-		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			key, _ := constant.Int64Val(constant.ToInt(l.info.Types[pair.Key].Value))
-			next = int(key)
-			element = pair.Value
-		}
-		positions[i], values[i] = next, l.expr(element)
-		next++
-		size = max(size, next)
-	}
+	positions, elements, size := l.sequenceElements(e)
+	values := l.list(elements)
 	var sequence operand
 	if is[*types.Array](t) {
 		sequence = l.zero(t)
@@ -63,25 +51,17 @@ func (l *lowerer) construct(t types.Type, e *ast.CompositeLit) operand {
 }
 
 func (l *lowerer) buildStruct(t types.Type, s *types.Struct, e *ast.CompositeLit) operand {
-	fields := slices.Collect(s.Fields())
-	positions := make([]int, len(e.Elts))
-	values := make([]operand, len(e.Elts))
-	for i, element := range e.Elts {
-		positions[i] = i
-		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			positions[i] = slices.IndexFunc(fields, func(f *types.Var) bool { return f.Name() == pair.Key.(*ast.Ident).Name })
-			element = pair.Value
-		}
-		values[i] = l.expr(element)
-	}
+	positions, elements := structElements(s, e)
+	values := l.list(elements)
 	result := l.zero(t)
 	var private []int
 	operands := []operand{l.address(result)}
 	for i, position := range positions {
-		if f := fields[position]; f.Exported() {
+		if f := s.Field(position); f.Exported() {
 			l.set(l.field(result, position), values[i])
 		} else if f.Name() != "_" {
-			private, operands = append(private, position), append(operands, l.convert(values[i], f.Type()))
+			private = append(private, position)
+			operands = append(operands, l.convert(values[i], f.Type()))
 		}
 	}
 	if len(private) > 0 {
@@ -92,6 +72,38 @@ func (l *lowerer) buildStruct(t types.Type, s *types.Struct, e *ast.CompositeLit
 		}, operands...)
 	}
 	return result
+}
+
+// sequenceElements gives the elements of an array or slice literal, the index of each, and the length that holds them.
+func (l *lowerer) sequenceElements(e *ast.CompositeLit) (positions []int, elements []ast.Expr, size int) {
+	next := 0
+	for _, element := range e.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			key, _ := constant.Int64Val(constant.ToInt(l.info.Types[pair.Key].Value))
+			next = int(key)
+			element = pair.Value
+		}
+		positions = append(positions, next)
+		elements = append(elements, element)
+		next++
+		size = max(size, next)
+	}
+	return positions, elements, size
+}
+
+// structElements gives the elements of a literal of s, and the index of the field that each sets.
+func structElements(s *types.Struct, e *ast.CompositeLit) (positions []int, elements []ast.Expr) {
+	fields := slices.Collect(s.Fields())
+	for position, element := range e.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			name := pair.Key.(*ast.Ident).Name
+			position = slices.IndexFunc(fields, func(f *types.Var) bool { return f.Name() == name })
+			element = pair.Value
+		}
+		positions = append(positions, position)
+		elements = append(elements, element)
+	}
+	return positions, elements
 }
 
 // pack returns a slice of the given values, which is nil if there are none.

@@ -40,7 +40,7 @@ func (l *lowerer) jump(to *label) {
 func (l *lowerer) jumpIf(condition string, to *label) { l.when(condition, func() { l.jump(to) }) }
 
 func (l *lowerer) jumpUnless(condition string, to *label) {
-	l.emit("if %s {\n} else {\n%s}", condition, l.aside(func() { l.jump(to) }))
+	l.emit("if %s {\n} else {\n%s}", condition, l.textOf(func() { l.jump(to) }))
 }
 
 // breakable writes s, which break leaves. next is where continue goes, if s is a loop.
@@ -78,7 +78,9 @@ func ifStatement(l *lowerer, s *ast.IfStmt) {
 		l.when(condition, func() { l.stmt(s.Body) })
 		return
 	}
-	l.emit("if %s {\n%s} else {\n%s}", condition, l.aside(func() { l.stmt(s.Body) }), l.aside(func() { l.stmt(s.Else) }))
+	then := l.textOf(func() { l.stmt(s.Body) })
+	otherwise := l.textOf(func() { l.stmt(s.Else) })
+	l.emit("if %s {\n%s} else {\n%s}", condition, then, otherwise)
 }
 
 func labelled(l *lowerer, s *ast.LabeledStmt) {
@@ -103,8 +105,11 @@ func branch(l *lowerer, s *ast.BranchStmt) {
 	}
 	for _, t := range slices.Backward(l.fn.targets) {
 		isLoop := isNode[*ast.ForStmt](t.stmt) || isNode[*ast.RangeStmt](t.stmt)
+		isOnlyLabel := t.done == nil
+		namesAnother := s.Label != nil && s.Label.Name != t.name
 		switch {
-		case t.done == nil || s.Label != nil && s.Label.Name != t.name:
+		case isOnlyLabel || namesAnother:
+			continue
 		case s.Tok == token.BREAK:
 			l.jump(t.done)
 			return

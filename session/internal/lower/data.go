@@ -2,10 +2,8 @@ package lower
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/types"
 	"reflect"
-	"slices"
 
 	"github.com/weir/weir/session/internal/dyntype"
 )
@@ -61,16 +59,10 @@ func (l *lowerer) literalFiller(t types.Type, e *ast.CompositeLit) filler {
 }
 
 func (l *lowerer) structFiller(s *types.Struct, e *ast.CompositeLit) filler {
-	fields := slices.Collect(s.Fields())
-	positions := make([]int, len(e.Elts))
-	values := make([]filler, len(e.Elts))
-	for i, element := range e.Elts {
-		positions[i] = i
-		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			positions[i] = slices.IndexFunc(fields, func(f *types.Var) bool { return f.Name() == pair.Key.(*ast.Ident).Name })
-			element = pair.Value
-		}
-		field := fields[positions[i]]
+	positions, elements := structElements(s, e)
+	values := make([]filler, len(elements))
+	for i, element := range elements {
+		field := s.Field(positions[i])
 		values[i] = l.filler(field.Type(), element)
 		if values[i] == nil || field.Name() == "_" {
 			return nil
@@ -88,7 +80,8 @@ func (l *lowerer) mapFiller(m *types.Map, e *ast.CompositeLit) filler {
 	values := make([]filler, len(e.Elts))
 	for i, element := range e.Elts {
 		pair := element.(*ast.KeyValueExpr)
-		keys[i], values[i] = l.filler(m.Key(), pair.Key), l.filler(m.Elem(), pair.Value)
+		keys[i] = l.filler(m.Key(), pair.Key)
+		values[i] = l.filler(m.Elem(), pair.Value)
 		if keys[i] == nil || values[i] == nil {
 			return nil
 		}
@@ -107,22 +100,13 @@ func (l *lowerer) mapFiller(m *types.Map, e *ast.CompositeLit) filler {
 }
 
 func (l *lowerer) sequenceFiller(t types.Type, e *ast.CompositeLit) filler {
-	positions := make([]int, len(e.Elts))
-	values := make([]filler, len(e.Elts))
-	next := 0
-	size := 0
-	for i, element := range e.Elts {
-		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			key, _ := constant.Int64Val(constant.ToInt(l.info.Types[pair.Key].Value))
-			next = int(key)
-			element = pair.Value
-		}
-		positions[i], values[i] = next, l.filler(t, element)
+	positions, elements, size := l.sequenceElements(e)
+	values := make([]filler, len(elements))
+	for i, element := range elements {
+		values[i] = l.filler(t, element)
 		if values[i] == nil {
 			return nil
 		}
-		next++
-		size = max(size, next)
 	}
 	return func(variable reflect.Value) {
 		if variable.Kind() == reflect.Slice {

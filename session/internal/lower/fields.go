@@ -38,7 +38,8 @@ func (l *lowerer) field(x operand, i int) operand {
 	pointer := l.address(x)
 	if is[*types.Pointer](x.typ) {
 		l.at(l.pos)
-		pointer, x = x, l.indirect(x)
+		pointer = x
+		x = l.indirect(pointer)
 	}
 	s, _ := under[*types.Struct](x.typ)
 	f := s.Field(i)
@@ -52,5 +53,6 @@ func (l *lowerer) field(x operand, i int) operand {
 		}
 		*(*unsafe.Pointer)(unsafe.Pointer(out[0].UnsafeAddr())) = unsafe.Add(v[0].UnsafePointer(), offset)
 	}
-	return l.indirect(l.call(call{direct: locate, args: []operand{pointer}, results: []types.Type{types.NewPointer(f.Type())}})[0])
+	address := l.call(call{direct: locate, args: []operand{pointer}, results: []types.Type{types.NewPointer(f.Type())}})[0]
+	return l.indirect(address)
 }

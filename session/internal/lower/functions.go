@@ -62,6 +62,8 @@ func funcDecls(u *check.Unit) (decls []*ast.FuncDecl) {
 	return decls
 }
 
+func isInit(decl *ast.FuncDecl) bool { return decl.Recv == nil && decl.Name.Name == "init" }
+
 func (s source) object() *types.Func { return s.unit.Info.Defs[s.decl.Name].(*types.Func) }
 
 func (s source) typeParams() *types.TypeParamList {
@@ -76,14 +78,16 @@ func (s source) typeParams() *types.TypeParamList {
 func (p *Program) declareFunctions(u *check.Unit) (undo func()) {
 	var undos []func()
 	for _, decl := range funcDecls(u) {
-		if decl.Name.Name == "_" || decl.Recv == nil && decl.Name.Name == "init" {
+		if decl.Name.Name == "_" || isInit(decl) {
 			continue
 		}
 		s := source{u, decl}
 		key := keyOf(s.object())
 		replaced := p.functions[key]
 		f := replaced
-		if old, ok := p.checker.Lookup(decl.Name.Name).(*types.Func); ok && decl.Recv == nil && old.Pkg() == u.Package {
+		old, wasFunction := p.checker.Lookup(decl.Name.Name).(*types.Func)
+		redefinesFunction := wasFunction && decl.Recv == nil && old.Pkg() == u.Package
+		if redefinesFunction {
 			f = p.functions[keyOf(old)]
 			if s.typeParams().Len() > 0 {
 				f = nil
@@ -93,13 +97,17 @@ func (p *Program) declareFunctions(u *check.Unit) (undo func()) {
 			f = &function{}
 		}
 		before := f.source
-		f.source, p.functions[key] = s, f
+		f.source = s
+		p.functions[key] = f
 		p.pending = append(p.pending, f.instances...)
 		if len(f.instances) == 0 && s.typeParams().Len() == 0 && !u.Imported {
 			f.instances = []*instance{{of: f}}
 			p.pending = append(p.pending, f.instances...)
 		}
-		undos = append(undos, func() { f.source, p.functions[key] = before, replaced })
+		undos = append(undos, func() {
+			f.source = before
+			p.functions[key] = replaced
+		})
 	}
 	return func() {
 		for _, undo := range undos {
@@ -149,6 +157,7 @@ func (p *Program) instance(fn *types.Func, arguments []types.Type) *instance {
 	return p.allocate(in)
 }
 
+// allocate gives in its function value, unless it has one, and returns it. The body comes later.
 func (p *Program) allocate(in *instance) *instance {
 	if in.Function == nil {
 		l := p.lowererOf(in)
@@ -171,7 +180,9 @@ func (p *Program) lowererOf(in *instance) *lowerer {
 }
 
 func (p *Program) compileInstance(in *instance) rt.Body {
-	l, decl := p.lowererOf(p.allocate(in)), in.of.decl
+	p.allocate(in)
+	l := p.lowererOf(in)
+	decl := in.of.decl
 	site := l.site(runtimeName(in.of.object()), decl.Pos())
 	body := l.compile(site, decl.Pos(), func() {
 		l.function(site, in.of.object().Signature(), decl.Body, func() { l.stmt(decl.Body) })

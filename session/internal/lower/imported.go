@@ -2,10 +2,7 @@ package lower
 
 import (
 	"fmt"
-	"go/ast"
-	"go/token"
 	"go/types"
-	"go/version"
 	"reflect"
 
 	"github.com/weir/weir/session/internal/check"
@@ -42,35 +39,4 @@ func (p *Program) compileOrPostpone(in *instance) (body rt.Body) {
 		}
 	}()
 	return p.compileInstance(in)
-}
-
-// sharesLoopVariables reports whether the loop at pos is in a file of a language
-// version in which all the turns of a loop have the same variables.
-func sharesLoopVariables(u *check.Unit, pos token.Pos) bool {
-	for file, v := range u.Info.FileVersions {
-		if file.FileStart <= pos && pos <= file.FileEnd {
-			return v != "" && version.Compare(v, "go1.22") < 0
-		}
-	}
-	return false
-}
-
-// rangeAssigner returns what gives a range loop's variables the values of a turn.
-func (l *lowerer) rangeAssigner(s *ast.RangeStmt) func(values []operand) {
-	if s.Tok != token.DEFINE || !sharesLoopVariables(l.unit, s.Pos()) {
-		return func(values []operand) { l.assignRange(s, values) }
-	}
-	shared := map[int]operand{}
-	for i, e := range []ast.Expr{s.Key, s.Value} {
-		if id, ok := e.(*ast.Ident); ok && id.Name != "_" {
-			shared[i] = l.declare(l.info.Defs[id])
-		}
-	}
-	return func(values []operand) {
-		for i, value := range values {
-			if variable, ok := shared[i]; ok {
-				l.set(variable, value)
-			}
-		}
-	}
 }

@@ -77,7 +77,7 @@ func mapLookup(l *lowerer, e ast.Expr) ([]operand, bool) {
 	m := l.expr(lookup.X)
 	t, _ := under[*types.Map](m.typ)
 	key := l.convert(l.expr(lookup.Index), t.Key())
-	return l.call(call{args: []operand{m, key}, results: []types.Type{t.Elem(), boolType()}, direct: func(v, out []reflect.Value) {
+	find := func(v, out []reflect.Value) {
 		found := v[0].MapIndex(v[1])
 		out[1].SetBool(found.IsValid())
 		if found.IsValid() {
@@ -85,26 +85,24 @@ func mapLookup(l *lowerer, e ast.Expr) ([]operand, bool) {
 		} else {
 			out[0].SetZero()
 		}
-	}}), true
+	}
+	return l.call(call{direct: find, args: []operand{m, key}, results: []types.Type{t.Elem(), boolType()}}), true
 }
 
 func (l *lowerer) wantsOK(e ast.Expr) bool { return is[*types.Tuple](l.info.TypeOf(e)) }
 
-// withOK returns v and true, or if v is invalid, the zero of t and false.
-func withOK(v reflect.Value, t reflect.Type) []reflect.Value {
-	if !v.IsValid() {
-		return []reflect.Value{reflect.Zero(t), reflect.ValueOf(false)}
-	}
-	return []reflect.Value{v, reflect.ValueOf(true)}
-}
-
 // length lowers len and cap.
 func length(l *lowerer, e ast.Expr) ([]operand, bool) {
 	c, ok := e.(*ast.CallExpr)
-	if !ok || l.builtinName(c) != "len" && l.builtinName(c) != "cap" {
+	if !ok {
 		return nil, false
 	}
-	return []operand{l.fix(l.size(l.builtinName(c), l.expr(c.Args[0])))}, true
+	builtin := l.builtinName(c)
+	if builtin != "len" && builtin != "cap" {
+		return nil, false
+	}
+	size := l.size(builtin, l.expr(c.Args[0]))
+	return []operand{l.fix(size)}, true
 }
 
 func (l *lowerer) size(builtin string, x operand) operand {
@@ -152,12 +150,14 @@ func slice(v []reflect.Value) reflect.Value {
 	}
 	switch {
 	case len(v) > 3:
-		if most := int(v[3].Int()); most > limit {
+		most := int(v[3].Int())
+		if most > limit {
 			panic(rt.Errorf("slice bounds out of range [::%d] with %s %d", most, measure, limit))
-		} else if low < 0 || low > high || high > most {
+		}
+		if low < 0 || low > high || high > most {
 			panic(rt.Errorf("slice bounds out of range [%d:%d:%d]", low, high, most))
 		}
-		return x.Slice3(low, high, int(v[3].Int()))
+		return x.Slice3(low, high, most)
 	case high < 0:
 		panic(rt.Errorf("slice bounds out of range [:%d]", high))
 	case high > limit:

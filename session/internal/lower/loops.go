@@ -4,7 +4,10 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"go/version"
 	"reflect"
+
+	"github.com/weir/weir/session/internal/check"
 )
 
 func forLoop(l *lowerer, s *ast.ForStmt) {
@@ -23,7 +26,7 @@ func forLoop(l *lowerer, s *ast.ForStmt) {
 	})
 }
 
-// loop writes a loop that polls for interrupts every so many turns.
+// loop writes a loop that polls for interrupts every so many iterations.
 func (l *lowerer) loop(s ast.Stmt, body func(*target), post func()) {
 	budget := l.zero(intType()).text
 	l.breakable(s, func(t *target) {
@@ -44,8 +47,8 @@ func (l *lowerer) poll() operand {
 	return l.call(call{direct: poll, takesFrame: true, results: []types.Type{intType()}})[0]
 }
 
-// loopVariables gives each turn of a loop its own variables. Each is reached
-// through a pointer, which the end of a turn points at a copy.
+// loopVariables gives each iteration of a loop its own variables. Each is reached
+// through a pointer, which the end of an iteration points at a copy.
 type loopVariables struct {
 	l        *lowerer
 	objects  []types.Object
@@ -67,14 +70,14 @@ func (l *lowerer) perIteration(s *ast.ForStmt) loopVariables {
 	return vars
 }
 
-// begin names this turn's variables. The pointer is copied so that closures keep it.
+// begin names this iteration's variables. The pointer is copied so that closures keep it.
 func (v loopVariables) begin() {
 	for i, obj := range v.objects {
 		v.l.names[obj] = v.l.indirect(v.l.copy(v.pointers[i])).text
 	}
 }
 
-// carry makes the next turn's variables, for the post statement to change.
+// carry makes the next iteration's variables, for the post statement to change.
 func (v loopVariables) carry() {
 	for _, obj := range v.objects {
 		v.l.names[obj] = v.l.copy(v.l.variable(obj)).text
@@ -87,7 +90,7 @@ func (v loopVariables) save() {
 	}
 }
 
-// mayEscape reports whether a closure or pointer could outlive a turn of s with obj.
+// mayEscape reports whether a closure or pointer could outlive an iteration of s with obj.
 func (l *lowerer) mayEscape(obj types.Object, s *ast.ForStmt) bool {
 	mentions := func(n ast.Node) bool {
 		id, _ := n.(*ast.Ident)
@@ -106,4 +109,15 @@ func (l *lowerer) mayEscape(obj types.Object, s *ast.ForStmt) bool {
 		}
 		return false
 	})
+}
+
+// sharesLoopVariables reports whether the loop at pos is in a file of a language
+// version in which all the iterations of a loop have the same variables.
+func sharesLoopVariables(u *check.Unit, pos token.Pos) bool {
+	for file, v := range u.Info.FileVersions {
+		if file.FileStart <= pos && pos <= file.FileEnd {
+			return v != "" && version.Compare(v, "go1.22") < 0
+		}
+	}
+	return false
 }

@@ -22,12 +22,12 @@ type lowerer struct {
 	statementRules  []statementRule
 	expressionRules []expressionRule
 
-	out      *strings.Builder
-	prologue strings.Builder         // declares constants and pointers to top-level variables
-	symbols  map[string]yaegi.Symbol // members of package h
-	typeRefs map[reflect.Type]string
-	names    map[types.Object]string
-	serial   int
+	out       *strings.Builder
+	prologue  strings.Builder         // declares constants and pointers to top-level variables
+	symbols   map[string]yaegi.Symbol // members of package h
+	typeRefs  map[reflect.Type]string
+	names     map[types.Object]string // the text that stands for each variable
+	nameCount int                     // how many unique names have been made
 
 	evaluated map[ast.Expr]operand // parts of the expression being lowered that already have a value
 
@@ -47,10 +47,16 @@ type operand struct {
 
 func (p *Program) newLowerer(u *check.Unit) *lowerer {
 	return &lowerer{
-		Program: p, unit: u, info: u.Info, typeArguments: map[*types.TypeParam]types.Type{},
-		statementRules: statementRules(), expressionRules: expressionRules(),
-		out: new(strings.Builder), symbols: map[string]yaegi.Symbol{},
-		typeRefs: map[reflect.Type]string{}, names: map[types.Object]string{},
+		Program:         p,
+		unit:            u,
+		info:            u.Info,
+		typeArguments:   map[*types.TypeParam]types.Type{},
+		statementRules:  statementRules(),
+		expressionRules: expressionRules(),
+		out:             new(strings.Builder),
+		symbols:         map[string]yaegi.Symbol{},
+		typeRefs:        map[reflect.Type]string{},
+		names:           map[types.Object]string{},
 	}
 }
 
@@ -81,8 +87,8 @@ func (l *lowerer) emit(format string, args ...any) {
 	l.out.WriteByte('\n')
 }
 
-// aside returns what write writes, without adding it to the output.
-func (l *lowerer) aside(write func()) string {
+// textOf returns what write writes, without adding it to the output.
+func (l *lowerer) textOf(write func()) string {
 	outer := l.out
 	line := l.line
 	l.out = new(strings.Builder)
@@ -97,7 +103,7 @@ func (l *lowerer) aside(write func()) string {
 
 // when writes an if statement.
 func (l *lowerer) when(condition string, write func()) {
-	l.emit("if %s {\n%s}", condition, l.aside(write))
+	l.emit("if %s {\n%s}", condition, l.textOf(write))
 }
 
 // at records pos as the place of the code that follows, which may panic.
@@ -111,8 +117,8 @@ func (l *lowerer) at(pos token.Pos) {
 }
 
 func (l *lowerer) unique(prefix string) string {
-	l.serial++
-	return fmt.Sprint(prefix, l.serial)
+	l.nameCount++
+	return fmt.Sprint(prefix, l.nameCount)
 }
 
 // symbol returns the text that refers to a host function or type.
@@ -125,8 +131,8 @@ func (l *lowerer) symbol(v reflect.Value) string {
 // capture returns a name for v. It comes from a call because yaegi would fold a
 // symbol's value as a constant, by rules that are not Go's.
 func (l *lowerer) capture(v reflect.Value, t types.Type) operand {
-	get := reflect.MakeFunc(reflect.FuncOf(nil, []reflect.Type{l.runtimeType(t)}, false),
-		func([]reflect.Value) []reflect.Value { return []reflect.Value{v} })
+	signature := reflect.FuncOf(nil, []reflect.Type{l.runtimeType(t)}, false)
+	get := reflect.MakeFunc(signature, func([]reflect.Value) []reflect.Value { return []reflect.Value{v} })
 	name := l.unique("k")
 	fmt.Fprintf(&l.prologue, "%s := %s()\n", name, l.symbol(get))
 	return operand{name, t, true}
@@ -136,6 +142,7 @@ func (l *lowerer) typeOf(e ast.Expr) types.Type { return l.subst(types.Default(l
 
 func (l *lowerer) runtimeType(t types.Type) reflect.Type { return l.types.Runtime(t) }
 
+// typeRef gives the text by which lowered code names t.
 func (l *lowerer) typeRef(t types.Type) string { return l.runtimeTypeRef(l.runtimeType(t)) }
 
 func (l *lowerer) runtimeTypeRef(t reflect.Type) string {
@@ -186,11 +193,13 @@ func texts(operands []operand) string {
 	return strings.Join(list, ", ")
 }
 
+// under gives the underlying type of t, if that is a T.
 func under[T types.Type](t types.Type) (T, bool) {
 	u, ok := t.Underlying().(T)
 	return u, ok
 }
 
+// is reports whether the underlying type of t is a T.
 func is[T types.Type](t types.Type) bool {
 	_, ok := under[T](t)
 	return ok

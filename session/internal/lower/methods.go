@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"errors"
 	"go/ast"
 	"go/types"
 	"reflect"
@@ -9,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/weir/weir/session/internal/bridge"
-	"github.com/weir/weir/session/internal/check"
 	"github.com/weir/weir/session/internal/dyntype"
 	"github.com/weir/weir/session/internal/rt"
 )
@@ -23,6 +21,7 @@ type method struct {
 	script   *rt.Function // whose value target is, if a script declared the method
 }
 
+// method looks up, in t, the method that has the name and package of name.
 func (p *Program) method(t types.Type, name *types.Func) method {
 	obj, path, _ := types.LookupFieldOrMethod(t, true, name.Pkg(), name.Name())
 	m := method{Func: obj.(*types.Func), path: path[:len(path)-1]}
@@ -32,7 +31,8 @@ func (p *Program) method(t types.Type, name *types.Func) method {
 	}
 	t = pointee(t)
 	if types.IsInterface(t) {
-		m.receiver, m.target = t, p.interfaceMethod(t, m.Func)
+		m.receiver = t
+		m.target = p.interfaceMethod(t, m.Func)
 		return m
 	}
 	m.receiver = t
@@ -60,12 +60,13 @@ func pointee(t types.Type) types.Type {
 func (p *Program) interfaceMethod(t types.Type, fn *types.Func) reflect.Value {
 	receiver := p.types.Runtime(t)
 	m, _ := receiver.MethodByName(bridge.MethodName(fn))
-	return p.hooks.Adapt(fn.FullName(), reflect.MakeFunc(dyntype.WithReceiver(receiver, m.Type), func(v []reflect.Value) []reflect.Value {
+	dispatch := reflect.MakeFunc(dyntype.WithReceiver(receiver, m.Type), func(v []reflect.Value) []reflect.Value {
 		if v[0].IsNil() {
 			panic(rt.ErrNil)
 		}
 		return rt.Call(v[0].Method(m.Index), v[1:])
-	}))
+	})
+	return p.hooks.Adapt(fn.FullName(), dispatch)
 }
 
 // bind evaluates the receiver of a selected method.
@@ -73,7 +74,8 @@ func (l *lowerer) bind(e *ast.SelectorExpr) (method, operand) {
 	x := l.expr(e.X)
 	l.pos = e.Sel.Pos()
 	m := l.method(x.typ, l.info.Uses[e.Sel].(*types.Func))
-	switch x = l.follow(x, m.path); {
+	x = l.follow(x, m.path)
+	switch {
 	case is[*types.Pointer](m.receiver) && !is[*types.Pointer](x.typ):
 		x = l.address(x)
 	case !is[*types.Pointer](m.receiver) && is[*types.Pointer](x.typ):
@@ -115,7 +117,9 @@ func (p *Program) implementations(fn *types.Func) *sync.Map {
 
 // interfaceCall goes straight to the method if the value in the interface is a script's.
 func (l *lowerer) interfaceCall(m method) call {
-	table, signature, target := l.implementations(m.Func), l.runtimeType(m.Type()), m.target
+	table := l.implementations(m.Func)
+	signature := l.runtimeType(m.Type())
+	target := m.target
 	return call{static: target, takesFrame: true, direct: func(v, results []reflect.Value) {
 		frame := frameOf(v[0])
 		args := v[1:]
@@ -135,7 +139,8 @@ func (l *lowerer) interfaceCall(m method) call {
 func (l *lowerer) methodValue(e *ast.SelectorExpr) operand {
 	m, receiver := l.bind(e)
 	t := l.typeOf(e)
-	bound, target := l.runtimeType(t), m.target
+	bound := l.runtimeType(t)
+	target := m.target
 	return l.compute(t, func(v []reflect.Value) reflect.Value {
 		receiver := copies(v)[0]
 		if receiver.Kind() == reflect.Interface && receiver.IsNil() {
@@ -181,59 +186,4 @@ func (m method) receiverIn(whole reflect.Value) reflect.Value {
 		panic(rt.ErrNil)
 	}
 	return v
-}
-
-// A methodSet is what a script's type, or the type of pointers to it, is to have.
-type methodSet struct {
-	of, owner *dyntype.Type // of is owner, or points to it
-	methods   []*implementation
-}
-
-// methodSets queues the methods of a script's type for compiling.
-func (p *Program) methodSets(t bridge.Defined) []methodSet {
-	return []methodSet{
-		{t.Runtime, t.Runtime, p.methodsOf(t.Checked)},
-		{t.Runtime.Pointer(), t.Runtime, p.methodsOf(types.NewPointer(t.Checked))},
-	}
-}
-
-// install shows methods to compiled code. After an error every type has the methods that it had.
-func (p *Program) install(sets []methodSet) (err error) {
-	for _, set := range sets {
-		var table []dyntype.Method
-		for _, m := range set.methods {
-			table = append(table, dyntype.Method{Name: bridge.MethodName(m.Func), Type: m.signature, Call: m.dispatch})
-		}
-		before := set.of.Methods()
-		used := set.of.MayBeUsed()
-		defer func() {
-			if err != nil {
-				err = errors.Join(err, set.of.SetMethods(before))
-			}
-		}()
-		err = set.of.SetMethods(table)
-		if err == nil && used {
-			err = p.checkGained(set.of, set.owner, before)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	for _, set := range sets {
-		for _, m := range set.methods {
-			p.implementations(m.Func).Store(set.of.Reflect(), m)
-		}
-	}
-	return nil
-}
-
-func (p *Program) methodsOf(t types.Type) (methods []*implementation) {
-	for selection := range types.NewMethodSet(t).Methods() {
-		fn := selection.Obj().(*types.Func)
-		if named := check.Receiver(fn); named != nil && !types.IsInterface(named) && !p.types.IsCompiled(named) && p.functions[keyOf(fn)] == nil {
-			continue // Its declaration was refused.
-		}
-		methods = append(methods, &implementation{p.method(t, fn), p.types.Runtime(fn.Type())})
-	}
-	return methods
 }

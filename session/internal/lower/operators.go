@@ -103,7 +103,8 @@ func (l *lowerer) compare(x operand, op token.Token, y operand) operand {
 		x, y = y, x
 	}
 	if l.runtimeType(x.typ).Kind() == reflect.UnsafePointer && !types.IsInterface(y.typ) {
-		x, y = l.convert(x, types.Typ[types.Uintptr]), l.convert(y, types.Typ[types.Uintptr])
+		x = l.convert(x, types.Typ[types.Uintptr])
+		y = l.convert(y, types.Typ[types.Uintptr])
 	}
 	if y.isNil() {
 		x = l.name(x)
@@ -112,7 +113,8 @@ func (l *lowerer) compare(x operand, op token.Token, y operand) operand {
 			x = l.convert(x, y.typ)
 		}
 		return l.compute(boolType(), func(v []reflect.Value) reflect.Value {
-			return reflect.ValueOf((v[0].Interface() == v[1].Interface()) == (op == token.EQL))
+			isEqual := v[0].Interface() == v[1].Interface()
+			return reflect.ValueOf(isEqual == (op == token.EQL))
 		}, x, l.convert(y, x.typ))
 	}
 	return operand{text: "(" + x.text + " " + op.String() + " " + y.text + ")", typ: boolType()}

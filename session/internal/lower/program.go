@@ -7,7 +7,8 @@
 // Every call's results go to temporaries, so order of evaluation is explicit.
 // All else is done by helpers: host functions made for the types at hand.
 //
-// Each construct is rewritten by a rule in a file of its own; rules.go lists them.
+// Start at [Program.Statement]. Each construct is rewritten by a rule in a file of
+// its own, and rules.go lists them. lowerer.go has the means by which they write.
 package lower
 
 import (
@@ -53,13 +54,13 @@ type Program struct {
 	runtime *rt.Runtime
 	hooks   Hooks
 
-	variables map[types.Object]reflect.Value
-	functions map[functionKey]*function
-	pending   []*instance // not yet compiled
-	loaded    int         // how many of checker.Generic() are declared
-	equipped  int         // how many of types.Defined() have their methods
-	frameType types.Type
-	anyType   types.Type
+	variables   map[types.Object]reflect.Value
+	functions   map[functionKey]*function
+	pending     []*instance // not yet compiled
+	loaded      int         // how many of checker.Generic() are declared
+	withMethods int         // how many of types.Defined() have their methods
+	frameType   types.Type
+	anyType     types.Type
 
 	methodTables map[string]*sync.Map // see implementations
 }
@@ -67,10 +68,15 @@ type Program struct {
 // NewProgram returns an empty program.
 func NewProgram(t *bridge.Types, c *check.Checker, r *rt.Runtime, hooks Hooks) *Program {
 	return &Program{
-		types: t, checker: c, runtime: r, hooks: hooks,
-		variables: map[types.Object]reflect.Value{}, functions: map[functionKey]*function{},
+		types:        t,
+		checker:      c,
+		runtime:      r,
+		hooks:        hooks,
+		variables:    map[types.Object]reflect.Value{},
+		functions:    map[functionKey]*function{},
+		frameType:    t.Opaque(reflect.TypeFor[*rt.Frame]()),
+		anyType:      types.Universe.Lookup("any").Type(),
 		methodTables: map[string]*sync.Map{},
-		frameType:    t.Opaque(reflect.TypeFor[*rt.Frame]()), anyType: types.Universe.Lookup("any").Type(),
 	}
 }
 
@@ -112,7 +118,7 @@ func (p *Program) Forget(obj types.Object) {
 func (p *Program) Declare(u *check.Unit) (initialise func(), err error) {
 	undo := p.declareFunctions(u)
 	if !u.Imported { // It may add methods to earlier types.
-		p.equipped = 0
+		p.withMethods = 0
 	}
 	var steps []func()
 	err = p.build(u, func() {
@@ -121,14 +127,14 @@ func (p *Program) Declare(u *check.Unit) (initialise func(), err error) {
 			steps = append(steps, p.block(u, init.Rhs, func(l *lowerer) { l.initialise(init) }))
 		}
 		for _, decl := range funcDecls(u) {
-			if decl.Recv == nil && decl.Name.Name == "init" {
+			if isInit(decl) {
 				steps = append(steps, p.block(u, decl.Body, func(l *lowerer) { l.stmt(decl.Body) }))
 			}
 		}
 	})
 	if err != nil {
 		undo()
-		p.equipped = 0
+		p.withMethods = 0
 		return nil, err
 	}
 	return func() {
@@ -154,7 +160,11 @@ func (p *Program) Statement(u *check.Unit) (run func() []reflect.Value, err erro
 			}
 		})
 	})
-	return func() []reflect.Value { code(); return values }, err
+	run = func() []reflect.Value {
+		code()
+		return values
+	}
+	return run, err
 }
 
 func (p *Program) allocateVariables(u *check.Unit) {
@@ -184,10 +194,10 @@ func (p *Program) build(u *check.Unit, compile func()) (err error) {
 	compile()
 	var bodies []rt.Body
 	var sets []methodSet
-	for len(p.pending) > 0 || p.equipped < len(p.types.Defined()) {
+	for len(p.pending) > 0 || p.withMethods < len(p.types.Defined()) {
 		if len(p.pending) == 0 {
-			sets = append(sets, p.methodSets(p.types.Defined()[p.equipped])...)
-			p.equipped++
+			sets = append(sets, p.methodSets(p.types.Defined()[p.withMethods])...)
+			p.withMethods++
 			continue
 		}
 		in := p.pending[0]

@@ -16,7 +16,8 @@ func (l *lowerer) traits(fn ast.Node) rt.Traits {
 	own := map[types.Object]bool{}
 	for n := range ast.Preorder(fn) {
 		id, _ := n.(*ast.Ident)
-		own[l.info.Defs[id]], own[l.info.Implicits[n]] = true, true
+		own[l.info.Defs[id]] = true
+		own[l.info.Implicits[n]] = true
 	}
 	var traits rt.Traits
 	for n := range ast.Preorder(fn) {
@@ -54,7 +55,8 @@ func (l *lowerer) whyTurns(n ast.Node, own map[types.Object]bool, traits *rt.Tra
 				return "calls " + obj.Name()
 			}
 		case *types.Func:
-			if !l.pureCallee(n, obj, traits) {
+			mayBePure := l.noteCallee(n, obj, traits)
+			if !mayBePure {
 				return "calls " + shortName(obj)
 			}
 		case *types.TypeName, *types.Const:
@@ -78,7 +80,9 @@ func shortName(fn *types.Func) string {
 	return fn.Pkg().Name() + "." + fn.Name()
 }
 
-func (l *lowerer) pureCallee(id *ast.Ident, fn *types.Func, traits *rt.Traits) bool {
+// noteCallee adds a declared function to the callees, whose purity is judged when it is needed.
+// Of any other function it reports whether it is pure.
+func (l *lowerer) noteCallee(id *ast.Ident, fn *types.Func, traits *rt.Traits) (mayBePure bool) {
 	if fn.Pkg() == nil {
 		return false
 	}

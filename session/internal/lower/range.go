@@ -10,7 +10,7 @@ import (
 )
 
 // A cursor steps through something. next leaves for done at the end, and otherwise
-// gives the key and value; advance, if set, follows each turn.
+// gives the key and value; advance, if set, follows each iteration.
 type cursor struct {
 	next    func(done *label) []operand
 	advance func()
@@ -126,4 +126,24 @@ func (l *lowerer) channelCursor(ch operand) cursor {
 		l.jumpUnless(received[1].text, done)
 		return received[:1]
 	}}
+}
+
+// rangeAssigner returns what gives a range loop's variables the values of an iteration.
+func (l *lowerer) rangeAssigner(s *ast.RangeStmt) func(values []operand) {
+	if s.Tok != token.DEFINE || !sharesLoopVariables(l.unit, s.Pos()) {
+		return func(values []operand) { l.assignRange(s, values) }
+	}
+	shared := map[int]operand{}
+	for i, e := range []ast.Expr{s.Key, s.Value} {
+		if id, ok := e.(*ast.Ident); ok && id.Name != "_" {
+			shared[i] = l.declare(l.info.Defs[id])
+		}
+	}
+	return func(values []operand) {
+		for i, value := range values {
+			if variable, ok := shared[i]; ok {
+				l.set(variable, value)
+			}
+		}
+	}
 }

@@ -34,7 +34,8 @@ func (l *lowerer) rangeFunction(s *ast.RangeStmt, sequence operand) {
 		site := l.innerSite("-range")
 		code := l.code(func() { l.yieldLiteral(s, t, body, yield) })
 		l.pos = s.Pos()
-		l.call(call{dynamic: sequence, args: []operand{l.wrap(code, signature.Params().At(0).Type(), rt.Body{Site: site})}})
+		yieldValue := l.wrap(code, signature.Params().At(0).Type(), rt.Body{Site: site})
+		l.call(call{dynamic: sequence, args: []operand{yieldValue}})
 		for i, exit := range body.exits {
 			l.jumpIf(body.exit.text+" == "+integer(i+1).text, exit)
 		}
@@ -46,7 +47,9 @@ func (l *lowerer) rangeFunction(s *ast.RangeStmt, sequence operand) {
 func (l *lowerer) yieldLiteral(s *ast.RangeStmt, t *target, body *yieldBody, yield *types.Signature) {
 	outer := l.fn.yield
 	outerFrame := l.fn.frame
-	l.fn.yield, l.fn.frame, l.line = body, l.newFrame(), 0
+	l.fn.yield = body
+	l.fn.frame = l.newFrame()
+	l.line = 0
 	t.next = l.newLabel()
 	var params []operand
 	for v := range yield.Params().Variables() {

@@ -4,10 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"reflect"
-	"strings"
-
-	"github.com/weir/weir/session/internal/rt"
 )
 
 // switchStatement becomes tests and jumps. yaegi ignores all but the first
@@ -93,52 +89,4 @@ func typeSwitch(l *lowerer, s *ast.TypeSwitchStmt) {
 			l.set(l.declare(obj), value)
 		}
 	})
-}
-
-func typeAssertion(l *lowerer, e *ast.TypeAssertExpr) []operand {
-	x := l.expr(e.X)
-	t := l.typeOf(e.Type)
-	l.pos = e.Lparen
-	if l.wantsOK(e) {
-		return l.assert(x, t)
-	}
-	want := l.runtimeType(t)
-	return []operand{l.compute(t, func(v []reflect.Value) reflect.Value {
-		if !holds(v[0], want) {
-			panic(assertionError(v[0], want))
-		}
-		return v[0].Elem()
-	}, x)}
-}
-
-// assert gives the two values of x.(t).
-func (l *lowerer) assert(x operand, t types.Type) []operand {
-	want := l.runtimeType(t)
-	return l.call(l.helper([]types.Type{t, boolType()}, func(v []reflect.Value) []reflect.Value {
-		if !holds(v[0], want) {
-			return withOK(reflect.Value{}, want)
-		}
-		return withOK(v[0].Elem(), want)
-	}, x))
-}
-
-func holds(v reflect.Value, want reflect.Type) bool {
-	return !v.IsNil() && (v.Elem().Type() == want || want.Kind() == reflect.Interface && v.Elem().Type().Implements(want))
-}
-
-func assertionError(v reflect.Value, want reflect.Type) error {
-	text := []string{"interface conversion:", v.Type().String(), "is", "nil,", "not", want.String()}
-	if want.Kind() == reflect.Interface {
-		text[1] = "interface"
-	}
-	if !v.IsNil() {
-		have := v.Elem().Type()
-		text[3] = have.String() + ","
-		for i := 0; want.Kind() == reflect.Interface && i < want.NumMethod(); i++ {
-			if _, ok := have.MethodByName(want.Method(i).Name); !ok {
-				return rt.Error("interface conversion: " + have.String() + " is not " + want.String() + ": missing method " + want.Method(i).Name)
-			}
-		}
-	}
-	return rt.Error(strings.Join(text, " "))
 }

@@ -2,12 +2,8 @@ package lower
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/types"
-	"maps"
 	"reflect"
-	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -63,7 +59,8 @@ func RemovesTables(u *check.Unit) bool {
 			return false
 		}
 		fn, ok := typeutil.Callee(u.Info, c).(*types.Builtin)
-		return ok && (fn.Name() == "delete" || fn.Name() == "clear") && CanHoldTable(u.Info.TypeOf(c.Args[0]))
+		removes := ok && (fn.Name() == "delete" || fn.Name() == "clear")
+		return removes && CanHoldTable(u.Info.TypeOf(c.Args[0]))
 	})
 }
 
@@ -85,105 +82,46 @@ func (l *lowerer) failOnDroppedError(e *ast.CallExpr, results []operand) {
 	}
 }
 
-// takesFormulas picks out the methods whose final ...any holds formulas rather than values.
-func (l *lowerer) takesFormulas(fn *types.Func) bool {
-	if fn == nil || check.Receiver(fn) == nil || !fn.Signature().Variadic() {
+// noteDrop tells the session when a top-level variable may have lost a table.
+func (l *lowerer) noteDrop(e ast.Expr, t types.Type) {
+	topLevel := contains(e, func(n ast.Node) bool {
+		id, _ := n.(*ast.Ident)
+		_, ok := l.variables[l.info.Uses[id]]
+		return ok
+	})
+	if topLevel && CanHoldTable(t) {
+		l.emit("%s()", l.symbol(reflect.ValueOf(l.hooks.Dropped)))
+	}
+}
+
+// CanHoldTable reports whether a value of type t might keep a table alive.
+func CanHoldTable(t types.Type) bool { return canHoldTable(t, map[types.Type]bool{}) }
+
+func canHoldTable(t types.Type, seen map[types.Type]bool) bool {
+	if named, ok := types.Unalias(t).(*types.Named); ok {
+		pkg := named.Obj().Pkg()
+		if seen[named] || pkg == nil || pkg.Path() == "time" {
+			return false
+		}
+		if pkg.Path() != "main" && !is[*types.Basic](t) {
+			return true
+		}
+		seen[named] = true
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
 		return false
-	}
-	params := fn.Signature().Params()
-	return l.roleOf(check.Receiver(fn)).TakesFormulas && types.IsInterface(elem(params.At(params.Len()-1).Type()))
-}
-
-// mayTakeFormulas picks out the calls through a value or interface that look like an operation's.
-func (l *lowerer) mayTakeFormulas(c call) bool {
-	if len(c.args) == 0 || len(c.results) != 1 || !l.roleOf(c.results[0]).FromFormulas {
-		return false
-	}
-	last, ok := under[*types.Slice](c.args[len(c.args)-1].typ)
-	return ok && types.IsInterface(last.Elem())
-}
-
-// passLocals adds to a call's formulas the local names that they might mention.
-func (l *lowerer) passLocals(c call, e *ast.CallExpr) call {
-	c = l.reportResult(c)
-	direct := l.takesFormulas(c.callee)
-	if !direct && (l.isTableAPI(c.callee) || !l.mayTakeFormulas(c)) {
-		return c
-	}
-	var names []string
-	var values []operand
-	exact := map[string]reflect.Value{}
-	for _, obj := range l.locals(e) {
-		if number, ok := UntypedNumber(obj); ok {
-			exact[obj.Name()] = number
-		} else if k, ok := obj.(*types.Const); !ok {
-			names, values = append(names, obj.Name()), append(values, l.variable(obj))
-		} else {
-			names, values = append(names, obj.Name()), append(values, l.literal(k.Val(), types.Default(k.Type())))
-		}
-	}
-	if len(names) == 0 && len(exact) == 0 {
-		return c
-	}
-	handOver := l.hooks.Locals
-	gather := func(v []reflect.Value) any {
-		locals := maps.Clone(exact)
-		for i, name := range names {
-			locals[name] = v[i]
-		}
-		return handOver(locals)
-	}
-	if !direct { // The callee may be the script's own, and must get no extra argument.
-		l.perform(func(v []reflect.Value) { frameOf(v[0]).Offer(gather(v[1:])) }, append([]operand{l.fn.frame}, values...)...)
-		return c
-	}
-	formulas := &c.args[len(c.args)-1]
-	*formulas = l.compute(formulas.typ, func(v []reflect.Value) reflect.Value {
-		return reflect.ValueOf(append(slices.Clip(v[0].Interface().([]any)), gather(copies(v[1:]))))
-	}, append([]operand{*formulas}, values...)...)
-	return c
-}
-
-// UntypedNumber gives an untyped numeric constant as formulas take it: as a
-// constant.Value, which is exact, and whose kind tells an int from a float.
-func UntypedNumber(obj types.Object) (reflect.Value, bool) {
-	k, ok := obj.(*types.Const)
-	if !ok {
-		return reflect.Value{}, false
-	}
-	switch k.Type() {
-	case types.Typ[types.UntypedInt], types.Typ[types.UntypedRune]:
-		return reflect.ValueOf(constant.ToInt(k.Val())), true
-	case types.Typ[types.UntypedFloat]:
-		return reflect.ValueOf(constant.ToFloat(k.Val())), true
-	}
-	return reflect.Value{}, false
-}
-
-// locals lists the local variables and constants that are visible at e and that its arguments might spell.
-func (l *lowerer) locals(e *ast.CallExpr) (objects []types.Object) {
-	var innermost *types.Scope
-	for _, file := range l.unit.Files {
-		if scope := l.info.Scopes[file].Innermost(e.Lparen); scope != nil {
-			innermost = scope
-		}
-	}
-	for scope := innermost; scope != nil && scope != l.unit.Package.Scope(); scope = scope.Parent() {
-		for _, name := range scope.Names() {
-			obj := scope.Lookup(name)
-			_, isConstant := obj.(*types.Const)
-			if _, visible := innermost.LookupParent(name, e.Lparen); visible == obj && (isConstant || l.names[obj] != "") && l.maySpell(e, name) {
-				objects = append(objects, obj)
+	case *types.Map:
+		return canHoldTable(u.Key(), seen) || canHoldTable(u.Elem(), seen)
+	case interface{ Elem() types.Type }:
+		return canHoldTable(u.Elem(), seen)
+	case *types.Struct:
+		for f := range u.Fields() {
+			if canHoldTable(f.Type(), seen) {
+				return true
 			}
 		}
+		return false
 	}
-	return objects
-}
-
-// maySpell is false only if no formula of e can contain name.
-func (l *lowerer) maySpell(e *ast.CallExpr, name string) bool {
-	return slices.ContainsFunc(e.Args, func(arg ast.Expr) bool {
-		value := l.info.Types[arg].Value
-		return value == nil || value.Kind() == constant.String && strings.Contains(constant.StringVal(value), name)
-	})
+	return true
 }

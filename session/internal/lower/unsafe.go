@@ -42,10 +42,11 @@ func (l *lowerer) measure(name string, e *ast.CallExpr) call {
 		selected := arg.(*ast.SelectorExpr)
 		t := l.runtimeType(pointee(l.typeOf(selected.X)))
 		for _, i := range l.info.Selections[selected].Index() {
-			n, t = n+t.Field(i).Offset, t.Field(i).Type
+			n += t.Field(i).Offset
+			t = t.Field(i).Type
 		}
 	}
-	return l.function1(l.typeOf(e), func([]reflect.Value) reflect.Value { return reflect.ValueOf(n) })
+	return l.valueHelper(l.typeOf(e), func([]reflect.Value) reflect.Value { return reflect.ValueOf(n) })
 }
 
 func (l *lowerer) unsafeCall(name string, t types.Type, args []operand) call {
@@ -56,7 +57,7 @@ func (l *lowerer) unsafeCall(name string, t types.Type, args []operand) call {
 	if len(args) == 2 {
 		args[1] = l.convert(args[1], intType())
 	}
-	return l.function1(t, func(v []reflect.Value) reflect.Value {
+	return l.valueHelper(t, func(v []reflect.Value) reflect.Value {
 		p := v[0].UnsafePointer()
 		switch name {
 		case "Add":

@@ -48,7 +48,8 @@ func declaration(l *lowerer, s *ast.DeclStmt) {
 		spec := spec.(*ast.ValueSpec)
 		values := l.list(spec.Values)
 		for i, name := range spec.Names {
-			if v := l.declare(l.info.Defs[name]); len(values) > 0 {
+			v := l.declare(l.info.Defs[name])
+			if len(values) > 0 {
 				l.set(v, values[i])
 			}
 		}

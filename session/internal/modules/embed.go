@@ -37,7 +37,9 @@ func (p *Package) Embeddings() (list []Embedding, err error) {
 				spec := spec.(*ast.ValueSpec)
 				e := Embedding{Variable: spec.Names[0], files: map[string]string{}}
 				for ; len(comments) > 0 && comments[0].Pos() < spec.Pos(); comments = comments[1:] {
-					if len(spec.Names) > 1 || len(spec.Values) > 0 || !p.match(comments[0], e.files) {
+					isOneBareVariable := len(spec.Names) == 1 && len(spec.Values) == 0
+					namesFiles := p.addFiles(comments[0], e.files)
+					if !isOneBareVariable || !namesFiles {
 						return nil, p.misplaced(comments[0])
 					}
 				}
@@ -66,8 +68,8 @@ func (p *Package) misplaced(c *ast.Comment) error {
 	return fmt.Errorf("%s:%d: go:embed must name files, and come before one variable with no initializer, in a file that imports \"embed\"", at.Filename, at.Line)
 }
 
-// match adds the files that a directive names, and reports whether there are any.
-func (p *Package) match(c *ast.Comment, files map[string]string) (found bool) {
+// addFiles adds the files that a directive names, and reports whether there are any.
+func (p *Package) addFiles(c *ast.Comment, files map[string]string) (found bool) {
 	directive, _ := ast.ParseDirective(c.Slash, c.Text)
 	patterns, err := directive.ParseArgs()
 	if err != nil {

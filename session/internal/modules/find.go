@@ -224,7 +224,8 @@ func (g *graph) inOrder() (order []*Package) {
 		}
 		return true
 	}
-	for waiting := slices.Sorted(maps.Keys(g.listed)); len(waiting) > 0; {
+	waiting := slices.Sorted(maps.Keys(g.listed))
+	for len(waiting) > 0 {
 		i := max(slices.IndexFunc(waiting, isReady), 0) // The go command has refused any cycle.
 		if source := g.sources[waiting[i]]; source != nil {
 			order = append(order, source)

@@ -17,7 +17,8 @@ import (
 // was added or changed, as PATH@VERSION.
 func Get(ctx context.Context, query string) (changed []string, err error) {
 	path, _, _ := strings.Cut(query, "@")
-	if module.CheckPath(strings.TrimSuffix(path, "/...")) != nil && !isPackagePath(path) || strings.ContainsAny(query, " \t\n") {
+	isPath := module.CheckPath(strings.TrimSuffix(path, "/...")) == nil || isPackagePath(path)
+	if !isPath || strings.ContainsAny(query, " \t\n") {
 		return nil, fmt.Errorf("%q is not a module; write one such as github.com/google/uuid or gopkg.in/yaml.v3@v3.0.1", query)
 	}
 	if err := createOwn(); err != nil {

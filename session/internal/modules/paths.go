@@ -38,9 +38,10 @@ func Paths(ctx context.Context) []string {
 // "..." would need the go.mod of every indirect dependency, which may not be here.
 func (w workspace) packagesOf(ctx context.Context, modules []string) (paths []string) {
 	out, _ := w.run(ctx, slices.Concat([]string{"list", "-m", "-e", "-json"}, w.flags, []string{"--"}, modules)...)
-	for decoder := json.NewDecoder(bytes.NewReader(out)); ; {
+	decoder := json.NewDecoder(bytes.NewReader(out))
+	for {
 		var m struct{ Path, Dir string }
-		if decoder.Decode(&m) != nil {
+		if err := decoder.Decode(&m); err != nil {
 			return paths
 		}
 		if m.Dir == "" {

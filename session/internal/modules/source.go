@@ -50,7 +50,8 @@ func originOf(p *packages.Package) Origin {
 // StandsFor gives an error unless o can serve where wanted is imported. As in Go, a later version can.
 func (o Origin) StandsFor(wanted Origin) error {
 	bothReleased := o.Version != "" && wanted.Version != ""
-	if o.Dir == wanted.Dir || wanted.Dir == "" || bothReleased && semver.Compare(o.Version, wanted.Version) >= 0 {
+	isNewEnough := bothReleased && semver.Compare(o.Version, wanted.Version) >= 0
+	if o.Dir == wanted.Dir || wanted.Dir == "" || isNewEnough {
 		return nil
 	}
 	return fmt.Errorf("package %s is loaded from %s, and cannot also be loaded from %s", o.Path, o.Dir, wanted.Dir)

@@ -51,7 +51,7 @@ func (p *Process) await(cmd *exec.Cmd, endsOnInterrupt bool) error {
 		defer p.terminate(cmd, ended)
 	}
 	var err error
-	p.runtime.Abandon(func() {
+	p.runtime.BlockOn(func() {
 		defer close(ended)
 		err = cmd.Wait()
 	}, func() {})
@@ -66,7 +66,7 @@ func (p *Process) terminate(cmd *exec.Cmd, ended <-chan struct{}) {
 		return
 	default:
 	}
-	if cmd.Process.Signal(syscall.SIGTERM) != nil {
+	if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
 		_ = cmd.Process.Kill() // the system has no such signal, or the command has just ended
 	}
 	if !p.hasTerminal(cmd) {
@@ -74,7 +74,8 @@ func (p *Process) terminate(cmd *exec.Cmd, ended <-chan struct{}) {
 	}
 	_, resume := p.runtime.Yield()
 	defer resume()
-	if !endsSoon(ended) && p.readsTerminal(cmd) {
+	hasEnded := endsSoon(ended)
+	if !hasEnded && p.readsTerminal(cmd) {
 		_ = cmd.Process.Kill() // it may have just ended
 		endsSoon(ended)
 	}

@@ -144,7 +144,11 @@ func (s *typeSet) noteValue(v reflect.Value) {
 	for pending := []reflect.Value{v}; len(pending) > 0; {
 		v = pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		if !v.IsValid() || !s.noteType(v.Type()) {
+		if !v.IsValid() {
+			continue
+		}
+		leadsToInterface := s.noteType(v.Type())
+		if !leadsToInterface {
 			continue
 		}
 		if kind := v.Kind(); kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice {

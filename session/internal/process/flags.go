@@ -2,7 +2,10 @@ package process
 
 import (
 	"bytes"
+	"errors"
+	"flag"
 	"io"
+	"os"
 )
 
 // HideRedefinedFlags keeps package flag from printing what it is about to panic with, until restore is called.
@@ -27,4 +30,22 @@ func (f *redefinitionFilter) Write(b []byte) (int, error) {
 		return len(b), nil
 	}
 	return f.to.Write(b)
+}
+
+func (p *Process) parseFlags(set *flag.FlagSet, args []string) error {
+	if set.Output() == io.Writer(os.Stderr) {
+		set.SetOutput(p.Stderr)
+	}
+	if set.ErrorHandling() != flag.ExitOnError {
+		return set.Parse(args)
+	}
+	set.Init(set.Name(), flag.ContinueOnError)
+	defer set.Init(set.Name(), flag.ExitOnError)
+	err := set.Parse(args)
+	if errors.Is(err, flag.ErrHelp) {
+		p.exit(0)
+	} else if err != nil {
+		p.exit(2)
+	}
+	return nil
 }

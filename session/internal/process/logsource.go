@@ -62,9 +62,11 @@ func (p *Process) logAt(l *log.Logger, pc uintptr, text string) error {
 	prefix := l.Prefix()
 	place := fmt.Sprintf("%s:%d: ", frame.File, frame.Line)
 	if flags&log.Lmsgprefix != 0 {
-		prefix, place = "", place+prefix
+		place += prefix
+		prefix = ""
 	}
-	to := lockedWriter{attach(p.logLocks, l, new(sync.Mutex)).(*sync.Mutex), l.Writer()}
+	mu := attach(p.logLocks, l, new(sync.Mutex)).(*sync.Mutex)
+	to := lockedWriter{mu, l.Writer()}
 	return log.New(to, prefix, flags&^fileFlags).Output(1, place+text)
 }
 

@@ -1,11 +1,14 @@
 // Package process gives a script the standard library as if it were a process
 // of its own: with its own streams, arguments, flags and log, an exit that ends
 // only the script, and waits that can be interrupted.
+//
+// Start at [Process.Adapt], through which every compiled function passes on its
+// way to a script, and at [Process.Load], which replaces a package's variables.
+// What they give may be called on any goroutine.
 package process
 
 import (
 	"cmp"
-	"errors"
 	"flag"
 	"io"
 	"log"
@@ -59,11 +62,24 @@ type Process struct {
 // New returns a process whose script code runs on r.
 func New(r *rt.Runtime, config Config) *Process {
 	writing := new(sync.Mutex)
+	redirectedStdout := func() io.Writer {
+		stdout, _ := config.Redirect()
+		return stdout
+	}
+	redirectedStderr := func() io.Writer {
+		_, stderr := config.Redirect()
+		return stderr
+	}
 	p := &Process{
-		Stdout:  &output{writing, cmp.Or(config.Stdout, io.Discard), func() io.Writer { w, _ := config.Redirect(); return w }},
-		Stderr:  &output{writing, cmp.Or(config.Stderr, io.Discard), func() io.Writer { _, w := config.Redirect(); return w }},
-		runtime: r, args: config.Args, terminal: config.Terminal, pipes: new(sync.Map), frames: new(sync.Map), logLocks: new(sync.Map),
-		exit: func(code int) { rt.Exit(config.Exit(code)) },
+		Stdout:   &output{writing: writing, to: cmp.Or(config.Stdout, io.Discard), instead: redirectedStdout},
+		Stderr:   &output{writing: writing, to: cmp.Or(config.Stderr, io.Discard), instead: redirectedStderr},
+		runtime:  r,
+		terminal: config.Terminal,
+		args:     config.Args,
+		exit:     func(code int) { rt.Exit(config.Exit(code)) },
+		pipes:    new(sync.Map),
+		frames:   new(sync.Map),
+		logLocks: new(sync.Map),
 	}
 	p.stdin = p.newInput(cmp.Or[io.Reader](config.Stdin, strings.NewReader("")))
 	if len(p.args) == 0 {
@@ -93,7 +109,8 @@ func (p *Process) Load(path string) (name string, members symbols.Table) {
 		}
 	case "flag":
 		p.forward(members, func() any { return p.flags }, "(*flag.FlagSet).")
-		members["CommandLine"], members["Usage"] = reflect.ValueOf(&p.flags).Elem(), reflect.ValueOf(&p.flags.Usage).Elem()
+		members["CommandLine"] = reflect.ValueOf(&p.flags).Elem()
+		members["Usage"] = reflect.ValueOf(&p.flags.Usage).Elem()
 		members["Parse"] = reflect.ValueOf(func() { _ = p.parseFlags(p.flags, p.args[1:]) }) // It exits on an error.
 	case "log":
 		p.forward(members, func() any { return p.log }, "(*log.Logger).")
@@ -121,11 +138,17 @@ func (p *Process) forward(members symbols.Table, receiver func() any, prefix str
 // Adapt returns what a script calls in place of fn, which is named as by
 // types.Func.FullName. A method takes its receiver first.
 func (p *Process) Adapt(name string, fn reflect.Value) reflect.Value {
-	return p.encoding(name, logging(name, p.replace(name, fn)))
+	fn = p.replace(name, fn)
+	fn = logging(name, fn)
+	return p.encoding(name, fn)
 }
 
 func (p *Process) replace(name string, fn reflect.Value) reflect.Value {
-	for _, replace := range []func(string) any{p.formatting, p.tracing, p.locatingLog, p.locatingSlog, p.streaming, p.exiting, p.waiting, p.running} {
+	// Each gives the replacement for a function that it knows, or nil.
+	replacers := []func(name string) any{
+		p.formatting, p.tracing, p.locatingLog, p.locatingSlog, p.streaming, p.exiting, p.waiting, p.running,
+	}
+	for _, replace := range replacers {
 		if replacement := replace(name); replacement != nil {
 			return reflect.ValueOf(replacement)
 		}
@@ -147,23 +170,6 @@ func (p *Process) exiting(name string) any {
 		return rt.Goexit
 	case "(*flag.FlagSet).Parse":
 		return p.parseFlags
-	}
-	return nil
-}
-
-func (p *Process) parseFlags(set *flag.FlagSet, args []string) error {
-	if set.Output() == io.Writer(os.Stderr) {
-		set.SetOutput(p.Stderr)
-	}
-	if set.ErrorHandling() != flag.ExitOnError {
-		return set.Parse(args)
-	}
-	set.Init(set.Name(), flag.ContinueOnError)
-	defer set.Init(set.Name(), flag.ExitOnError)
-	if err := set.Parse(args); errors.Is(err, flag.ErrHelp) {
-		p.exit(0)
-	} else if err != nil {
-		p.exit(2)
 	}
 	return nil
 }

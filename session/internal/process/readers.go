@@ -1,6 +1,7 @@
 package process
 
 import (
+	"context"
 	"crypto/tls"
 	"io"
 	"net"
@@ -8,8 +9,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/weir/weir/session/internal/rt"
 )
 
 // mayWait reports whether r is a pipe, terminal, connection or HTTP body.
@@ -23,7 +22,7 @@ func mayWait(r io.Reader) bool {
 	case *io.PipeReader, *net.TCPConn, *net.UDPConn, *net.UnixConn, *tls.Conn:
 		return true
 	}
-	return strings.HasPrefix(strings.TrimPrefix(reflect.TypeOf(r).String(), "*"), "http.") && reflect.ValueOf(r).Comparable()
+	return isOfPackage(r, "http") && reflect.ValueOf(r).Comparable()
 }
 
 // reader returns r in a form whose reads can be interrupted.
@@ -53,24 +52,76 @@ func (p *Process) reading(name string, fn reflect.Value) reflect.Value {
 			return fn.Call(args)
 		})
 	}
-	if !keepsStreamsToItself(name) || !slices.Contains(slices.Collect(t.Ins()), reader) {
-		return fn
-	}
-	return reflect.MakeFunc(t, func(args []reflect.Value) []reflect.Value {
-		args = slices.Clone(args)
-		for i, arg := range args {
-			if t.In(i) == reader && !arg.IsNil() {
-				args[i] = reflect.ValueOf(p.reader(arg.Interface().(io.Reader)))
-			}
-		}
-		return rt.Call(fn, args)
-	})
+	return wrappingStreams(name, fn, p.reader)
 }
 
-// keepsStreamsToItself reports whether a function is sure to hand its reader or
-// writer to no script code, which could tell a stand-in from the real one.
-func keepsStreamsToItself(name string) bool {
-	pkg, _, _ := strings.Cut(strings.TrimLeft(name, "(*"), ".")
-	root, _, _ := strings.Cut(pkg, "/")
-	return slices.Contains([]string{"archive", "bufio", "bytes", "compress", "encoding", "fmt", "io"}, root)
+// An input is a reader whose reads can be interrupted. What an interrupted read
+// receives is kept for the next.
+type input struct {
+	process *Process
+	from    io.Reader
+	// lock guards data and err. It is taken by sending, so that a wait for it can
+	// be interrupted. A read that finds nothing hands it to fill, which releases it.
+	lock chan struct{}
+	data []byte
+	err  error
 }
+
+func (p *Process) newInput(from io.Reader) *input {
+	return &input{process: p, from: from, lock: make(chan struct{}, 1)}
+}
+
+func (in *input) Read(b []byte) (n int, err error) {
+	if len(b) == 0 {
+		return 0, nil
+	}
+	if !in.process.runtime.InScript() { // A goroutine of the standard library's, which nothing would recover.
+		return in.read(in.process.runtime.Context(), b)
+	}
+	in.process.runtime.Block(func(ctx context.Context) { n, err = in.read(ctx, b) })
+	return n, err
+}
+
+func (in *input) read(ctx context.Context, b []byte) (int, error) {
+	for {
+		select {
+		case in.lock <- struct{}{}:
+		case <-ctx.Done():
+			if mayWait(in.from) {
+				in.process.interrupted.Store(in.from, in)
+			}
+			return 0, ctx.Err()
+		}
+		if len(in.data) > 0 || in.err != nil {
+			break
+		}
+		if in.from == io.Reader(os.Stdin) {
+			awaitStdin(ctx)
+		}
+		if ctx.Err() != nil {
+			<-in.lock
+			return 0, ctx.Err()
+		}
+		go in.fill(len(b))
+	}
+	defer func() { <-in.lock }()
+	n := copy(b, in.data)
+	in.data = in.data[n:]
+	if n > 0 {
+		return n, nil
+	}
+	err := in.err
+	in.err = nil
+	return 0, err
+}
+
+func (in *input) fill(size int) {
+	buffer := slices.Grow(in.data, size)[:size]
+	n, err := in.from.Read(buffer)
+	in.data = buffer[:n]
+	in.err = err
+	<-in.lock
+}
+
+// Close leaves the stream open for the console.
+func (in *input) Close() error { return nil }

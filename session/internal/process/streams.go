@@ -1,13 +1,15 @@
 package process
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"os"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
+
+	"github.com/weir/weir/session/internal/rt"
 )
 
 // A script's os.Stdin, os.Stdout and os.Stderr are the real files, so that they
@@ -74,71 +76,35 @@ func (o *output) WriteString(s string) (int, error) { return o.Write([]byte(s)) 
 // Close leaves the stream open for the console.
 func (o *output) Close() error { return nil }
 
-// An input is a reader whose reads can be interrupted. What an interrupted read
-// receives is kept for the next.
-type input struct {
-	process *Process
-	from    io.Reader
-	idle    chan struct{} // holds a token while the fields below are in use
-	data    []byte
-	err     error
+// keepsStreamsToItself reports whether a function is sure to hand its reader or
+// writer to no script code, which could tell a stand-in from the real one.
+func keepsStreamsToItself(name string) bool {
+	pkg, _, _ := strings.Cut(strings.TrimLeft(name, "(*"), ".")
+	root, _, _ := strings.Cut(pkg, "/")
+	return slices.Contains([]string{"archive", "bufio", "bytes", "compress", "encoding", "fmt", "io"}, root)
 }
 
-func (p *Process) newInput(from io.Reader) *input {
-	return &input{process: p, from: from, idle: make(chan struct{}, 1)}
-}
-
-func (in *input) Read(b []byte) (n int, err error) {
-	if len(b) == 0 {
-		return 0, nil
+// wrappingStreams adapts fn so that each argument of the type Stream, which is io.Reader
+// or io.Writer, passes through wrap. It returns fn as it is if there is no need, or if that is unsafe.
+func wrappingStreams[Stream any](name string, fn reflect.Value, wrap func(Stream) Stream) reflect.Value {
+	t := fn.Type()
+	stream := reflect.TypeFor[Stream]()
+	if !keepsStreamsToItself(name) || !slices.Contains(slices.Collect(t.Ins()), stream) {
+		return fn
 	}
-	if !in.process.runtime.InScript() { // A goroutine of the standard library's, which nothing would recover.
-		return in.read(in.process.runtime.Context(), b)
-	}
-	in.process.runtime.Block(func(ctx context.Context) { n, err = in.read(ctx, b) })
-	return n, err
-}
-
-func (in *input) read(ctx context.Context, b []byte) (int, error) {
-	for {
-		select {
-		case in.idle <- struct{}{}:
-		case <-ctx.Done():
-			if mayWait(in.from) {
-				in.process.interrupted.Store(in.from, in)
+	return reflect.MakeFunc(t, func(args []reflect.Value) []reflect.Value {
+		args = slices.Clone(args)
+		for i, arg := range args {
+			if t.In(i) == stream && !arg.IsNil() {
+				args[i] = reflect.ValueOf(wrap(arg.Interface().(Stream)))
 			}
-			return 0, ctx.Err()
 		}
-		if len(in.data) > 0 || in.err != nil {
-			break
-		}
-		if in.from == io.Reader(os.Stdin) {
-			awaitStdin(ctx)
-		}
-		if ctx.Err() != nil {
-			<-in.idle
-			return 0, ctx.Err()
-		}
-		go in.fill(len(b))
-	}
-	defer func() { <-in.idle }()
-	n := copy(b, in.data)
-	in.data = in.data[n:]
-	if n > 0 {
-		return n, nil
-	}
-	err := in.err
-	in.err = nil
-	return 0, err
+		return rt.Call(fn, args)
+	})
 }
 
-func (in *input) fill(size int) {
-	buffer := slices.Grow(in.data, size)[:size]
-	n, err := in.from.Read(buffer)
-	in.data = buffer[:n]
-	in.err = err
-	<-in.idle
+// isOfPackage reports whether the type of value, or what that points to, is of a package with the given name.
+func isOfPackage(value any, name string) bool {
+	typeName := strings.TrimPrefix(reflect.TypeOf(value).String(), "*")
+	return strings.HasPrefix(typeName, name+".")
 }
-
-// Close leaves the stream open for the console.
-func (in *input) Close() error { return nil }

@@ -39,7 +39,7 @@ func (p *Process) waiting(name string) any {
 	case "(*sync.RWMutex).RUnlock":
 		return func(m *sync.RWMutex) { unlock(m.TryLock, m.Unlock, m.RUnlock) }
 	case "(*sync.Cond).Wait":
-		return func(c *sync.Cond) { p.runtime.Abandon(c.Wait, c.L.Unlock) }
+		return func(c *sync.Cond) { p.runtime.BlockOn(c.Wait, c.L.Unlock) }
 	}
 	return nil
 }
@@ -60,14 +60,16 @@ func (p *Process) guarded(f func()) func() {
 }
 
 func (p *Process) lock(try func() bool, lock, unlock func()) {
-	if !try() {
-		p.runtime.Abandon(lock, unlock)
+	taken := try()
+	if !taken {
+		p.runtime.BlockOn(lock, unlock)
 	}
 }
 
 // unlock releases a lock, unless probe succeeds, which it cannot while the lock is held.
 func unlock(probe func() bool, undoProbe, release func()) {
-	if probe() {
+	wasFree := probe()
+	if wasFree {
 		undoProbe()
 		panic(rt.Error("sync: unlock of unlocked mutex"))
 	}
@@ -108,7 +110,7 @@ func (p *Process) interruptible(fn reflect.Value) reflect.Value {
 	return reflect.MakeFunc(fn.Type(), func(args []reflect.Value) []reflect.Value {
 		var results []reflect.Value
 		args = slices.Clone(args)
-		p.runtime.Abandon(func() { results = rt.Call(fn, args) }, func() {})
+		p.runtime.BlockOn(func() { results = rt.Call(fn, args) }, func() {})
 		return results
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"reflect"
 	"runtime"
-	"slices"
 	"strings"
 	"weak"
 
@@ -22,7 +21,7 @@ func (p *Process) writer(w io.Writer) io.Writer {
 			return w
 		}
 	case *io.PipeWriter, net.Conn:
-		if isScripted(w) {
+		if isOfPackage(w, "main") { // a script's methods must run on the caller's goroutine
 			return w
 		}
 	default:
@@ -44,11 +43,6 @@ func (p *Process) isPipe(f *os.File) bool {
 	return isPipe
 }
 
-// isScripted reports whether a script declared the type of value, whose methods must then run on the caller's goroutine.
-func isScripted(value any) bool {
-	return strings.HasPrefix(strings.TrimPrefix(reflect.TypeOf(value).String(), "*"), "main.")
-}
-
 type pipeWriter struct {
 	runtime *rt.Runtime
 	to      io.Writer
@@ -58,7 +52,7 @@ func (w pipeWriter) Write(b []byte) (int, error) {
 	var n int
 	var err error
 	own := bytes.Clone(b) // an interrupted write goes on after this one has returned
-	w.runtime.Attend(func() { n, err = w.to.Write(own) })
+	w.runtime.BlockBriefly(func() { n, err = w.to.Write(own) })
 	return n, err
 }
 
@@ -75,18 +69,7 @@ func (p *Process) writing(name string, fn reflect.Value) reflect.Value {
 			return fn.Call(args)
 		})
 	}
-	if !keepsStreamsToItself(name) || !slices.Contains(slices.Collect(t.Ins()), writer) {
-		return fn
-	}
-	return reflect.MakeFunc(t, func(args []reflect.Value) []reflect.Value {
-		args = slices.Clone(args)
-		for i, arg := range args {
-			if t.In(i) == writer && !arg.IsNil() {
-				args[i] = reflect.ValueOf(p.writer(arg.Interface().(io.Writer)))
-			}
-		}
-		return rt.Call(fn, args)
-	})
+	return wrappingStreams(name, fn, p.writer)
 }
 
 // mayBePipe spares the writers that never wait, such as a bytes.Buffer, the cost of being adapted.

@@ -138,13 +138,6 @@ func (t *thread) catchFrom(origin Position, run func()) *Panic {
 	return p
 }
 
-// A recovery is the panic, if any, that a deferred call may recover.
-type recovery struct {
-	panic *Panic
-	depth int // of the frame that deferred the call
-	outer *recovery
-}
-
 // Place gives the file and line that the calling script code has reached, or "".
 func (r *Runtime) Place() string {
 	t := r.current()
@@ -172,42 +165,6 @@ func (r *Runtime) Offered() any {
 		return t.top.locals
 	}
 	return nil
-}
-
-// Defer adds a call for Protect to make.
-func (f *Frame) Defer(call func()) { f.deferred = append(f.deferred, call) }
-
-// Protect runs the body of a function and then its deferred calls.
-func (f *Frame) Protect(body Code) {
-	t := f.thread
-	state := &recovery{t.catch(func() { body.Call(reflect.ValueOf(f), nil, nil) }), f.depth, t.recovery}
-	t.recovery = state
-	for len(f.deferred) > 0 && (state.panic == nil || state.panic.kind != exit) {
-		last := len(f.deferred) - 1
-		call := f.deferred[last]
-		f.deferred = f.deferred[:last]
-		if p := t.catch(call); p != nil && (state.panic == nil || state.panic.recoverable() || p.kind == exit) {
-			state.panic = p
-		}
-	}
-	t.recovery = state.outer
-	if state.panic != nil {
-		panic(state.panic)
-	}
-}
-
-// Recover is the built-in recover, called in f.
-func (f *Frame) Recover() any {
-	state := f.thread.recovery
-	if state != nil && state.depth == f.depth && state.panic == nil {
-		state = state.outer // "defer recover()" acts as a call by f itself.
-	}
-	if state == nil || state.panic == nil || state.depth != f.depth-1 || !state.panic.recoverable() {
-		return nil
-	}
-	value := state.panic.Value
-	state.panic = nil
-	return value
 }
 
 // Go starts a goroutine, which stops if the statement that started it is interrupted.

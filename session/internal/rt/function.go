@@ -64,6 +64,7 @@ func (f *Function) Define(body Body) {
 	f.body.Store(&body)
 }
 
+// bodyBefore gives the body that f had before e, or has now if e is nil.
 func (f *Function) bodyBefore(e *edit) *Body {
 	body := f.body.Load()
 	for ; e != nil && e.next.Load() != nil; e = e.next.Load() {

@@ -84,7 +84,7 @@ func Try(f func()) error {
 	switch p := catch(f); {
 	case p == nil:
 		return nil
-	case p.kind > overflow:
+	case p.StopsScript():
 		panic(p)
 	case p.kind == panicked:
 		return &Panic{Value: p.Value}

@@ -54,7 +54,8 @@ func (t *thread) stack() (calls []Position) {
 		tooMany := len(calls) == innermostKept && f.depth > outermostKept
 		if tooMany {
 			calls[len(calls)-1].Omitted = f.depth - outermostKept
-			for f = &t.base; f.depth < outermostKept; {
+			f = &t.base
+			for f.depth < outermostKept {
 				f = f.callee
 			}
 		}

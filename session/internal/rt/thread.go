@@ -1,5 +1,16 @@
 // Package rt is what lowered scripts call as they run: frames, panics,
-// interrupts, goroutines and the script lock.
+// interrupts, goroutines and turns. Start at [Runtime.Run], and then read frame.go.
+//
+// Invariants:
+//
+//   - Each goroutine that runs script code has one thread, found by its goroutine
+//     id. Only that goroutine uses the thread and its frames, so they need no lock.
+//   - At most one thread has the turn (turn.go). The console's code and the code
+//     that the engine calls run only in a turn, unless they are pure. Goroutines that
+//     a script starts take none.
+//   - A thread ends its turn before it waits (wait.go), and takes a new one after.
+//   - An interrupt is a cancelled context. Script code notices it at a call, at the
+//     head of a loop and after a wait, and unwinds by a panic that it cannot recover.
 package rt
 
 import (
@@ -12,7 +23,6 @@ import (
 	"github.com/petermattis/goid"
 
 	"github.com/weir/weir/exec"
-	"github.com/weir/weir/tables/host"
 )
 
 // A Runtime is shared by all the script code of a session.
@@ -50,14 +60,14 @@ type thread struct {
 	// as by formatting a value, and that call must take a turn itself.
 	inEngine bool
 
-	base      Frame // stands for no call
-	top       *Frame
-	origin    Position  // of the go or defer statement that led to the outermost call, if any
-	recovery  *recovery // set while a deferred call runs
-	frozenAt  *edit     // if set, functions have the bodies they had before it
-	budget    int       // turns of a loop between polls
-	lastPoll  time.Time
-	turnSince time.Time
+	base        Frame // stands for no call
+	top         *Frame
+	origin      Position  // of the go or defer statement that led to the outermost call, if any
+	recovery    *recovery // set while a deferred call runs
+	frozenAt    *edit     // if set, functions have the bodies they had before it
+	budget      int       // iterations of a loop between polls
+	lastPoll    time.Time
+	waitedSince time.Time // when it first saw others waiting for its present turn
 }
 
 // enter returns the calling goroutine's thread. If it had none, the caller must call leave.
@@ -65,8 +75,10 @@ func (r *Runtime) enter() (t *thread, fresh bool) {
 	if t := r.current(); t != nil {
 		return t, false
 	}
-	t = &thread{Runtime: r, ctx: r.life, inEngine: !strings.HasPrefix(exec.GoroutineName(), "goroutine-")}
-	t.base.thread, t.top = t, &t.base
+	isWorker := !strings.HasPrefix(exec.GoroutineName(), "goroutine-")
+	t = &thread{Runtime: r, ctx: r.life, inEngine: isWorker}
+	t.base.thread = t
+	t.top = &t.base
 	r.threads.Store(goid.Get(), t)
 	return t, true
 }
@@ -87,7 +99,7 @@ func (r *Runtime) Context() context.Context {
 	return r.life
 }
 
-// A Mode says how script code shares the script lock.
+// A Mode says whether and how script code takes turns.
 type Mode int
 
 // Parallel code needs no turn, and nor do the frozen functions that Pure code calls.
@@ -113,7 +125,11 @@ func (r *Runtime) Run(ctx context.Context, mode Mode, f func()) error {
 	t.ctx = ctx
 	t.console = mode == Console
 	t.inEngine = mode == Pure
-	defer func() { t.ctx, t.console, t.inEngine = outerCtx, outerConsole, outerInEngine }()
+	defer func() {
+		t.ctx = outerCtx
+		t.console = outerConsole
+		t.inEngine = outerInEngine
+	}()
 	if mode >= Exclusive && !t.hasTurn {
 		t.takeTurn()
 		if !t.hasTurn {
@@ -133,57 +149,6 @@ func (r *Runtime) Spawn(ctx context.Context, f func()) {
 	if p != nil && p.kind != interrupt && p.kind != goexit {
 		r.crash(ctx, p)
 	}
-}
-
-// grace is how long interrupted code waits for a turn in which to unwind.
-const grace = 200 * time.Millisecond
-
-// takeTurn gives up only if the thread is interrupted and someone else keeps the turn.
-func (t *thread) takeTurn() {
-	t.waiting.Add(1)
-	defer t.waiting.Add(-1)
-	select {
-	case t.turn <- struct{}{}:
-	case <-t.ctx.Done():
-		select {
-		case t.turn <- struct{}{}:
-		case <-time.After(grace):
-			return
-		}
-	}
-	t.hasTurn = true
-	t.turnSince = time.Time{}
-}
-
-func (t *thread) endTurn() {
-	if t.hasTurn {
-		t.hasTurn = false
-		<-t.turn
-	}
-}
-
-// Yield ends the caller's turn, if it has one, until resume is called.
-func (r *Runtime) Yield() (ctx context.Context, resume func()) {
-	t := r.current()
-	if t == nil || !t.hasTurn {
-		return r.Context(), func() {}
-	}
-	t.endTurn()
-	return t.ctx, t.takeTurn
-}
-
-// Block runs wait outside the caller's turn. wait must return once its context
-// is cancelled, and the caller's script then stops.
-func (r *Runtime) Block(wait func(ctx context.Context)) {
-	func() {
-		ctx, resume := r.Yield()
-		defer resume()
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(r.life, cancel)()
-		wait(ctx)
-	}()
-	r.StopIfInterrupted()
 }
 
 // StopIfInterrupted stops the caller's script if its context is cancelled.
@@ -206,7 +171,7 @@ const (
 	longLoop     = 10 * time.Millisecond
 )
 
-// Poll is called at the head of a loop, and returns how many turns of the loop
+// Poll is called at the head of a loop, and returns how many iterations
 // may pass before the next call: many if they are quick, none if they are slow.
 func (f *Frame) Poll() int {
 	t := f.thread
@@ -224,28 +189,6 @@ func (f *Frame) Poll() int {
 	// A loop that has only just begun may be slow, however quick the last one was.
 	f.polls++
 	return min(t.budget, f.polls-1)
-}
-
-func (t *thread) keepsOthersWaiting() bool { return t.hasTurn && t.waiting.Load() > 0 }
-
-// isOverdue reports whether t works for a listener's call that has taken too long.
-func (t *thread) isOverdue() bool {
-	select {
-	case <-host.ListenerCallIn(t.ctx).Overdue:
-		return true
-	default:
-		return false
-	}
-}
-
-// shareTurn lets those who are waiting go first, once they have waited for a while.
-func (t *thread) shareTurn(now time.Time) {
-	if t.turnSince.IsZero() {
-		t.turnSince = now
-	} else if now.Sub(t.turnSince) > longLoop {
-		t.endTurn()
-		t.takeTurn()
-	}
 }
 
 // InScript reports whether the calling goroutine is inside script code or [Runtime.Run].

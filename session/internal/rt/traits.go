@@ -79,7 +79,8 @@ func (r *Runtime) Bind(fn reflect.Value) host.Binding {
 // sharedParameter says if an argument could refer to the script's memory.
 func sharedParameter(signature reflect.Type) string {
 	for param := range signature.Ins() {
-		if kind := param.Kind(); kind > reflect.Complex128 && kind != reflect.String {
+		isScalar := param.Kind() <= reflect.Complex128 || param.Kind() == reflect.String
+		if !isScalar {
 			return "takes " + param.String()
 		}
 	}

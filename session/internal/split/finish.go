@@ -36,7 +36,8 @@ func Finished(src string) string {
 			levels = append(levels, level{closer: "]"})
 		case token.LBRACE:
 			// In "range []int{", the brace is not yet the block's.
-			if isLiteral := i >= 2 && lexemes[i-2].token == token.RBRACK && lexemes[i-1].token == token.IDENT; top.lacks == block && !isLiteral {
+			isLiteral := i >= 2 && lexemes[i-2].token == token.RBRACK && lexemes[i-1].token == token.IDENT
+			if top.lacks == block && !isLiteral {
 				top.lacks = ""
 			}
 			levels = append(levels, level{closer: "}"})

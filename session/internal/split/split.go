@@ -1,5 +1,6 @@
 // Package split cuts console input into its top-level statements and
-// declarations.
+// declarations, and tells whether more input is needed. It works from
+// go/scanner's tokens, so code that does not parse is cut too. Start at [Pieces].
 package split
 
 import (
@@ -107,7 +108,7 @@ func scan(src string) (lexemes []lexeme, open bool) {
 // open is set if there is none and more input could supply it.
 func statementLength(src string, lexemes []lexeme) (n int, open bool) {
 	depth := 0
-	header := false
+	hasHeader := false // it is an if, for or switch, whose header may have semicolons
 	broken := false
 	for i, l := range lexemes {
 		switch l.token {
@@ -118,9 +119,16 @@ func statementLength(src string, lexemes []lexeme) (n int, open bool) {
 		case token.RPAREN, token.RBRACK, token.RBRACE:
 			depth--
 		case token.IF, token.FOR, token.SWITCH:
-			header = header || depth == 0
+			hasHeader = hasHeader || depth == 0
 		case token.SEMICOLON:
-			if depth <= 0 && (l.newline || !header || lexemes[i-1].token == token.RBRACE && isStatement(src[lexemes[0].offset:l.offset])) {
+			if depth > 0 {
+				continue
+			}
+			if l.newline || !hasHeader {
+				return i, false
+			}
+			followsBrace := lexemes[i-1].token == token.RBRACE
+			if followsBrace && isStatement(src[lexemes[0].offset:l.offset]) {
 				return i, false
 			}
 		}
@@ -163,7 +171,9 @@ func declaresFunc(rest []lexeme) bool {
 		case l.token == token.RPAREN:
 			depth--
 		case depth == 0:
-			return l.token == token.IDENT && (i == 0 || i+1 < len(rest) && rest[i+1].token == token.LPAREN)
+			// After a receiver, only the parenthesis tells a method's name from a literal's result type.
+			beforeParenthesis := i+1 < len(rest) && rest[i+1].token == token.LPAREN
+			return l.token == token.IDENT && (i == 0 || beforeParenthesis)
 		}
 	}
 	return false

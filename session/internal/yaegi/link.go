@@ -43,7 +43,8 @@ func link(fn *node, symbols map[string]Symbol) *code {
 		}
 	}
 	for _, n := range l.nodes {
-		n.tnext, n.fnext = skipNops(n.tnext), skipNops(n.fnext)
+		n.tnext = skipNops(n.tnext)
+		n.fnext = skipNops(n.fnext)
 	}
 	l.code.start = getExec(skipNops(body.start))
 	return l.code

@@ -62,7 +62,8 @@ func Compile(prologue, literal string, symbols map[string]Symbol) (fn *Function,
 	if err := in.Use(interp.Exports{"h/h": values}); err != nil {
 		return nil, err
 	}
-	program, err := in.Compile("package main\nimport \"h\"\nfunc init() {\n" + prologue + "whole := " + Literal + "(" + literal + ")\nh.Deliver(whole)\n}")
+	body := prologue + "whole := " + Literal + "(" + literal + ")\nh.Deliver(whole)\n"
+	program, err := in.Compile("package main\nimport \"h\"\nfunc init() {\n" + body + "}")
 	if err != nil {
 		return nil, err
 	}

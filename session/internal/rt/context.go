@@ -3,6 +3,8 @@ package rt
 import (
 	"context"
 	"sync"
+
+	"github.com/weir/weir/tables/host"
 )
 
 // A sharedContext is the context of a formula or listener, shared with the pool tasks that
@@ -14,7 +16,7 @@ type sharedContext struct {
 	mu    sync.Mutex
 	calls int           // engine calls that tasks have under way
 	idle  chan struct{} // set if the callback is waiting for those
-	over  bool
+	over  bool          // the callback has returned, and its values are no longer shared
 }
 
 type (
@@ -46,6 +48,7 @@ func (c *sharedContext) end() <-chan struct{} {
 	return c.idle
 }
 
+// count adds to the number of engine calls under way.
 func (c *sharedContext) count(calls int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -70,17 +73,17 @@ type poolTaskContext struct {
 	shared *sharedContext
 }
 
-func (b poolTaskContext) Value(key any) any {
+func (c poolTaskContext) Value(key any) any {
 	if key == (sharedKey{}) || key == (poolTaskKey{}) {
-		return b.shared
+		return c.shared
 	}
-	b.shared.mu.Lock()
-	over := b.shared.over
-	b.shared.mu.Unlock()
-	if own := b.Context.Value(key); own != nil || over {
+	c.shared.mu.Lock()
+	over := c.shared.over
+	c.shared.mu.Unlock()
+	if own := c.Context.Value(key); own != nil || over {
 		return own
 	}
-	return b.shared.from.Value(key)
+	return c.shared.from.Value(key)
 }
 
 // YieldToEngine is [Runtime.Yield] for a call of the engine.
@@ -103,4 +106,25 @@ func (r *Runtime) YieldToEngine() (ctx context.Context, resume func()) {
 		}
 		takeTurn()
 	}
+}
+
+type statementKey struct{}
+
+// StatementContext returns the context for one input. The goroutines that the
+// input starts keep it, so it should be cancelled only if the input is cut short.
+func StatementContext(parent context.Context) (context.Context, context.CancelCauseFunc) {
+	ctx, cancel := context.WithCancelCause(parent)
+	return context.WithValue(ctx, statementKey{}, ctx), cancel
+}
+
+// Inherited returns the context for work that the caller starts and does not wait for.
+func (r *Runtime) Inherited() context.Context {
+	// The caller's own context may end with the engine call that it was made for.
+	if ctx, ok := r.Context().Value(statementKey{}).(context.Context); ok {
+		return context.WithValue(ctx, statementKey{}, ctx)
+	}
+	if life := host.ListenerCallIn(r.Context()).Life; life != nil {
+		return life
+	}
+	return r.life
 }

@@ -32,7 +32,8 @@ func (v vocabulary) NamesAfter(src string) []host.Name {
 		name := host.Name{Text: text}
 		switch obj := found[text].(type) {
 		case *types.Var:
-			name.Kind, name.Columns = host.Variable, v.columns(obj)
+			name.Kind = host.Variable
+			name.Columns = v.columns(obj)
 		case *types.Const:
 			name.Kind = host.Variable
 		case *types.Func:

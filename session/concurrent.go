@@ -2,9 +2,46 @@ package session
 
 import (
 	"context"
+	"io"
 
 	"github.com/weir/weir/tables/host"
 )
+
+// concurrently runs f on the concurrent executor. It waits even after an
+// interrupt, which f notices itself, so that nothing is printed later.
+func (s *Session) concurrently(f func() error) error { return s.concurrent.Execute(f).Wait() }
+
+// concurrentReads is a table whose cells are read on the concurrent executor.
+type concurrentReads struct {
+	host.Table
+	s *Session
+}
+
+func (t concurrentReads) Page(ctx context.Context, pick func(size int) []host.Span) (page *host.Page, err error) {
+	err = t.s.concurrently(func() (err error) {
+		page, err = t.Table.Page(ctx, pick)
+		return err
+	})
+	return page, err
+}
+
+func (t concurrentReads) Encode(ctx context.Context, w io.Writer, format string, n int) error {
+	return t.s.concurrently(func() error { return t.Table.Encode(ctx, w, format, n) })
+}
+
+// concurrentPoints is a chart whose points are read on the concurrent executor.
+type concurrentPoints struct {
+	host.Chart
+	s *Session
+}
+
+func (c concurrentPoints) Points(ctx context.Context, maxBars int) (points *host.Points, err error) {
+	err = c.s.concurrently(func() (err error) {
+		points, err = c.Chart.Points(ctx, maxBars)
+		return err
+	})
+	return points, err
+}
 
 // readConcurrently gives t with its cells read on the concurrent executor. An Explorer stays one.
 func (s *Session) readConcurrently(t host.Table) host.Table {
