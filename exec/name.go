@@ -30,7 +30,7 @@ func GoroutineName() string {
 // RunAs calls f with the calling goroutine known by name. That does not make it
 // a pool worker, nor stop it being one. Calls nest.
 func RunAs(name string, f func()) {
-	defer assume(identity{name, currentWorker()})()
+	defer setIdentity(identity{name, currentWorker()})()
 	f()
 }
 
@@ -45,8 +45,8 @@ func currentWorker() *worker {
 	return id.worker
 }
 
-// assume gives the calling goroutine an identity until restore is called.
-func assume(id identity) (restore func()) {
+// setIdentity gives the calling goroutine an identity until restore is called.
+func setIdentity(id identity) (restore func()) {
 	g := goid.Get()
 	old, had := identities.Swap(g, id)
 	return func() {

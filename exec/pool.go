@@ -5,6 +5,8 @@
 // runs the unstarted tasks that it is waiting for and no others, so a lock it
 // holds is never wanted by some unrelated task further up its own stack.
 // Goroutines that are not pool workers only sleep when they wait.
+//
+// Start at [NewPool] and [Pool.Execute]. wait.go has the rules for waiting.
 package exec
 
 import (
@@ -23,6 +25,10 @@ var ErrClosed = errors.New("pool is closed")
 
 // A Pool is a fixed set of workers and a queue of tasks for them, oldest first.
 // Its methods may be called from any goroutine.
+//
+// mu guards the fields below it, and the place of each task in the queue. It is never
+// held while a task runs, nor together with another pool's. Whoever takes a task off
+// the queue, by start, must finish it: a worker, a waiter or a cancellation.
 type Pool struct {
 	name    string
 	workers int
@@ -32,11 +38,11 @@ type Pool struct {
 	work     sync.Cond // the queue has grown, or the pool has closed
 	queue    list.List // of *Task
 	closed   bool
-	alive    int // workers, plus tasks that have started and not finished
-	busy     int
-	done     int
+	alive    int                    // workers, plus tasks that have started and not finished
+	busy     int                    // as in Stats
+	done     int                    // as in Stats
 	asleep   int                    // workers sleeping in a wait
-	watchers map[chan struct{}]bool // nudged when every worker is asleep
+	watchers map[chan struct{}]bool // signaled when every worker is asleep
 }
 
 // Stats describes a pool at one moment.
@@ -75,7 +81,8 @@ func (p *Pool) Execute(f func() error) *Task {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
-		t.f, t.err = nil, fmt.Errorf("%s: %w", p.name, ErrClosed)
+		t.f = nil
+		t.err = fmt.Errorf("%s: %w", p.name, ErrClosed)
 		close(t.done)
 		return t
 	}
@@ -109,7 +116,7 @@ func (p *Pool) Stats() Stats {
 	return Stats{Name: p.name, Workers: p.workers, Busy: p.busy, Queued: p.queue.Len(), Done: p.done}
 }
 
-// serve is the life of one worker.
+// serve is the loop of one worker's goroutine.
 func (p *Pool) serve(name string) {
 	w := &worker{pool: p}
 	drained := false
@@ -122,7 +129,7 @@ func (p *Pool) serve(name string) {
 		defer p.mu.Unlock()
 		p.release()
 	}()
-	defer assume(identity{name, w})()
+	defer setIdentity(identity{name, w})()
 	for t := p.next(); t != nil; t = p.next() {
 		w.run(t)
 	}

@@ -70,12 +70,14 @@ func (w *worker) wait(ctx context.Context, tasks []*Task) {
 	stalled := make(chan struct{}, 1)
 	for _, b := range backlogs {
 		if b.pool != w.pool {
-			defer b.pool.watch(stalled)()
+			stop := b.pool.watch(stalled)
+			defer stop()
 		}
 	}
 	for _, t := range tasks {
 		for !t.finished() && ctx.Err() == nil {
-			if w.help(backlogs) {
+			ranOne := w.help(backlogs)
+			if ranOne {
 				continue
 			}
 			w.pool.sleep(func() {
@@ -119,7 +121,7 @@ func (b *backlog) claim(w *worker) *Task {
 	return nil
 }
 
-// watch has c nudged whenever the last of p's workers falls asleep, until stop is called.
+// watch signals c whenever the last of p's workers falls asleep, until stop is called.
 func (p *Pool) watch(c chan struct{}) (stop func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -139,7 +141,7 @@ func (p *Pool) sleep(block func()) {
 		for c := range p.watchers {
 			select {
 			case c <- struct{}{}:
-			default: // already nudged
+			default: // already signaled
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -40,7 +39,7 @@ func (l *loop) load(ctx context.Context, file code) error {
 		source, err = os.ReadFile(path)
 	}
 	if err != nil {
-		return fmt.Errorf("%s:%d: :load: %w", file.file, file.line, err)
+		return file.errorf(":load: %w", err)
 	}
 	return l.eval(ctx, code{path, 1, withoutPreamble(string(source))})
 }
@@ -59,10 +58,10 @@ func (l *loop) save(ctx context.Context, file code) error {
 		err = replaceFile(path, script)
 	}
 	if err != nil {
-		for errors.Unwrap(err) != nil { // which would name the temporary file
+		for errors.Unwrap(err) != nil { // the outer errors would name the temporary file
 			err = errors.Unwrap(err)
 		}
-		return fmt.Errorf("%s:%d: :save %s: %w", file.file, file.line, file.text, err)
+		return file.errorf(":save %s: %w", file.text, err)
 	}
 	return nil
 }
@@ -72,10 +71,10 @@ func pathOf(argument string) (string, error) {
 	if unquoted, err := strconv.Unquote(argument); err == nil {
 		argument = unquoted
 	}
-	rest, ok := strings.CutPrefix(argument, "~/")
 	if argument == "~" {
 		return os.UserHomeDir()
 	}
+	rest, ok := strings.CutPrefix(argument, "~/")
 	if !ok {
 		return argument, nil
 	}
@@ -92,16 +91,19 @@ func replaceFile(path, text string) error {
 		if err != nil {
 			return err
 		}
-		path, mode = target, old.Mode().Perm()
+		path = target
+		mode = old.Mode().Perm()
 		if !old.Mode().IsRegular() {
 			return errors.New("not a regular file")
 		}
-		if mode&0o200 == 0 {
+		const ownerMayWrite = 0o200
+		if mode&ownerMayWrite == 0 {
 			return fs.ErrPermission
 		}
 	}
 	if secret.MaskCode(text) != text {
-		mode &^= 0o077
+		const groupAndOthers = 0o077
+		mode &^= groupAndOthers
 	}
 	f, err := os.CreateTemp(filepath.Dir(path), ".weir-*")
 	if err != nil {
@@ -109,7 +111,8 @@ func replaceFile(path, text string) error {
 	}
 	defer os.Remove(f.Name())
 	_, err = f.WriteString(text)
-	if err := cmp.Or(err, f.Chmod(mode), f.Sync(), f.Close()); err != nil {
+	err = cmp.Or(err, f.Chmod(mode), f.Sync(), f.Close())
+	if err != nil {
 		return err
 	}
 	return os.Rename(f.Name(), path)
@@ -126,11 +129,11 @@ func (l *loop) cd(ctx context.Context, dir code) error {
 		err = l.interruptibly(ctx, func(ctx context.Context) error { return l.session.chdir(ctx, to) })
 	}
 	if err != nil {
-		return fmt.Errorf("%s:%d: :cd: %w", dir.file, dir.line, err)
+		return dir.errorf(":cd: %w", err)
 	}
 	l.previousDir = from
 	if here, err := os.Getwd(); err == nil && l.keyboard != nil {
-		_, _ = io.WriteString(l.out.editor, harmless(here)+"\n")
+		_, _ = io.WriteString(l.out.editor, sanitize(here)+"\n")
 	}
 	return nil
 }

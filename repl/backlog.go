@@ -15,8 +15,8 @@ func (o *output) divert(note func(text string)) (resume func()) {
 	var undo []func()
 	for s, device := range map[*stream]display.Device{o.stdout: o.stdoutDevice, o.stderr: o.stderrDevice} {
 		if device.Width != nil {
-			backlog.screen = s.swap(backlog)
-			old := backlog.screen
+			old := s.swap(backlog)
+			backlog.screen = old
 			undo = append(undo, func() { s.swap(old) })
 		}
 	}
@@ -39,15 +39,15 @@ type backlog struct {
 }
 
 func (b *backlog) Write(p []byte) (int, error) {
-	const most = 4 << 20
+	const maxBytes = 4 << 20
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.flushed {
 		return b.screen.Write(p)
 	}
 	b.text = append(b.text, p...)
-	if len(b.text) > most {
-		_, b.text, _ = bytes.Cut(b.text[len(b.text)-most/2:], []byte{'\n'})
+	if len(b.text) > maxBytes {
+		_, b.text, _ = bytes.Cut(b.text[len(b.text)-maxBytes/2:], []byte{'\n'})
 		b.dropped = true
 	}
 	b.note(string(p))

@@ -24,8 +24,8 @@ type command struct {
 // An action carries out a command. Its error ends a script, but not the console.
 type action func(l *loop, ctx context.Context, argument code) error
 
-// The code that these expand to uses the package name, since a script may have
-// hidden the bare ones.
+// commands lists them in the order in which an error names them. Code that one
+// expands to says weir.Pools, since a script may have hidden the bare name.
 func commands() []command {
 	return []command{
 		{":help", "[NAME]", (*loop).help},
@@ -59,7 +59,8 @@ func expandTo(format string) action {
 func (c command) usage() string { return strings.TrimSpace(c.name + " " + c.argument) }
 
 func (c command) accepts(argument string) bool {
-	return strings.HasPrefix(c.argument, "[") || (argument == "") == (c.argument == "")
+	isOptional := strings.HasPrefix(c.argument, "[")
+	return isOptional || (argument != "") == (c.argument != "")
 }
 
 // takesText reports whether the argument is the rest of the line, even what Go would take for a comment.
@@ -86,30 +87,40 @@ func codeIn(entry string) string {
 	return ""
 }
 
+// takesCode reports whether the command with that name is given Go.
 func takesCode(name string) bool {
-	return slices.ContainsFunc(commands(), func(c command) bool { return c.name == name && (c.argument == "EXPR" || c.argument == "STATEMENT") })
+	c, _ := findCommand(name)
+	return c.argument == "EXPR" || c.argument == "STATEMENT"
+}
+
+func findCommand(name string) (_ command, found bool) {
+	for _, c := range commands() {
+		if c.name == name {
+			return c, true
+		}
+	}
+	return command{}, false
 }
 
 // command carries out an entry that is a command.
 func (l *loop) command(ctx context.Context, entry code) error {
 	name, argument := splitCommand(entry.text)
-	all := commands()
-	i := slices.IndexFunc(all, func(c command) bool { return c.name == name })
-	if i < 0 {
+	command, found := findCommand(name)
+	if !found {
 		var usages []string
-		for _, c := range all {
+		for _, c := range commands() {
 			usages = append(usages, c.usage())
 		}
-		return fmt.Errorf("%s:%d: unknown command %s; there are %s", entry.file, entry.line, name, strings.Join(usages, ", "))
+		return entry.errorf("unknown command %s; there are %s", name, strings.Join(usages, ", "))
 	}
 	entry.text = argument
-	if !all[i].takesText() {
+	if !command.takesText() {
 		entry.text = withoutComment(argument)
 	}
-	if !all[i].accepts(entry.text) {
-		return fmt.Errorf("%s:%d: usage: %s", entry.file, entry.line, all[i].usage())
+	if !command.accepts(entry.text) {
+		return entry.errorf("usage: %s", command.usage())
 	}
-	return all[i].run(l, ctx, entry)
+	return command.run(l, ctx, entry)
 }
 
 // withoutComment cuts Go source after its last token.

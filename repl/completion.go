@@ -15,12 +15,12 @@ type language struct {
 	commands complete.Completer // for what is not Go, which needs no session
 }
 
-// withCompletion gives in its language, if it is a terminal.
-func (l *loop) withCompletion(in input) input {
+// enableCompletion tells in about Go and the commands, if it is a line editor.
+func (l *loop) enableCompletion(in input) {
 	if editor, ok := in.(*terminal.Terminal); ok {
-		editor.SetLanguage(language{l.session, complete.Completer{Commands: commandArguments(), Topics: l.helpNames}})
+		commands := complete.Completer{Commands: commandArguments(), Topics: l.helpNames}
+		editor.SetLanguage(language{session: l.session, commands: commands})
 	}
-	return in
 }
 
 func commandArguments() map[string]string {
@@ -57,7 +57,9 @@ func (l language) Complete(before string, width int) (completed, listing string)
 }
 
 func (l language) result(entry string) (complete.Result, error) {
-	if name, _ := splitCommand(entry); isCommand(entry) && !takesCode(name) && !complete.TakesGoName(name) {
+	name, _ := splitCommand(entry)
+	needsSession := !isCommand(entry) || takesCode(name) || complete.TakesGoName(name)
+	if !needsSession {
 		return l.commands.Complete(entry), nil
 	}
 	return l.session.complete(entry)

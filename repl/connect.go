@@ -34,6 +34,10 @@ const (
 type clientLink = remote.Link[remote.Request, remote.Reply]
 
 // A connection is an evaluator whose session is in a server.
+//
+// The loop's goroutine makes the calls, one at a time. Each attachment has a goroutine
+// in listen, which alone receives from its link: it prints output as that comes, and
+// passes on each result. Only greet replaces the current attachment.
 type connection struct {
 	url     string
 	server  *grpc.ClientConn
@@ -43,8 +47,9 @@ type connection struct {
 	lost    func(error)     // ends the run
 	current atomic.Pointer[attachment]
 
-	abandoned         bool // the user has left a call that would not stop
-	skipping, skipped atomic.Bool
+	abandoned bool        // the user has left a call that would not stop
+	skipping  atomic.Bool // output is being thrown away, after Ctrl-C
+	skipped   atomic.Bool // some has been
 }
 
 // An attachment is one link to the server, and what arrives over it.
@@ -66,8 +71,12 @@ func connect(ctx context.Context, cfg Config, out *output, lost func(error)) (*c
 	silence := time.AfterFunc(greetingTimeout, func() { lost(fmt.Errorf("weir: %s does not answer", c.url)) })
 	defer silence.Stop()
 	c.hello = remote.Hello{
-		Format: cfg.Format, Stdout: describe(out.stdoutDevice), Stderr: describe(out.stderrDevice),
-		FullScreen: out.fullScreen != nil, Progress: out.progress != nil, Redirected: out.redirection != nil,
+		Format:     cfg.Format,
+		Stdout:     describe(out.stdoutDevice),
+		Stderr:     describe(out.stderrDevice),
+		FullScreen: out.fullScreen != nil,
+		Progress:   out.progress != nil,
+		Redirected: out.redirection != nil,
 	}
 	if err := c.greet(ctx); err != nil {
 		return nil, fmt.Errorf("weir: %w", c.explainGreeting(err))
@@ -80,13 +89,16 @@ func (c *connection) greet(ctx context.Context) error {
 	linked, unlink := context.WithCancel(c.run)
 	keep := context.AfterFunc(ctx, unlink)
 	link, _, err := c.open(linked, remote.Request{Hello: &c.hello})
-	if kept := keep(); err != nil || !kept {
+	stillLinked := keep()
+	if err != nil || !stillLinked {
 		unlink()
 		return cmp.Or(err, ctx.Err())
 	}
 	a := &attachment{
-		link: link, viewer: &remote.Viewer{Link: link, Open: c.out.fullScreen, Failed: c.out.fail},
-		results: make(chan remote.Result, 1), broken: make(chan *brokenWatch, 1),
+		link:    link,
+		viewer:  &remote.Viewer{Link: link, Open: c.out.fullScreen, Failed: c.out.fail},
+		results: make(chan remote.Result, 1),
+		broken:  make(chan *brokenWatch, 1),
 	}
 	c.current.Store(a)
 	go func() {
@@ -101,8 +113,9 @@ func (c *connection) listen(a *attachment) {
 	watching, err := c.receive(a)
 	screen, quitting := a.viewer.Latest()
 	dropped := errors.As(err, new(outputError)) || status.Code(err) == codes.Aborted
+	wantsWatchBack := watching.Begun && !quitting && c.run.Err() == nil
 	switch {
-	case !watching.Begun || quitting || dropped || c.run.Err() != nil:
+	case dropped || !wantsWatchBack:
 		c.lost(c.explain(err))
 	case watching.Statement == "":
 		c.lost(fmt.Errorf("%w\nThe watch is not resumed, since its statement may do more than watch. One such as t.Watch() or Watch(a, b) would be", c.explain(err)))
@@ -143,7 +156,8 @@ func (c *connection) explainGreeting(err error) error {
 // receive shows what the server sends, until the link breaks. It gives the watch that was then under way.
 func (c *connection) receive(a *attachment) (remote.Watching, error) {
 	var watching remote.Watching
-	for progressShown := false; ; {
+	progressShown := false
+	for {
 		reply, err := a.link.Receive()
 		switch {
 		case err != nil:
@@ -176,6 +190,7 @@ func (c *connection) receive(a *attachment) (remote.Watching, error) {
 	}
 }
 
+// An outputError is a failure to write to this process's standard output, and no fault of the link.
 type outputError struct{ error }
 
 func (c *connection) explain(err error) error {
@@ -191,8 +206,10 @@ func (c *connection) explain(err error) error {
 // call waits for the result even after an interrupt, so that nothing is printed later.
 func (c *connection) call(ctx context.Context, call remote.Call) (result remote.Result, err error) {
 	a := c.current.Load()
-	defer a.viewer.Allow()()
-	call.Width, call.Prompted = describe(c.out.stdoutDevice).Width, c.out.editor != nil
+	disallow := a.viewer.Allow()
+	defer disallow()
+	call.Width = describe(c.out.stdoutDevice).Width
+	call.Prompted = c.out.editor != nil
 	_ = a.link.Send(remote.Request{Call: &call})
 	select {
 	case result = <-a.results:
@@ -215,15 +232,19 @@ func (c *connection) call(ctx context.Context, call remote.Call) (result remote.
 	return result, result.Failure
 }
 
+// interrupt asks the server to stop the call under way, and waits for its result.
 func (c *connection) interrupt(a *attachment) (remote.Result, error) {
 	_ = a.link.Send(remote.Request{Interrupt: true})
-	skip, silent, again := time.After(skipDelay), time.After(interruptTimeout), make(chan os.Signal, 1)
+	skip := time.After(skipDelay)
+	silent := time.After(interruptTimeout)
+	again := make(chan os.Signal, 1) // a second Ctrl-C
 	defer signal.Stop(again)
 	for {
 		select {
 		case result := <-a.results:
 			c.skipping.Store(false)
-			if c.skipped.Swap(false) {
+			skipped := c.skipped.Swap(false)
+			if skipped {
 				c.out.notice("\n(output from before the interrupt is left out)")
 			}
 			return result, nil

@@ -41,10 +41,3 @@ func (w dataWriter) Write(b []byte) (int, error) {
 	}
 	return len(b), nil
 }
-
-// report prints the error that ended the run, unless a notice has.
-func (l *loop) report(err error) {
-	if !l.session.announced(err) {
-		l.out.fail(err)
-	}
-}

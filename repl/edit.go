@@ -27,7 +27,7 @@ func (l *loop) edit(ctx context.Context, name code) error {
 		text, err = l.inEditor(ctx, old)
 	}
 	if err != nil {
-		return fmt.Errorf("%s:%d: :edit: %w", name.file, name.line, err)
+		return name.errorf(":edit: %w", err)
 	}
 	if text == "" || text == strings.TrimSpace(old) {
 		l.out.notice("nothing was changed, so nothing is run")

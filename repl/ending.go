@@ -11,21 +11,21 @@ import (
 	"github.com/weir/weir/tables/host"
 )
 
-// patience is how long each step of ending may take once a signal has come.
-const patience = 5 * time.Second
+// gracePeriod is how long each step of ending may take once a signal has come.
+const gracePeriod = 5 * time.Second
 
-// patiently runs a step of ending, however the run has ended. Its context ends
+// withGracePeriod runs a step of ending, however the run has ended. Its context ends
 // a while after ctx does, or at a console's Ctrl-C.
-func (l *loop) patiently(ctx context.Context, step func(context.Context) error) error {
-	patient, giveUp := context.WithCancel(context.Background())
+func (l *loop) withGracePeriod(ctx context.Context, step func(context.Context) error) error {
+	stepCtx, giveUp := context.WithCancel(context.Background())
 	defer giveUp()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(patience, giveUp) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(gracePeriod, giveUp) })()
 	if l.console {
 		var stop func()
-		patient, stop = signal.NotifyContext(patient, os.Interrupt)
+		stepCtx, stop = signal.NotifyContext(stepCtx, os.Interrupt)
 		defer stop()
 	}
-	return step(patient)
+	return step(stepCtx)
 }
 
 // end makes the deferred calls of a run that ended with err, and closes its
@@ -34,7 +34,7 @@ func (l *loop) end(ctx context.Context, err error) error {
 	l.out.record.resume()
 	failed := err != nil && ctx.Err() == nil && !l.console
 	var recovered bool
-	failure := l.patiently(ctx, func(ctx context.Context) (err error) {
+	failure := l.withGracePeriod(ctx, func(ctx context.Context) (err error) {
 		recovered, err = l.session.runDeferred(ctx, failed)
 		return err
 	})
@@ -42,7 +42,7 @@ func (l *loop) end(ctx context.Context, err error) error {
 		err = nil
 	}
 	switch {
-	case errors.Is(failure, host.ErrExit):
+	case errors.Is(failure, host.ErrExit): // a deferred call chose the status
 		err = failure
 	case failure != nil:
 		l.report(failure)
@@ -64,5 +64,12 @@ func (l *local) close(ctx context.Context) error {
 		return nil
 	case <-ctx.Done():
 		return errors.New("weir: a listener or task would not stop")
+	}
+}
+
+// report prints the error that ended the run, unless a notice has.
+func (l *loop) report(err error) {
+	if !l.session.announced(err) {
+		l.out.fail(err)
 	}
 }

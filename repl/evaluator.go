@@ -57,7 +57,8 @@ func newLocal(cfg Config, out *output, console bool) *local {
 	s.Stdout = out.stdout
 	s.Stderr = out.stderr
 	s.Terminal = session.Terminal{Stdout: out.stdout.terminal(), Stderr: out.stderr.terminal(), Lend: out.lend}
-	s.Engine.Stdout, s.Engine.StdoutFormat = out.dataOutput(), dataFormat(cfg.Format)
+	s.Engine.Stdout = out.dataOutput()
+	s.Engine.StdoutFormat = dataFormat(cfg.Format)
 	l := &local{out: out}
 	l.display = presenter{out, cfg.Format, l}
 	s.Display = l.display
@@ -71,6 +72,7 @@ func newLocal(cfg Config, out *output, console bool) *local {
 	return l
 }
 
+// progressLine gives that of the console for which the calling goroutine works.
 func (l *local) progressLine() *progressLine {
 	if line, ok := l.clients.Load(l.session.Engine().CurrentContext().User()); ok {
 		return line.(*progressLine)
@@ -82,7 +84,9 @@ func (l *local) eval(ctx context.Context, c code, saved bool) error {
 	l.out.watched.Store(false)
 	l.unsaved = !saved
 	defer func() { l.unsaved = false }()
-	if c.file == consoleName && l.out.stdout.onScreen && l.out.record == nil { // a replay has no terminal
+	// A transcript must have what its replay will print, and a replay has no terminal.
+	isTyped := c.file == consoleName && l.out.stdout.onScreen && l.out.record == nil
+	if isTyped {
 		return l.session.EvalTyped(ctx, c.file, c.line, c.text)
 	}
 	return l.session.Eval(ctx, c.file, c.line, c.text)
@@ -91,7 +95,8 @@ func (l *local) eval(ctx context.Context, c code, saved bool) error {
 // keep is told of each statement that succeeds, and says whether :save writes it.
 func (l *local) keep(source string) bool {
 	l.out.record.succeeded(source)
-	return !l.out.watched.Swap(false) && !l.unsaved
+	watched := l.out.watched.Swap(false)
+	return !watched && !l.unsaved
 }
 
 func (l *local) vars(ctx context.Context) error {
@@ -138,7 +143,12 @@ func (l *local) complete(entry string) (_ complete.Result, err error) {
 			err = fmt.Errorf("%v", p)
 		}
 	}()
-	return complete.Completer{Script: session.Vocabulary(l.session), Commands: commandArguments(), Declared: l.session.Declared}.Complete(entry), nil
+	completer := complete.Completer{
+		Script:   session.Vocabulary(l.session),
+		Commands: commandArguments(),
+		Declared: l.session.Declared,
+	}
+	return completer.Complete(entry), nil
 }
 
 func (l *local) completeFormula(formula string, columns []string) complete.Result {

@@ -2,7 +2,6 @@ package repl
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"io/fs"
 	"strings"
@@ -32,7 +31,7 @@ func (l *loop) help(ctx context.Context, name code) error {
 func (l *loop) manualEntry(name code) error {
 	m, err := l.manual()
 	if err != nil {
-		return fmt.Errorf("%s:%d: :help: %w", name.file, name.line, err)
+		return name.errorf(":help: %w", err)
 	}
 	text := m.Overview
 	if name.text != "" {
@@ -42,7 +41,7 @@ func (l *loop) manualEntry(name code) error {
 			if near := m.Suggest(name.text); len(near) > 0 {
 				advice = "try :help with " + strings.Join(near, ", ")
 			}
-			return fmt.Errorf("%s:%d: no entry for %q; %s", name.file, name.line, name.text, advice)
+			return name.errorf("no entry for %q; %s", name.text, advice)
 		}
 		text = answer.Render
 	}

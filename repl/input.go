@@ -30,6 +30,11 @@ type code struct {
 	text string
 }
 
+// errorf gives an error whose text starts with the place of c.
+func (c code) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", c.file, c.line, fmt.Errorf(format, args...))
+}
+
 // join makes one piece of consecutive ones.
 func join(pieces []code) code {
 	texts := make([]string, len(pieces))

@@ -53,7 +53,7 @@ func (l *loop) goDoc(ctx context.Context, name code) (found bool, err error) {
 		})
 	})
 	if err != nil && !errors.Is(err, errInterrupted) {
-		err = fmt.Errorf("%s:%d: %w", name.file, name.line, err)
+		err = name.errorf("%w", err)
 	}
 	return found, err
 }

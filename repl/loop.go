@@ -41,43 +41,47 @@ type loop struct {
 	previousDir string
 }
 
-func newLoop(cfg Config, session evaluator, out *output, console bool) *loop {
-	return &loop{session: session, out: out, manual: onFirstUse(cfg.Manual), console: console}
+// newLoop gives a loop whose session is yet to be set.
+func newLoop(cfg Config, out *output, console bool) *loop {
+	return &loop{out: out, manual: onFirstUse(cfg.Manual), console: console}
 }
 
-// run runs script if there is one, and then in if the run calls for it. end must follow.
+// run runs init.weir and script, where there are such, and then in if the run calls for it. end must follow.
 func (l *loop) run(ctx context.Context, script *Script, in input) error {
-	var err error
-	if l.startup != "" {
-		err = l.step(ctx, "", func() error { return l.startUp(ctx) })
-	}
-	switch {
-	case err != nil || script == nil:
-	case script.View != nil:
-		err = l.view(ctx, *script.View, in)
-	default:
-		err = l.runScript(ctx, script)
-	}
-	switch {
-	case err != nil:
-	case l.console:
-		err = l.converse(ctx, in)
-	case script == nil:
-		err = l.runPiped(ctx, in)
-	}
-	recording := l.out.record.pause() // a replay does not wait for listeners
+	err := l.runInputs(ctx, script, in)
+	recordErr := l.out.record.pause() // a replay does not wait for listeners
 	if errors.Is(err, errQuit) {
-		return recording
+		return recordErr
 	}
-	err = cmp.Or(err, recording)
+	err = cmp.Or(err, recordErr)
 	if err != nil || l.console {
 		return err
 	}
 	return l.session.finish(ctx)
 }
 
-// converse runs each entry as it is typed, until the input ends.
-func (l *loop) converse(ctx context.Context, in input) error {
+func (l *loop) runInputs(ctx context.Context, script *Script, in input) error {
+	if l.startup != "" {
+		if err := l.step(ctx, "", func() error { return l.startUp(ctx) }); err != nil {
+			return err
+		}
+	}
+	if script != nil {
+		if err := l.runScript(ctx, script, in); err != nil {
+			return err
+		}
+	}
+	switch {
+	case l.console:
+		return l.runConsole(ctx, in)
+	case script == nil:
+		return l.runPiped(ctx, in)
+	}
+	return nil
+}
+
+// runConsole runs each entry as it is typed, until the input ends.
+func (l *loop) runConsole(ctx context.Context, in input) error {
 	entries := entryReader{in: in, file: consoleName, interrupted: l.session.interruptListener}
 	for {
 		l.out.progress.hide()
@@ -106,7 +110,8 @@ func (l *loop) converse(ctx context.Context, in input) error {
 func (l *loop) enterTyped(ctx context.Context, entry code) error {
 	isShell := l.isShell(ctx, entry)
 	defer l.remember(entry, !isShell && !isCommand(entry.text))
-	switch name, _ := splitCommand(entry.text); {
+	name, _ := splitCommand(entry.text)
+	switch {
 	case isShell:
 		return l.unreplayable(ctx, entry, l.shell)
 	case name == ":edit" || name == ":history":
@@ -172,8 +177,11 @@ func (l *loop) enter(ctx context.Context, entry code) error {
 	})
 }
 
-// runScript runs the code of the command line.
-func (l *loop) runScript(ctx context.Context, script *Script) error {
+// runScript runs the code, or opens the data, that the command line names.
+func (l *loop) runScript(ctx context.Context, script *Script, in input) error {
+	if script.View != nil {
+		return l.view(ctx, *script.View, in)
+	}
 	if script.Program != nil {
 		return l.runProgram(ctx, script.Program)
 	}
@@ -186,14 +194,15 @@ func (l *loop) runScript(ctx context.Context, script *Script) error {
 		typed = ":load " + strconv.Quote(script.File)
 	}
 	l.out.record.renumber()
-	if script.File == "" && !strings.Contains(strings.TrimSpace(typed), "\n") && isCommand(typed) {
+	isOneLine := !strings.Contains(strings.TrimSpace(typed), "\n")
+	if script.File == "" && isOneLine && isCommand(typed) {
 		return l.enter(ctx, c)
 	}
 	return l.step(ctx, typed, func() error { return l.eval(ctx, c) })
 }
 
-// step calls run, records it as the entry typed, and reports and drops an error
-// that the console goes on after.
+// step calls run, and records it as the entry typed. It returns an error only if
+// the run should end; one that the console goes on after is printed here.
 func (l *loop) step(ctx context.Context, typed string, run func() error) error {
 	record := l.out.record
 	record.begin()
@@ -211,7 +220,7 @@ func (l *loop) step(ctx context.Context, typed string, run func() error) error {
 	case l.console:
 		l.out.fail(err)
 	default: // it is reported once the recording is over
-		record.text([]byte(harmless(err.Error()) + "\n"))
+		record.text([]byte(sanitize(err.Error()) + "\n"))
 		return err
 	}
 	return nil
@@ -225,6 +234,7 @@ func (l *loop) eval(ctx context.Context, c code) error {
 // errInterrupted is the error of work that Ctrl-C stopped at the console.
 var errInterrupted = errors.New("interrupted")
 
+// interruptibly lets Ctrl-C at a console cancel work, and then gives errInterrupted.
 func (l *loop) interruptibly(ctx context.Context, work func(context.Context) error) error {
 	if !l.console {
 		return work(ctx)

@@ -20,7 +20,9 @@ func limitMemory(chosen int64) int64 {
 		}
 		chosen = int64(has / 5 * 4)
 	}
-	if soft := debug.SetMemoryLimit(-1); chosen < soft/9*8 {
+	// The collector aims an eighth above the limit, unless GOMEMLIMIT asks for less.
+	goLimit := debug.SetMemoryLimit(-1) // which only reads it
+	if chosen < goLimit/9*8 {
 		debug.SetMemoryLimit(chosen / 8 * 9)
 	}
 	return chosen

@@ -2,13 +2,10 @@ package repl
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"strings"
-	"sync"
 	"sync/atomic"
-	"syscall"
 
 	"golang.org/x/term"
 
@@ -48,8 +45,8 @@ func newOutput(stdout, stderr io.Writer, readerGone func()) *output {
 		screen:       asTerminal(stdout),
 		redirection:  redirectionOf(stdout),
 	}
-	o.stdout = &stream{of: o, w: stdout, tty: asTerminal(stdout), onScreen: asTerminal(stdout) != nil, readerGone: readerGone}
-	o.stderr = &stream{of: o, w: stderr, tty: asTerminal(stderr), onScreen: asTerminal(stderr) != nil, readerGone: readerGone}
+	o.stdout = newStream(o, stdout, readerGone)
+	o.stderr = newStream(o, stderr, readerGone)
 	if f := o.screen; f != nil && os.Getenv("TERM") != "dumb" {
 		o.fullScreen = func(context.Context) (watch.Screen, error) { return terminal.OpenFullScreen(f, o.editor) }
 	}
@@ -101,7 +98,8 @@ func (o *output) share(editor *terminal.Terminal) {
 // render prints what depends on the device. It calls draw for standard output,
 // and again as a replay would if a transcript is being recorded.
 func (o *output) render(draw func(io.Writer, display.Device) error) error {
-	if err := draw(unrecorded{o.stdout}, o.stdoutDevice); err != nil || o.record == nil {
+	err := draw(unrecorded{o.stdout}, o.stdoutDevice)
+	if err != nil || o.record == nil {
 		return err
 	}
 	return draw(o.record, display.Device{Width: func() int { return transcriptWidth }})
@@ -121,7 +119,7 @@ func (o *output) offer(code string) {
 
 // notice prints a message, which may hold anyone's text, from any goroutine.
 func (o *output) notice(message string) {
-	_, _ = io.WriteString(o.stderr, harmless(message)+"\n")
+	_, _ = io.WriteString(o.stderr, sanitize(message)+"\n")
 }
 
 // fail prints the error of a statement or of the run.
@@ -129,7 +127,7 @@ func (o *output) fail(err error) {
 	if o.editor != nil {
 		o.editor.EndLine()
 	}
-	message := harmless(err.Error())
+	message := sanitize(err.Error())
 	o.record.text([]byte(message + "\n"))
 	_, _ = io.WriteString(unrecorded{o.stderr}, o.stderrDevice.Paint(display.Red, message)+"\n")
 }
@@ -141,51 +139,7 @@ func (o *output) interrupted() {
 	o.notice("interrupted")
 }
 
-func harmless(message string) string {
+// sanitize hides a message's secrets, and escapes whatever a terminal would obey.
+func sanitize(message string) string {
 	return escape.Text(strings.TrimSuffix(secret.Redact(message), "\n"), "\n\t")
 }
-
-// A stream is a writer that several goroutines may share.
-type stream struct {
-	of       *output
-	onScreen bool
-	tty      *os.File // the terminal that it leads to, if that is this process's
-
-	mu         sync.Mutex
-	w          io.Writer
-	readerGone func()
-}
-
-func (s *stream) swap(w io.Writer) (old io.Writer) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	old = s.w
-	s.w = w
-	return old
-}
-
-func (s *stream) Write(b []byte) (int, error) {
-	s.of.record.text(b)
-	return s.write(b)
-}
-
-func (s *stream) write(b []byte) (int, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var shown []byte
-	if s.onScreen {
-		shown = b
-	}
-	s.of.progress.hide() // even for a pipe, whose reader may print what it gets
-	defer s.of.progress.show(shown)
-	n, err := s.w.Write(b)
-	if errors.Is(err, syscall.EPIPE) {
-		s.readerGone()
-	}
-	return n, err
-}
-
-// unrecorded writes to a stream behind the recorder's back.
-type unrecorded struct{ *stream }
-
-func (u unrecorded) Write(b []byte) (int, error) { return u.write(b) }

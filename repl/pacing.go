@@ -34,10 +34,13 @@ func paceNext(inForce uint64) {
 	runtime.AddCleanup(new(sentinel), func(inForce uint64) {
 		samples := []metrics.Sample{{Name: "/gc/gogc:percent"}, {Name: "/gc/scan/heap:bytes"}, {Name: "/gc/heap/live:bytes"}}
 		metrics.Read(samples)
-		if samples[0].Value.Uint64() != inForce {
+		current := samples[0].Value.Uint64()
+		scanned := samples[1].Value.Uint64()
+		live := samples[2].Value.Uint64()
+		if current != inForce {
 			return
 		}
-		growth := growthFor(samples[1].Value.Uint64(), samples[2].Value.Uint64())
+		growth := growthFor(scanned, live)
 		if growth != inForce {
 			debug.SetGCPercent(int(growth))
 		}

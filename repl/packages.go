@@ -2,7 +2,6 @@ package repl
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/weir/weir/session"
@@ -46,11 +45,11 @@ func (l *loop) noteEach(prefix string, items []string, ifNone string) {
 func (l *loop) withSession(ctx context.Context, name string, entry code, work func(context.Context, *session.Session) error) error {
 	here, ok := l.session.(*local)
 	if !ok {
-		return fmt.Errorf("%s:%d: %s does not work with --connect; enter it at the server's own console", entry.file, entry.line, name)
+		return entry.errorf("%s does not work with --connect; enter it at the server's own console", name)
 	}
 	return l.interruptibly(ctx, func(ctx context.Context) error {
 		if err := work(ctx, here.session); err != nil {
-			return fmt.Errorf("%s:%d: %s: %w", entry.file, entry.line, name, err)
+			return entry.errorf("%s: %w", name, err)
 		}
 		return nil
 	})
@@ -59,6 +58,7 @@ func (l *loop) withSession(ctx context.Context, name string, entry code, work fu
 // runProgram runs a directory or several Go files. The command line has ruled out --connect.
 func (l *loop) runProgram(ctx context.Context, operands []string) error {
 	return l.step(ctx, "", func() error {
-		return l.interruptibly(ctx, func(ctx context.Context) error { return l.session.(*local).session.EvalProgram(ctx, operands) })
+		here := l.session.(*local)
+		return l.interruptibly(ctx, func(ctx context.Context) error { return here.session.EvalProgram(ctx, operands) })
 	})
 }

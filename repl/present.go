@@ -95,11 +95,13 @@ func (p presenter) tableView(ctx context.Context, t host.Table, name string) wat
 
 // watch fills the screen with v or, off a terminal, calls show after each change.
 func (p presenter) watch(ctx context.Context, of host.Changing, v watch.View, show func() error) error {
-	defer p.watching(ctx)()
-	if p.out.fullScreen == nil || p.format != "table" {
+	end := p.beginWatch(ctx)
+	defer end()
+	if !p.watchesFullScreen() {
 		return host.EachChange(ctx, of, show)
 	}
-	if _, err := of.Changed(ctx, -1); err != nil { // as where waiting is not allowed
+	// Where waiting is not allowed, as in a listener, fail before the screen is taken.
+	if _, err := of.Changed(ctx, -1); err != nil {
 		return err
 	}
 	screen, err := p.out.fullScreen(ctx)
@@ -118,8 +120,10 @@ func (p presenter) watch(ctx context.Context, of host.Changing, v watch.View, sh
 	return err
 }
 
-// watching begins a Watch, which is not saved and has the screen to itself.
-func (p presenter) watching(ctx context.Context) (end func()) {
+func (p presenter) watchesFullScreen() bool { return p.out.fullScreen != nil && p.format == "table" }
+
+// beginWatch begins a Watch, which is not saved and has the screen to itself.
+func (p presenter) beginWatch(ctx context.Context) (end func()) {
 	p.out.watched.Store(true)
 	p.out.progress.hide()
 	tell := p.out.remoteWatching
@@ -131,7 +135,7 @@ func (p presenter) watching(ctx context.Context) (end func()) {
 			tell(remote.Watching{})
 		}
 		p.out.progress.show(nil)
-		if ctx.Err() != nil || p.out.fullScreen != nil && p.format == "table" {
+		if ctx.Err() != nil || p.watchesFullScreen() {
 			p.out.record.stoppedWatch()
 		}
 	}

@@ -92,7 +92,10 @@ func (p *preview) awaitRows(ctx context.Context, screen watch.Screen, paths []st
 		}
 	})
 	defer redraw.Stop()
-	for screen.Draw(p.waitingFrame(screen, paths)) == nil {
+	for {
+		if err := screen.Draw(p.waitingFrame(screen, paths)); err != nil {
+			return
+		}
 		redraw.Reset(progressPeriod)
 		key, err := screen.Next(ctx, wake)
 		if err != nil {

@@ -19,6 +19,9 @@ const (
 
 // A progressLine tells of the oldest operation under way, on the cursor's line
 // while nothing else needs that. A nil one does nothing.
+//
+// Its methods are for any goroutine, and a timer draws it. mu guards the fields
+// below it, and is held while the line is drawn or erased.
 type progressLine struct {
 	screen io.Writer
 	device display.Device
@@ -76,7 +79,9 @@ func (p *progressLine) draw() {
 	}
 	p.timer.Reset(progressPeriod)
 	op := p.running[0]
-	if elapsed := time.Since(op.start); elapsed >= progressDelay && p.hidden == 0 && !p.midLine {
+	elapsed := time.Since(op.start)
+	lineIsFree := p.hidden == 0 && !p.midLine
+	if elapsed >= progressDelay && lineIsFree {
 		const margin = len("^C") + 1 // a line that wrapped could not be erased
 		line := display.Progress(op.name, elapsed, op.progress(), max(p.device.Width()-margin, 1))
 		_, _ = io.WriteString(p.screen, eraseLine+p.device.Paint(display.Dim, line))

@@ -41,8 +41,11 @@ func (c *connection) eval(ctx context.Context, source code, saved bool) error {
 			return err
 		}
 		before, after, _ := strings.Cut(call.Source, broken.statement)
-		skipped = skipped || firstToken(strings.TrimLeft(after, "; \t")) != token.EOF
-		call.Source, call.Line = broken.statement, call.Line+strings.Count(before, "\n")
+		if firstToken(strings.TrimLeft(after, "; \t")) != token.EOF {
+			skipped = true
+		}
+		call.Source = broken.statement
+		call.Line += strings.Count(before, "\n")
 		if err := c.reconnect(ctx, broken.screen.Lines); err != nil {
 			c.lost(err)
 			return err
@@ -87,14 +90,14 @@ func (c *connection) reconnect(ctx context.Context, stale []string) error {
 		outcome <- err
 	}()
 	message := fmt.Sprintf(" reconnecting · q leaves · lost %s at %s ", c.url, time.Now().Format(time.TimeOnly))
-	shown := remote.ShowStale(waiting, screen, c.out.stdoutDevice, stale, message)
+	showErr := remote.ShowStale(waiting, screen, c.out.stdoutDevice, stale, message)
 	stop()
 	err = <-outcome
-	if errors.Is(shown, watch.ErrLeft) {
-		err = c.explain(shown)
-		shown = nil
+	if errors.Is(showErr, watch.ErrLeft) {
+		err = c.explain(showErr)
+		showErr = nil
 	}
-	return errors.Join(err, shown, screen.Close())
+	return errors.Join(err, showErr, screen.Close())
 }
 
 // retry gives up only when ctx ends, or the server refuses this client.

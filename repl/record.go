@@ -16,6 +16,7 @@ import (
 
 // A recorder writes a transcript, each entry as soon as it has ended, so that
 // the file can be replayed however the process ends. A nil one does nothing.
+// Its methods are for any goroutine, and mu guards all its fields.
 type recorder struct {
 	mu   sync.Mutex
 	file *os.File // nil once stopped
@@ -28,16 +29,22 @@ type recorder struct {
 	places *regexp.Regexp
 	steps  int
 
-	// The entry under way, or what has been printed since the last one.
+	entry recordedEntry
+}
+
+// A recordedEntry is what is known of the entry under way. Between entries it
+// has what has been printed since the last one.
+type recordedEntry struct {
 	output []byte
+
 	// What to record instead, if the entry turns out not to be replayable: the
 	// statements that succeeded, and what they printed.
-	statements []string
-	printed    []byte
-	settled    int    // how much of output is from statements that have ended
-	plain      []byte // the rest of it, without tables
-	cutShort   bool   // the statement under way had a Watch that would not end on replay
-	spoiled    bool
+	statements      []string
+	printed         []byte
+	settled         int    // how much of output is from statements that have ended
+	plain           []byte // the rest of it, without tables
+	inStoppedWatch  bool   // the statement under way had a Watch that would not end on replay
+	hadStoppedWatch bool   // some statement of the entry had such a Watch
 }
 
 const ownerOnly = 0o600
@@ -135,8 +142,8 @@ func (r *recorder) renumber() { r.locked(func() { r.places = regexp.MustCompile(
 func (r *recorder) text(b []byte) {
 	r.locked(func() {
 		if !r.paused {
-			r.output = append(r.output, b...)
-			r.plain = append(r.plain, b...)
+			r.entry.output = append(r.entry.output, b...)
+			r.entry.plain = append(r.entry.plain, b...)
 		}
 	})
 }
@@ -145,35 +152,40 @@ func (r *recorder) text(b []byte) {
 func (r *recorder) Write(b []byte) (int, error) {
 	r.locked(func() {
 		if !r.paused {
-			r.output = append(r.output, b...)
+			r.entry.output = append(r.entry.output, b...)
 		}
 	})
 	return len(b), nil
 }
 
 // stoppedWatch notes a Watch that a key or a signal ended.
-func (r *recorder) stoppedWatch() { r.locked(func() { r.cutShort, r.spoiled = true, true }) }
+func (r *recorder) stoppedWatch() {
+	r.locked(func() {
+		r.entry.inStoppedWatch = true
+		r.entry.hadStoppedWatch = true
+	})
+}
 
 // succeeded notes a statement of the entry under way.
 func (r *recorder) succeeded(source string) {
 	r.locked(func() {
 		r.secrets.AddCode(source) // the entry may be only the name of a file
-		if r.cutShort {
+		if r.entry.inStoppedWatch {
 			r.standInForWatch()
 		} else {
-			r.statements = append(r.statements, source)
-			r.printed = append(r.printed, r.output[r.settled:]...)
+			r.entry.statements = append(r.entry.statements, source)
+			r.entry.printed = append(r.entry.printed, r.entry.output[r.entry.settled:]...)
 		}
-		r.settled = len(r.output)
-		r.plain = nil
+		r.entry.settled = len(r.entry.output)
+		r.entry.plain = nil
 	})
 }
 
 // standInForWatch runs a cycle where a Watch did.
 func (r *recorder) standInForWatch() {
-	r.statements = append(r.statements, "weir.Tick() // in place of a Watch")
-	r.printed = append(r.printed, r.plain...)
-	r.cutShort = false
+	r.entry.statements = append(r.entry.statements, "weir.Tick() // in place of a Watch")
+	r.entry.printed = append(r.entry.printed, r.entry.plain...)
+	r.entry.inStoppedWatch = false
 }
 
 // begin gives the last entry what was printed after it.
@@ -185,12 +197,13 @@ func (r *recorder) end(entry string, interrupted bool) {
 	replaced := false
 	r.locked(func() {
 		r.secrets.AddCode(entry)
-		replaced = interrupted || r.spoiled
+		replaced = interrupted || r.entry.hadStoppedWatch
 		if replaced {
-			if r.cutShort {
+			if r.entry.inStoppedWatch {
 				r.standInForWatch()
 			}
-			r.output, entry = r.printed, strings.Join(r.statements, "\n")
+			r.entry.output = r.entry.printed
+			entry = strings.Join(r.entry.statements, "\n")
 			if entry == "" {
 				entry = "// an interrupted statement is left out"
 			}
@@ -203,19 +216,14 @@ func (r *recorder) end(entry string, interrupted bool) {
 	}
 }
 
+// write puts input in the file, and after it the output so far. It needs r.mu.
 func (r *recorder) write(input string) {
 	text := input
-	if len(r.output) > 0 {
+	if len(r.entry.output) > 0 {
 		r.secrets.AddEnvironment()
-		text += transcript.Expecting(string(r.output), r.places, &r.secrets)
+		text += transcript.Expecting(string(r.entry.output), r.places, &r.secrets)
 	}
-	r.output = nil
-	r.printed = nil
-	r.plain = nil
-	r.statements = nil
-	r.settled = 0
-	r.cutShort = false
-	r.spoiled = false
+	r.entry = recordedEntry{}
 	if r.err == nil && text != "" {
 		_, r.err = r.file.WriteString(text)
 	}

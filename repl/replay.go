@@ -25,7 +25,8 @@ const transcriptWidth = 100
 func Test(cfg Config, files []string, update bool) int {
 	ctx, end := context.WithCancelCause(context.Background())
 	defer end(nil)
-	defer endOnSignals(end, false, false)()
+	const console, serves = false, false
+	defer endOnSignals(end, console, serves)()
 	out := newOutput(cfg.Session.Stdout, cfg.Session.Stderr, func() { end(exitWith(statusInterrupted)) })
 	status := statusOK
 	for _, file := range files {
@@ -101,36 +102,38 @@ func replay(ctx context.Context, cfg Config, t *transcript.Transcript, dir strin
 	}
 	defer func() { err = errors.Join(err, os.Chdir(back)) }()
 
-	typist := &typist{steps: t.Steps}
-	out := newOutput(typist, typist, func() {})
+	console := &replayTerminal{steps: t.Steps}
+	out := newOutput(console, console, func() {})
 	out.stdoutDevice.Width = func() int { return transcriptWidth }
 	cfg.Session.Stdin = codeOnStdin{}
 	cfg.Session.Engine.Stdin = codeOnStdin{}
 	cfg.Session.Engine.ManualClock = true
 	here := newLocal(cfg, out, true)
 	defer here.session.Close()
-	l := newLoop(cfg, here, out, true)
+	l := newLoop(cfg, out, true)
+	l.session = here
 	defer context.AfterFunc(ctx, here.session.LimitListeners)()
-	ended := l.end(ctx, l.run(ctx, nil, typist))
+	runErr := l.run(ctx, nil, console)
+	runErr = l.end(ctx, runErr)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	outputs := typist.outputs()
+	outputs := console.outputs()
 	if len(outputs) < len(t.Steps) {
-		return nil, errors.Join(fmt.Errorf("the console ended before line %d", t.Steps[len(outputs)].Line), ended)
+		return nil, errors.Join(fmt.Errorf("the console ended before line %d", t.Steps[len(outputs)].Line), runErr)
 	}
 	return t.Revised(outputs), nil
 }
 
-// A typist enters a transcript's steps, and files what is written to it under the latest one.
-type typist struct {
+// A replayTerminal enters a transcript's steps, and files what is written to it under the latest one.
+type replayTerminal struct {
 	steps []transcript.Step
 
 	mu      sync.Mutex
 	printed [][]byte // for each step entered
 }
 
-func (t *typist) ReadLine(_ context.Context, prompt string) (string, error) {
+func (t *replayTerminal) ReadLine(_ context.Context, prompt string) (string, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if prompt == transcript.Continuation || len(t.printed) == len(t.steps) {
@@ -140,9 +143,9 @@ func (t *typist) ReadLine(_ context.Context, prompt string) (string, error) {
 	return t.steps[len(t.printed)-1].Input(), nil
 }
 
-func (*typist) Remember(string) {}
+func (*replayTerminal) Remember(string) {}
 
-func (t *typist) Write(b []byte) (int, error) {
+func (t *replayTerminal) Write(b []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if last := len(t.printed) - 1; last >= 0 {
@@ -151,7 +154,7 @@ func (t *typist) Write(b []byte) (int, error) {
 	return len(b), nil
 }
 
-func (t *typist) outputs() []string {
+func (t *replayTerminal) outputs() []string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	outputs := make([]string, len(t.printed))

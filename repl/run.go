@@ -1,6 +1,14 @@
 // Package repl is weir at the command line: it reads input from a terminal, a
 // pipe, a script or a transcript, runs it in a session, and prints the results.
 // It serves the weir command alone, and may change in any release.
+//
+// Start at [Run], which sets up the input and the output, and then read loop.go.
+// The loop gives each entry to a command (commands.go) or to an evaluator. That is
+// a session in this process (evaluator.go) or in a server (connect.go, whose other
+// end is client.go). Results come back through present.go and output.go.
+//
+// One goroutine runs the loop. Output may come from any goroutine at any time,
+// since listeners print and live tables fail between entries.
 package repl
 
 import (
@@ -12,7 +20,6 @@ import (
 	"os"
 	"syscall"
 
-	"github.com/weir/weir/repl/internal/opening"
 	"github.com/weir/weir/repl/internal/terminal"
 	"github.com/weir/weir/session"
 	"github.com/weir/weir/session/flight"
@@ -47,39 +54,6 @@ type Config struct {
 	Manual fs.FS
 }
 
-// A Script is code to run before, or instead of, reading standard input.
-type Script struct {
-	File   string // where the code is
-	Source string // the code, if File is empty
-	// Program, if set, is a directory or Go files to run as go run does. File is its first.
-	Program []string
-	// View, if set, is data to open in place of any code.
-	View *opening.Request
-	// Interactive opens the console afterwards, even if the script fails.
-	Interactive bool
-	// Absent is set for -i alone. Standard input then has the code, which it never has after an empty -e.
-	Absent bool
-}
-
-// isGiven reports whether the code comes from the command line, and not from standard input.
-func (s *Script) isGiven() bool { return s != nil && !s.Absent }
-
-func (s *Script) hasCode() bool { return s != nil && s.File+s.Source != "" }
-
-func (s *Script) load() (code, error) {
-	if s.File == "" {
-		return code{argumentName, 1, withoutPreamble(s.Source)}, nil
-	}
-	if err := opening.CheckScript(s.File); err != nil {
-		return code{}, err
-	}
-	source, err := os.ReadFile(s.File)
-	if err != nil {
-		return code{}, fmt.Errorf("weir: %w", err)
-	}
-	return code{s.File, 1, withoutPreamble(string(source))}, nil
-}
-
 // Run runs script, or standard input if script is nil, and returns the exit
 // status. It handles the process's signals meanwhile.
 func Run(cfg Config, script *Script) int {
@@ -110,14 +84,15 @@ func Run(cfg Config, script *Script) int {
 		out.screen = cmp.Or(out.screen, keyboard)
 	}
 	serves := cfg.Serve.Address != ""
-	wantsConsole := keyboard != nil && (script == nil || serves) || script != nil && script.Interactive
+	consoleByDefault := keyboard != nil && (script == nil || serves)
+	wantsConsole := consoleByDefault || script != nil && script.Interactive
 	defer endOnSignals(end, wantsConsole, serves)()
 
 	var in input = newLineInput(stdin)
 	if keyboard != nil {
 		in = newLineInput(keyboard)
 	}
-	var typedAt *os.File
+	var typedAt *os.File // nil unless there is a line editor
 	if wantsConsole && keyboard != nil && out.screen != nil {
 		editor, err := openEditor(keyboard, out)
 		if err != nil {
@@ -129,24 +104,15 @@ func Run(cfg Config, script *Script) int {
 		typedAt = keyboard
 	}
 
-	greet := func(where string) {
-		if out.editor != nil && script == nil {
-			out.notice("weir " + cfg.Version + where + ". Type Go; :help shows how, Tab completes, Ctrl-D leaves.")
-		}
-	}
+	l := newLoop(cfg, out, wantsConsole)
+	l.keyboard = typedAt
 	if cfg.Connect != "" {
-		server, err := connect(ctx, cfg, out, end)
-		l := newLoop(cfg, server, out, wantsConsole)
-		l.keyboard = typedAt
-		if err == nil {
-			greet(", connected to " + cfg.Connect)
-			err = l.end(ctx, l.run(ctx, script, l.withCompletion(in)))
-		}
-		return l.status(ctx, err)
+		return l.runConnected(ctx, cfg, script, in, end)
 	}
-	greet("")
 
-	cfg.Session.Engine.Stdin, cfg.Session.Exited, cfg.Session.ScriptFirst = stdin, end, script.hasCode()
+	cfg.Session.Exited = end
+	cfg.Session.ScriptFirst = script.hasCode()
+	cfg.Session.Engine.Stdin = stdin
 	switch {
 	case stdinIsData:
 	case wantsConsole && keyboard != nil:
@@ -155,48 +121,79 @@ func Run(cfg Config, script *Script) int {
 		cfg.Session.Engine.Stdin = codeOnStdin{}
 		cfg.Session.Stdin = codeOnStdin{}
 	}
-	return runHere(ctx, cfg, script, in, typedAt, out, wantsConsole)
+	return l.runLocal(ctx, cfg, script, in)
 }
 
-// runHere is Run with a session of its own.
-func runHere(ctx context.Context, cfg Config, script *Script, in input, keyboard *os.File, out *output, console bool) int {
+// printBanner greets the user of a line editor, unless there is a script to run first.
+func (l *loop) printBanner(cfg Config, script *Script) {
+	if l.out.editor == nil || script != nil {
+		return
+	}
+	name := "weir " + cfg.Version
+	if cfg.Connect != "" {
+		name += ", connected to " + cfg.Connect
+	}
+	l.out.notice(name + ". Type Go; :help shows how, Tab completes, Ctrl-D leaves.")
+}
+
+// runConnected runs the loop against a server's session, and gives the exit status.
+// It calls lost if the connection breaks for good.
+func (l *loop) runConnected(ctx context.Context, cfg Config, script *Script, in input, lost func(error)) int {
+	server, err := connect(ctx, cfg, l.out, lost)
+	l.session = server
+	if err != nil {
+		return l.status(ctx, err)
+	}
+	l.printBanner(cfg, script)
+	l.enableCompletion(in)
+	err = l.run(ctx, script, in)
+	err = l.end(ctx, err)
+	return l.status(ctx, err)
+}
+
+// runLocal runs the loop against a new session, and gives the exit status.
+func (l *loop) runLocal(ctx context.Context, cfg Config, script *Script, in input) int {
+	l.printBanner(cfg, script)
 	cfg.Session.Engine.MaxMemory = limitMemory(cfg.Session.Engine.MaxMemory)
 	var err error
-	out.record, err = newRecorder(cfg.Record, script)
+	l.out.record, err = newRecorder(cfg.Record, script)
 	if err != nil {
-		out.fail(err)
+		l.out.fail(err)
 		return statusFailed
 	}
-	here := newLocal(cfg, out, console)
-	l := newLoop(cfg, here, out, console)
-	l.keyboard = keyboard
+	here := newLocal(cfg, l.out, l.console)
+	l.session = here
 	// A transcript must replay anywhere, and a server's first input must be its script.
-	if keyboard != nil && cfg.Record == "" && cfg.Serve.Address == "" {
+	if l.keyboard != nil && cfg.Record == "" && cfg.Serve.Address == "" {
 		l.startup = startupFile()
 	}
 	defer func() {
-		if err := l.patiently(ctx, here.close); err != nil {
+		if err := l.withGracePeriod(ctx, here.close); err != nil {
 			l.report(err)
 		}
 	}()
 	defer context.AfterFunc(ctx, here.session.LimitListeners)()
-	defer out.progress.hide()
+	defer l.out.progress.hide()
+
 	stopServing := func() {}
 	if cfg.Serve.Address != "" {
 		server, err := here.serve(cfg)
 		if err != nil {
-			out.fail(err)
+			l.out.fail(err)
 			return statusFailed
 		}
 		stopServing = server.Stop
 	}
-	err = l.run(ctx, script, l.withCompletion(in))
-	if err != nil || console { // only a script that has run to its end waits for a slow listener
+	l.enableCompletion(in)
+	err = l.run(ctx, script, in)
+	if err != nil || l.console { // only a script that has run to its end waits for a slow listener
 		here.session.LimitListeners()
 	}
 	stopServing()
-	status := l.status(ctx, l.end(ctx, err))
-	if err := l.patiently(ctx, here.session.Flush); err != nil {
+
+	err = l.end(ctx, err)
+	status := l.status(ctx, err)
+	if err := l.withGracePeriod(ctx, here.session.Flush); err != nil {
 		l.report(err)
 		return cmp.Or(status, statusFailed)
 	}

@@ -22,7 +22,7 @@ func (l *local) serve(cfg Config) (*flight.Server, error) {
 	token := cmp.Or(given, rand.Text())
 	server, err := flight.Start(flight.Config{
 		Endpoint: cfg.Serve, Token: token, Session: l.session, DataFormat: dataFormat(cfg.Format),
-		Consoles: flight.Consoles{Version: remote.Version, Attend: l.attend},
+		Consoles: flight.Consoles{Version: remote.Version, Attend: l.serveConsole},
 		Display: func(w io.Writer) session.Display {
 			return presenter{out: newOutput(w, io.Discard, func() {}), format: cfg.Format}
 		},

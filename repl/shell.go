@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -42,10 +41,14 @@ func (l *loop) isShell(ctx context.Context, entry code) bool {
 		return false
 	}
 	match := negatedName.FindStringSubmatch(strings.TrimSpace(entry.text))
-	for _, name := range match[min(len(match), 1):] {
+	if match == nil {
+		return ctx.Err() == nil
+	}
+	for _, name := range match[1:] {
 		entry.text = name
 		typ, err := l.ask(ctx, remote.TypeOf, entry)
-		if isValue := err == nil && !strings.HasPrefix(typ, "type "); isValue || errors.Is(err, errInterrupted) {
+		isValue := err == nil && !strings.HasPrefix(typ, "type ")
+		if isValue || errors.Is(err, errInterrupted) {
 			return false
 		}
 	}
@@ -56,7 +59,7 @@ func (l *loop) isShell(ctx context.Context, entry code) bool {
 func (l *loop) shell(ctx context.Context, entry code) error {
 	command := strings.TrimPrefix(strings.TrimSpace(entry.text), "!")
 	if command == "" {
-		return fmt.Errorf("%s:%d: usage: !COMMAND", entry.file, entry.line)
+		return entry.errorf("usage: !COMMAND")
 	}
 	argv := []string{cmp.Or(os.Getenv("SHELL"), "/bin/sh"), "-c", command}
 	if runtime.GOOS == "windows" {
@@ -66,7 +69,7 @@ func (l *loop) shell(ctx context.Context, entry code) error {
 	// These spaces reach the next line only if the command has left one unfinished, which the prompt would erase.
 	_, _ = io.WriteString(l.out.screen, strings.Repeat(" ", terminal.Width(l.out.screen))+"\r")
 	if err != nil {
-		return fmt.Errorf("%s:%d: %w", entry.file, entry.line, err)
+		return entry.errorf("%w", err)
 	}
 	return nil
 }

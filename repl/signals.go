@@ -55,9 +55,9 @@ func onTermination(f func(syscall.Signal)) (stop func()) {
 	}
 }
 
-// dieOfNext lets a later sig end even a script that is stuck. One that follows at
+// restoreDefaultSoon lets a later sig end even a script that is stuck. One that follows at
 // once is part of the first: timeout(1) signals its command, and then the whole group.
-func dieOfNext(sig os.Signal) {
+func restoreDefaultSoon(sig os.Signal) {
 	const sameEvent = 250 * time.Millisecond
 	time.AfterFunc(sameEvent, func() { signals.Reset(sig) })
 }
@@ -66,14 +66,14 @@ func dieOfNext(sig os.Signal) {
 func endOnSignals(end func(error), console, serves bool) (stop func()) {
 	stopInterrupts := onSignal(syscall.SIGINT, func() {
 		if !console { // there each statement has its own handler
-			dieOfNext(syscall.SIGINT)
+			restoreDefaultSoon(syscall.SIGINT)
 			end(exitWith(statusInterrupted))
 		}
 	})
 	stopTermination := onTermination(func(sig syscall.Signal) {
-		// A second SIGHUP is no sign of impatience: the terminal and the shell each send one.
+		// A second SIGHUP must not kill the process: the terminal and the shell each send one.
 		if !console && sig != syscall.SIGHUP {
-			dieOfNext(sig)
+			restoreDefaultSoon(sig)
 		}
 		if serves {
 			end(exitWith(statusOK)) // that is how a server is meant to end

@@ -37,7 +37,7 @@ func (l *loop) startUp(ctx context.Context) error {
 // reset makes the console as it was when it opened.
 func (l *loop) reset(ctx context.Context, at code) error {
 	if err := l.interruptibly(ctx, l.session.reset); err != nil {
-		return fmt.Errorf("%s:%d: :reset: %w", at.file, at.line, err)
+		return at.errorf(":reset: %w", err)
 	}
 	return l.startUp(ctx)
 }

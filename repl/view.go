@@ -30,7 +30,8 @@ func prepareView(script *Script, cfg Config, out *output) (io.Reader, error) {
 	if readsStdin && asTerminal(stdin) != nil {
 		return nil, errors.New("weir view takes paths or piped input, as in: weir view app.log")
 	}
-	request.Live = out.fullScreen != nil && cfg.Format == "table" && (asTerminal(stdin) != nil || hasControllingTerminal())
+	canDraw := out.fullScreen != nil && cfg.Format == "table"
+	request.Live = canDraw && hasKeyboard(stdin)
 	request.Zone = cfg.Session.Engine.Zone
 	script.Interactive = request.Live
 	if readsStdin && request.Live {
@@ -39,9 +40,16 @@ func prepareView(script *Script, cfg Config, out *output) (io.Reader, error) {
 	return stdin, nil
 }
 
-func hasControllingTerminal() bool {
+// hasKeyboard reports whether keys can be read, from stdin or else from the controlling terminal.
+func hasKeyboard(stdin io.Reader) bool {
+	if asTerminal(stdin) != nil {
+		return true
+	}
 	tty, err := terminal.OpenControlling()
-	return err == nil && tty.Close() == nil
+	if err != nil {
+		return false
+	}
+	return tty.Close() == nil
 }
 
 // peek waits for the first bytes of r, and gives a reader that still has them.

@@ -19,12 +19,15 @@ func (o *Options) findProgram() error {
 		files++
 	}
 	first := o.Operands[0]
-	switch info, err := os.Stat(first); {
-	case err == nil && info.IsDir() && (filepath.IsAbs(first) || build.IsLocalImport(first)):
+	info, err := os.Stat(first)
+	isDir := err == nil && info.IsDir()
+	isFile := err == nil && info.Mode().IsRegular()
+	switch {
+	case isDir && (filepath.IsAbs(first) || build.IsLocalImport(first)):
 		o.program = []string{first}
-	case err == nil && info.IsDir():
+	case isDir:
 		o.program = []string{"./" + filepath.Clean(first)} // or the go command would read an import path
-	case files > 1, files == 1 && err == nil && info.Mode().IsRegular() && embedsFiles(first):
+	case files > 1, files == 1 && isFile && embedsFiles(first):
 		o.program = o.Operands[:files]
 	default:
 		return nil

@@ -10,7 +10,10 @@ import (
 
 // asksForView reports whether the operands are data to look at, and not a script.
 func (o *Options) asksForView() bool {
-	return o.code == nil && len(o.Operands) > 0 && (o.Operands[0] == "view" || opening.IsData(o.Operands[0]))
+	if o.code != nil || len(o.Operands) == 0 {
+		return false
+	}
+	return o.Operands[0] == "view" || opening.IsData(o.Operands[0])
 }
 
 // parseView takes the paths, among which flags may come anywhere.
@@ -43,7 +46,8 @@ func operandsAmong(flags *flag.FlagSet, args []string) (operands []string, _ err
 		}
 		rest := flags.Args()
 		parsed := args[:len(args)-len(rest)]
-		if len(rest) == 0 || len(parsed) > 0 && parsed[len(parsed)-1] == "--" {
+		flagsHaveEnded := len(parsed) > 0 && parsed[len(parsed)-1] == "--"
+		if len(rest) == 0 || flagsHaveEnded {
 			return append(operands, rest...), nil
 		}
 		operands = append(operands, rest[0])

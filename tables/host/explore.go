@@ -68,7 +68,8 @@ type Roles struct{ Time, Level, Message, Status string }
 
 // IsLog reports whether the table reads as a log.
 func (r Roles) IsLog() bool {
-	return r.Time != "" && (r.Level != "" || r.Message != "" || r.Status != "")
+	describesEvent := r.Level != "" || r.Message != "" || r.Status != ""
+	return r.Time != "" && describesEvent
 }
 
 // A Row is a row as it was when read, whatever its table has done since.

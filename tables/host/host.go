@@ -1,6 +1,9 @@
-// Package host is the seam between an engine and the console that runs scripts
+// Package host is the interface between an engine and the console that runs scripts
 // over it. Programs that only use package tables never need it, and it may
 // change in any release.
+//
+// Start at [Host], which is the console as the engine sees it, and at [Engine] and
+// [Table], which are the engine as the console sees it. [Explorer] serves the viewer.
 package host
 
 import (

@@ -113,7 +113,7 @@ func (n *Needle) prefixOf(s string) int {
 				return -1
 			}
 			rest = rest[1:]
-			at = at + 1
+			at++
 			continue
 		}
 		want, wantSize := utf8.DecodeRuneInString(rest)
@@ -127,7 +127,7 @@ func (n *Needle) prefixOf(s string) int {
 			return -1
 		}
 		rest = rest[wantSize:]
-		at = at + gotSize
+		at += gotSize
 	}
 	return at
 }

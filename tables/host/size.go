@@ -10,7 +10,7 @@ func ByteSize(bytes int64) string {
 	size := float64(bytes) / 1024
 	units := "KMGT"
 	for size >= 1024 && len(units) > 1 {
-		size = size / 1024
+		size /= 1024
 		units = units[1:]
 	}
 	return fmt.Sprintf("%.1f %ciB", size, units[0])

@@ -34,10 +34,12 @@ type Changing interface {
 
 // EachChange calls show now and after each change, until the sources have ended.
 func EachChange(ctx context.Context, of Changing, show func() error) error {
-	for seen := int64(-1); ; {
+	seen := int64(-1)
+	for {
 		state, err := of.Changed(ctx, seen)
 		if err == nil && state.Version != seen {
-			seen, err = state.Version, show()
+			seen = state.Version
+			err = show()
 		}
 		if err != nil || state.Ended {
 			return err

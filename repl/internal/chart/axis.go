@@ -34,9 +34,12 @@ func roundAxis(s host.Series, e extent, n int) axis {
 		return a
 	}
 	if e.lo == e.hi {
-		e.lo, e.hi = max(e.lo-margin(s.Unit, e.lo), -math.MaxFloat64), min(e.hi+margin(s.Unit, e.hi), math.MaxFloat64)
+		room := margin(s.Unit, e.lo)
+		e.lo = max(e.lo-room, -math.MaxFloat64)
+		e.hi = min(e.hi+room, math.MaxFloat64)
 	}
-	switch n = max(n, 2); s.Unit { // a range around zero needs two steps
+	n = max(n, 2) // a range around zero needs two steps
+	switch s.Unit {
 	case host.Times:
 		var context string
 		a.ticks, context = timeTicks(s.Origin, e, n)
@@ -87,7 +90,10 @@ func spaced(length float64, room func(label string) float64, build func(steps in
 		for i := 1; i < len(a.ticks); i++ {
 			left := a.ticks[i-1]
 			right := a.ticks[i]
-			crowded = crowded || (a.position(right.at)-a.position(left.at))*length < max(room(left.label), room(right.label))
+			distance := (a.position(right.at) - a.position(left.at)) * length
+			if distance < max(room(left.label), room(right.label)) {
+				crowded = true
+			}
 		}
 		if !crowded || steps == 2 {
 			return a

@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strconv"
 
+	"github.com/weir/weir/repl/internal/display"
 	"github.com/weir/weir/tables/host"
 )
 
@@ -18,19 +19,10 @@ type bars struct {
 func barsOf(p *host.Points) bars {
 	b := bars{name: printable(p.X.Name), measure: p.Y[0]}
 	for i, label := range p.Labels {
-		b.labels, b.amounts = append(b.labels, cellText(label)), append(b.amounts, cellText(p.Amounts[i]))
+		b.labels = append(b.labels, display.CellText(label))
+		b.amounts = append(b.amounts, display.CellText(p.Amounts[i]))
 	}
 	return b
-}
-
-func cellText(c host.Cell) string {
-	switch {
-	case c.Null:
-		return "null"
-	case c.Text == "null":
-		return `"null"`
-	}
-	return printable(c.Text)
 }
 
 // axis includes zero, where every bar starts.
@@ -54,7 +46,8 @@ func histogram(s host.Series, most int) (edges axis, b bars) {
 	}
 	e.hi = min(math.Nextafter(e.hi, math.Inf(1)), math.MaxFloat64)
 	// The Rice rule, doubled because rounding the width up loses as many as half.
-	edges = roundAxis(s, e, min(max(int(4*math.Cbrt(float64(e.n))), 10), most))
+	bins := int(4 * math.Cbrt(float64(e.n)))
+	edges = roundAxis(s, e, min(max(bins, 10), most))
 	b = bars{name: edges.name, measure: host.Series{Name: "count", Unit: host.Integers}}
 	if e.n == 0 {
 		return edges, b
@@ -62,13 +55,15 @@ func histogram(s host.Series, most int) (edges axis, b bars) {
 	counts := make([]float64, len(edges.ticks)-1)
 	for _, v := range s.Values {
 		if finite(v) {
-			counts[sort.Search(len(counts)-1, func(i int) bool { return v < edges.ticks[i+1].at })]++
+			bin := sort.Search(len(counts)-1, func(i int) bool { return v < edges.ticks[i+1].at })
+			counts[bin]++
 		}
 	}
 	for counts[len(counts)-1] == 0 { // the margin of a constant
 		counts = counts[:len(counts)-1]
 	}
-	edges.ticks, edges.hi = edges.ticks[:len(counts)+1], edges.ticks[len(counts)].at
+	edges.ticks = edges.ticks[:len(counts)+1]
+	edges.hi = edges.ticks[len(counts)].at
 	b.measure.Values = counts
 	for i, n := range counts {
 		from := edges.ticks[i]
@@ -77,7 +72,8 @@ func histogram(s host.Series, most int) (edges axis, b bars) {
 		if s.Unit == host.Integers && to.at-from.at == 1 {
 			label = from.label
 		}
-		b.labels, b.amounts = append(b.labels, label), append(b.amounts, strconv.Itoa(int(n)))
+		b.labels = append(b.labels, label)
+		b.amounts = append(b.amounts, strconv.Itoa(int(n)))
 	}
 	return edges, b
 }

@@ -50,7 +50,8 @@ func (c *canvas) begin(width, height vg.Length) {
 
 func (c *canvas) encode() ([]byte, error) {
 	var b bytes.Buffer
-	if _, err := c.WriteTo(&b); err != nil || !c.svg {
+	_, err := c.WriteTo(&b)
+	if err != nil || !c.svg {
 		return b.Bytes(), err
 	}
 	// A viewer may lack the font, and Arial has the same widths. No label can match: its quotes are escaped.
@@ -67,7 +68,9 @@ func (c *canvas) hasGlyph(r rune) bool {
 func (c *canvas) spell(s string) string {
 	var b strings.Builder
 	for _, r := range s {
-		if r == 0xfffe || r == 0xffff || !c.svg && !c.hasGlyph(r) {
+		isForbidden := r == 0xfffe || r == 0xffff
+		isMissing := !c.svg && !c.hasGlyph(r)
+		if isForbidden || isMissing {
 			b.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
 		} else {
 			b.WriteRune(r)

@@ -1,4 +1,6 @@
 // Package chart draws a table's columns, as text for a terminal and as images.
+// Start at [Print] and [Image]. Both lay out the same lines (lines.go), bars
+// (bars.go) and axes (axis.go).
 package chart
 
 import (
@@ -53,7 +55,8 @@ func (v View) Draw(ctx context.Context, room watch.Room) (watch.Picture, error) 
 	if err != nil {
 		return watch.Picture{}, err
 	}
-	lines := text{device: v.Device, width: room.Width, height: room.Height, bins: min(bars, mostBins), confined: true}.draw(points)
+	t := text{device: v.Device, width: room.Width, height: room.Height, bins: min(bars, mostBins), confined: true}
+	lines := t.draw(points)
 	return watch.Picture{Lines: lines[:min(len(lines), max(room.Height, 0))]}, nil
 }
 

@@ -31,7 +31,9 @@ func durationTicks(e extent, n int) (ticks []tick) {
 		step := float64(d)
 		first := math.Floor(e.lo / step)
 		last := math.Ceil(e.hi / step)
-		if last-first > float64(n) || !resolves(e, d) || max(-first, last)*step >= math.MaxInt64 {
+		tooMany := last-first > float64(n)
+		overflows := max(-first, last)*step >= math.MaxInt64
+		if tooMany || overflows || !resolves(e, d) {
 			continue
 		}
 		for k := first; k <= max(last, first+1); k++ {
@@ -115,14 +117,16 @@ func timeTicks(origin time.Time, e extent, n int) (ticks []tick, context string)
 	from := moment(e.lo)
 	to := moment(e.hi)
 	for _, p := range periods(e) {
-		ticks, context = nil, origin.Location().String()
+		ticks = nil
+		context = origin.Location().String()
 		if context == "Local" {
 			context = "local time"
 		}
 		if p.clock && from.Format(time.DateOnly) == to.Format(time.DateOnly) {
 			context = from.Format(time.DateOnly) + ", " + context
 		} else if p.clock {
-			p.layout, context = "Jan 2 "+p.layout, from.Format("2006, ")+context
+			p.layout = "Jan 2 " + p.layout
+			context = from.Format("2006, ") + context
 		}
 		if p.clock && from.Format("-0700") != to.Format("-0700") { // an hour may come twice
 			p.layout += " MST"

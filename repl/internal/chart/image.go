@@ -129,7 +129,7 @@ func (f *figure) lines(p *host.Points) {
 		}
 		if hasLegend(p) {
 			legend = append(legend, tick{next, name})
-			next = next + width
+			next += width
 		}
 	}
 	legendLines := int(math.Ceil(next / textWidth))
@@ -149,8 +149,9 @@ func (f *figure) lines(p *host.Points) {
 			for j, s := range stroke {
 				points[j] = vg.Point{X: f.across(s.x), Y: f.up(s.y)}
 			}
-			// A stroke too short to see is a dot.
-			if at := points[0]; !slices.ContainsFunc(points, func(p vg.Point) bool { return p.Sub(at).Dot(p.Sub(at)) > 1 }) {
+			at := points[0]
+			isApart := func(p vg.Point) bool { return p.Sub(at).Dot(p.Sub(at)) > 1 }
+			if !slices.ContainsFunc(points, isApart) { // a stroke too short to see is a dot
 				f.box(ink, at.X-1.5, at.Y-1.5, at.X+1.5, at.Y+1.5)
 			} else {
 				f.line(ink, 1.25, points...)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weir/weir/repl/internal/display"
 	"github.com/weir/weir/tables/host"
 )
 
@@ -81,10 +82,8 @@ func drawnKeys(p *host.Points) []int {
 func keyName(key []host.Cell) string {
 	parts := make([]string, len(key))
 	for i, cell := range key {
-		switch parts[i] = printable(cell.Text); {
-		case cell.Null:
-			parts[i] = "null"
-		case cell.Text == "null" || strings.TrimSpace(cell.Text) == "":
+		parts[i] = display.CellText(cell)
+		if !cell.Null && strings.TrimSpace(cell.Text) == "" {
 			parts[i] = `"` + parts[i] + `"`
 		}
 	}

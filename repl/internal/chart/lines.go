@@ -97,7 +97,9 @@ func strokes(l line, x *axis, pixels int) (all [][]sample) {
 		if !finite(y) || !finite(xs[i]) {
 			continue
 		}
-		switch c, s := columnOf(xs[i]), (sample{xs[i], y, i}); {
+		c := columnOf(xs[i])
+		s := sample{xs[i], y, i}
+		switch {
 		case !c.gaps.filled || s.before(c.gaps.first):
 			c.parts[0].add(s)
 		case s.before(c.gaps.last):

@@ -112,7 +112,8 @@ func (t text) bars(b bars) []string {
 		if len(a.ticks) > 0 {
 			length := 0.0
 			if finite(v) && v != 0 {
-				length = math.Copysign(max(math.Abs(a.position(v)-a.position(0))*float64(cells), 1.0/8), v)
+				length = math.Abs(a.position(v)-a.position(0)) * float64(cells)
+				length = math.Copysign(max(length, 1.0/8), v) // any amount but zero shows
 			}
 			bar = t.bar(cellOf(0), length)
 		}

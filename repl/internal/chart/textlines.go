@@ -41,7 +41,8 @@ func (t text) legend(heading string, all []line, most int) []string {
 	used := 0
 	heading = t.clip(heading)
 	if heading != "" {
-		rows[0], used = t.device.Paint(display.Bold, heading)+gap, widthOf(heading)+len(gap)
+		rows[0] = t.device.Paint(display.Bold, heading) + gap
+		used = widthOf(heading) + len(gap)
 	}
 	for i, l := range all {
 		name := display.Clip(l.name, t.width-keyWidth)
@@ -117,9 +118,11 @@ func (t text) lines(p *host.Points, height int) (lines []string) {
 		}
 		lines = append(lines, line.String())
 	}
-	lines = append(lines, t.ruler(indent, cells, x.ticks, func(v float64) int { return 1 + pixel(x.position(v), 2*cells)/2 })...)
+	cellOf := func(v float64) int { return 1 + pixel(x.position(v), 2*cells)/2 }
+	lines = append(lines, t.ruler(indent, cells, x.ticks, cellOf)...)
 	name := t.clip(x.name)
-	return append(lines, spaces(min(indent+1+(cells-widthOf(name))/2, t.width-widthOf(name)))+t.device.Paint(display.Bold, name))
+	nameStart := min(indent+1+(cells-widthOf(name))/2, t.width-widthOf(name))
+	return append(lines, spaces(nameStart)+t.device.Paint(display.Bold, name))
 }
 
 // plot gives the rows of cells, from the top.

@@ -20,8 +20,7 @@ func (c Completer) argument(src source, text openString) offer {
 	if takes, knowsHome := takesPath(from, name, position); takes {
 		return paths(text.value, knowsHome)
 	}
-	// Tables and groupings are what has Agg.
-	if from == nil || !slices.ContainsFunc(c.Script.NamesAfter(call.beforeName), func(n host.Name) bool { return n.Text == "Agg" }) {
+	if from == nil || !c.isOnTable(call) {
 		return offer{}
 	}
 	visible := scope(c.Script.NamesAfter(call.before))
@@ -67,6 +66,12 @@ func (c Completer) argument(src source, text openString) offer {
 	return offer{}
 }
 
+// isOnTable reports whether a method's receiver is a table or a grouping, which are what has Agg.
+func (c Completer) isOnTable(call openCall) bool {
+	members := c.Script.NamesAfter(call.beforeName)
+	return slices.ContainsFunc(members, func(n host.Name) bool { return n.Text == "Agg" })
+}
+
 // takesPath reports whether an argument is a file's name, and whether that may start with "~/".
 func takesPath(from ast.Expr, name string, position int) (takes, knowsHome bool) {
 	if from == nil {
@@ -90,7 +95,9 @@ func takesPath(from ast.Expr, name string, position int) (takes, knowsHome bool)
 // formula completes the end of a formula. goSource is what precedes its string.
 func (c Completer) formula(text string, columns, builtins []string, goSource string) offer {
 	o := columnsIn(text, columns)
-	if _, quoted := openQuote(text); quoted || o.typed != "" && !startsName(o.typed) {
+	_, quoted := openQuote(text)
+	isNoName := o.typed != "" && !startsName(o.typed)
+	if quoted || isNoName {
 		return o
 	}
 	onlyVariables := strings.HasSuffix(text, "$"+o.typed)
@@ -158,7 +165,9 @@ func openQuote(formula string) (at int, open bool) {
 // isBare reports whether a formula can name a column without col.
 func isBare(name string) bool {
 	for i, part := range strings.Split(name, ".") {
-		if !startsName(part) || trailing(part, inWord) != part || i == 0 && (part == "true" || part == "false" || part == "nil") {
+		isName := startsName(part) && trailing(part, inWord) == part
+		isLiteral := i == 0 && slices.Contains([]string{"true", "false", "nil"}, part)
+		if !isName || isLiteral {
 			return false
 		}
 	}

@@ -3,12 +3,12 @@ package complete
 import (
 	"go/ast"
 	"go/token"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/weir/weir/tables/host"
+	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // A scope is the names that are visible at some place.
@@ -133,7 +133,8 @@ func (s scope) joined(args []ast.Expr, asOf bool) []string {
 			pairs = pairs[:len(pairs)-1]
 		}
 		for _, pair := range pairs {
-			if compares := strings.ContainsAny(pair, "<>!"); !compares {
+			compares := strings.ContainsAny(pair, "<>!")
+			if !compares {
 				_, right := sides(pair)
 				keys = append(keys, right)
 			}
@@ -168,7 +169,6 @@ func literals(args []ast.Expr) (texts []string) {
 
 // defined gives the columns that the formulas among args name as their results.
 func defined(args []ast.Expr) (names []string) {
-	assignment := regexp.MustCompile(assignmentSyntax)
 	for _, formula := range literals(args) {
 		if match := assignment.FindStringSubmatch(formula); match != nil {
 			names = append(names, unquoted(match[1]))
@@ -177,12 +177,12 @@ func defined(args []ast.Expr) (names []string) {
 	return names
 }
 
-// assignmentSyntax matches a name, alone or with "=" and a right side.
-const assignmentSyntax = `(?s)^\s*(col\('(?:[^']|'')*'\)|[\pL_][\pL\pN\pM_.]*)\s*(?:=([^=].*)?)?$`
+// assignment matches a name, alone or with "=" and a right side.
+var assignment = lazyregexp.New(`(?s)^\s*(col\('(?:[^']|'')*'\)|[\pL_][\pL\pN\pM_.]*)\s*(?:=([^=].*)?)?$`)
 
 // sides gives the names in "New = Old". A name alone is both.
 func sides(text string) (left, right string) {
-	match := regexp.MustCompile(assignmentSyntax).FindStringSubmatch(text)
+	match := assignment.FindStringSubmatch(text)
 	if match == nil {
 		return "", ""
 	}

@@ -1,5 +1,8 @@
 // Package complete works out what Tab does to half-typed input. It runs none of
 // that input, and reads no data from the disk: only the names of files and packages.
+//
+// Start at [Completer.Complete]. Each kind of place gives an offer, and offer.go
+// turns that into a change to the input.
 package complete
 
 import (
@@ -52,10 +55,11 @@ func (c Completer) command(entry string) offer {
 	if end < 0 {
 		o := offer{typed: entry}
 		for name, argument := range c.Commands {
+			command := choice{name: name}
 			if argument != "" {
-				argument = " "
+				command.suffix = " "
 			}
-			o.choices = append(o.choices, choice{name: name, suffix: argument})
+			o.choices = append(o.choices, command)
 		}
 		slices.SortFunc(o.choices, func(a, b choice) int { return strings.Compare(a.name, b.name) })
 		return o
@@ -105,7 +109,9 @@ func (c Completer) code(src string) offer {
 		}
 	}
 	if previous == token.LBRACE || previous == token.COMMA {
-		if fields := c.fields(before, word); len(fields.matching(hasPrefixFold)) > 0 && !c.beginsVariable(before, fields) {
+		fields := c.fields(before, word)
+		beginsField := len(fields.matching(hasPrefixFold)) > 0
+		if beginsField && !c.beginsVariable(before, fields) {
 			return fields
 		}
 	}

@@ -51,10 +51,12 @@ func (o offer) resolve(entry string) Result {
 	common := matches[0].name
 	needsCol := true
 	for _, m := range matches {
-		common, needsCol = commonPrefix(common, m.name), needsCol && m.needsCol
+		common = commonPrefix(common, m.name)
+		needsCol = needsCol && m.needsCol
 		result.Candidates = append(result.Candidates, m.name)
 	}
-	if !o.canInsert(o.newDir+common) || utf8.RuneCountInString(common) < utf8.RuneCountInString(o.typed) {
+	wouldShorten := utf8.RuneCountInString(common) < utf8.RuneCountInString(o.typed)
+	if wouldShorten || !o.canInsert(o.newDir+common) {
 		return result
 	}
 	result.Erase = len(typed)

@@ -30,10 +30,12 @@ func paths(typed string, knowsHome bool) offer {
 	entries, _ := os.ReadDir(cmp.Or(dir, ".")) // what cannot be listed has no candidates
 	for _, entry := range entries {
 		name := entry.Name()
-		if base == "" && name[0] == '.' || !strings.HasPrefix(strings.ToLower(name), strings.ToLower(base)) {
+		isHidden := base == "" && name[0] == '.'
+		if isHidden || !hasPrefixFold(name, base) {
 			continue
 		}
-		if entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && isDir(dir+name) {
+		isLink := entry.Type()&fs.ModeSymlink != 0
+		if entry.IsDir() || isLink && isDir(dir+name) {
 			name += "/"
 		}
 		o.choices = append(o.choices, choice{name: name})

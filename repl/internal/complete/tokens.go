@@ -41,9 +41,13 @@ func scan(text string) source {
 		}
 		reachesEnd := at+len(lit) == len(text)
 		src.inString = tok == token.STRING && at == unclosed && reachesEnd
-		src.inComment = tok == token.COMMENT && (at == unclosed || reachesEnd && lit[1] == '/') || src.inComment
 		if tok != token.COMMENT {
 			src.lexemes = append(src.lexemes, lexeme{tok, lit, at})
+			continue
+		}
+		isLineComment := strings.HasPrefix(lit, "//")
+		if at == unclosed || isLineComment && reachesEnd {
+			src.inComment = true
 		}
 	}
 	return src
@@ -61,7 +65,9 @@ func (s source) last() lexeme { return s.at(len(s.lexemes) - 1) }
 
 func (s source) endsInLiteralOrComment() bool {
 	l := s.last()
-	return s.inComment || l.token.IsLiteral() && l.token != token.IDENT && l.offset+len(l.text) == len(s.text)
+	isLiteral := l.token.IsLiteral() && l.token != token.IDENT
+	reachesEnd := l.offset+len(l.text) == len(s.text)
+	return s.inComment || isLiteral && reachesEnd
 }
 
 // An openString is a string literal that the cursor is in.
@@ -128,7 +134,8 @@ func (s source) openCall() (openCall, bool) {
 	argument := len(s.lexemes) - 1
 	open := s.opener(argument)
 	for slices.Contains([]string{"Formula", "Sprintf", "string", "any"}, s.at(open-1).text) {
-		argument, open = open, s.opener(open)
+		argument = open
+		open = s.opener(argument)
 	}
 	if s.at(open).token != token.LPAREN || s.at(open-1).token != token.IDENT {
 		return openCall{}, false

@@ -1,4 +1,5 @@
-// Package display prints tables and messages for people to read.
+// Package display prints tables and messages for people to read. Start at
+// [Printer.Print]: fit.go chooses the columns' widths, and grid.go draws them.
 package display
 
 import (

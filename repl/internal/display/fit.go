@@ -27,8 +27,8 @@ type column struct {
 	least       int // the width below which it is better left out
 }
 
-// cellText is what a cell shows before it is cut to fit.
-func cellText(c host.Cell) string {
+// CellText is what a cell shows, escaped, before it is cut to fit.
+func CellText(c host.Cell) string {
 	switch {
 	case c.Null:
 		return nullText
@@ -42,11 +42,12 @@ func cellText(c host.Cell) string {
 func measure(page *host.Page) []column {
 	columns := make([]column, len(page.Columns))
 	for i, c := range page.Columns {
-		c.Name, c.Type = escape.Text(c.Name, ""), escape.Text(c.Type, "")
+		c.Name = escape.Text(c.Name, "")
+		c.Type = escape.Text(c.Type, "")
 		heading := max(1, twwidth.Width(c.Name), twwidth.Width(c.Type))
 		width := heading
 		for _, row := range page.Rows {
-			width = max(width, twwidth.WidthNoCache(cellText(row[i])))
+			width = max(width, twwidth.WidthNoCache(CellText(row[i])))
 		}
 		least := width // part of a number is a wrong number
 		if !c.Numeric {
@@ -66,7 +67,8 @@ func fit(columns []column, limit int) []column {
 	spare := room - need(columns)
 	wanted := make([]int, len(columns))
 	for i := range columns {
-		wanted[i], columns[i].width = columns[i].width, columns[i].least
+		wanted[i] = columns[i].width
+		columns[i].width = columns[i].least
 	}
 	if spare < 0 { // even the first column alone is too wide
 		columns[0].width = max(1, columns[0].width+spare)
@@ -84,6 +86,7 @@ func fit(columns []column, limit int) []column {
 	return columns
 }
 
+// need gives the least room in which columns can be drawn.
 func need(columns []column) int {
 	total := 0
 	for _, c := range columns {
@@ -101,19 +104,14 @@ func outermost(columns []column, room int) []column {
 	room -= need(gap) + need(columns[:1])
 	left := 1
 	right := len(columns)
-	take := func(i int) bool {
-		if left == right || need(columns[i:i+1]) > room {
-			return false
-		}
-		room -= need(columns[i : i+1])
-		return true
-	}
-	for before := -1; before != room; {
-		before = room
-		if take(right - 1) {
+	fits := func(i int) bool { return left < right && need(columns[i:i+1]) <= room }
+	for fits(right-1) || fits(left) {
+		if fits(right - 1) {
 			right--
+			room -= need(columns[right : right+1])
 		}
-		if take(left) {
+		if fits(left) {
+			room -= need(columns[left : left+1])
 			left++
 		}
 	}

@@ -110,7 +110,7 @@ func (p *Printer) cells(columns []column, row []host.Cell) []string {
 			cells[i] = ellipsis
 			continue
 		}
-		cells[i] = c.cut(cellText(row[c.index]))
+		cells[i] = c.cut(CellText(row[c.index]))
 		if row[c.index].Null {
 			cells[i] = p.device.Paint(Dim, cells[i])
 		}

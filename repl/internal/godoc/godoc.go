@@ -1,4 +1,5 @@
 // Package godoc lays out the documentation in Go source, much as go doc does.
+// [Package] is for an imported package, and [Declaration] for what a script has declared.
 package godoc
 
 import (
@@ -48,7 +49,10 @@ func Package(path string, files []string, member string, width int) (string, err
 	}
 	if member == "" {
 		p.overview()
-	} else if !p.member(member) {
+		return p.text(), nil
+	}
+	found := p.member(member)
+	if !found {
 		return "", fmt.Errorf("package %s has no %s", path, member)
 	}
 	return p.text(), nil
@@ -125,7 +129,8 @@ func (p *page) member(name string) bool {
 			p.listFunctions("", t.Funcs, t.Methods)
 			return true
 		}
-		functions, values = slices.Concat(functions, t.Funcs), slices.Concat(values, t.Consts, t.Vars)
+		functions = slices.Concat(functions, t.Funcs)
+		values = slices.Concat(values, t.Consts, t.Vars)
 	}
 	return !isSelector && (p.function(functions, name) || p.value(values, name))
 }

@@ -13,7 +13,8 @@ func (m *Manual) Find(query string) []*Section {
 	if strings.Contains(query, " ") && len(titled) > 0 {
 		return titled
 	}
-	if topic, rest, ok := strings.Cut(query, " "); ok && slices.Contains(m.topics(), strings.ToLower(topic)) {
+	topic, rest, hasSpace := strings.Cut(query, " ")
+	if hasSpace && slices.Contains(m.topics(), strings.ToLower(topic)) {
 		return slices.DeleteFunc(m.Find(rest), func(s *Section) bool { return !strings.EqualFold(s.topic, topic) })
 	}
 	name := bareName(query)
@@ -36,17 +37,28 @@ func (m *Manual) Find(query string) []*Section {
 
 // method finds a method of a type or, if receiver is not one, of any.
 func (m *Manual) method(receiver, name string) []*Section {
-	if found := m.named(func(n string) bool { return strings.EqualFold(n, receiver+"."+name) }); found != nil {
-		return found
+	qualified := m.named(func(n string) bool { return strings.EqualFold(n, receiver+"."+name) })
+	if qualified != nil {
+		return qualified
 	}
-	bare := slices.DeleteFunc(m.named(func(n string) bool { return strings.EqualFold(n, name) }), (*Section).isPage)
-	if own := slices.DeleteFunc(slices.Clone(bare), func(s *Section) bool { return !strings.EqualFold(s.topic, receiver+"s") }); len(own) > 0 {
-		return own // on the type's own page
+	var bare, onTypePage []*Section
+	for _, s := range m.named(func(n string) bool { return strings.EqualFold(n, name) }) {
+		if s.isPage() {
+			continue
+		}
+		bare = append(bare, s)
+		if strings.EqualFold(s.topic, receiver+"s") {
+			onTypePage = append(onTypePage, s)
+		}
+	}
+	if onTypePage != nil {
+		return onTypePage
 	}
 	if strings.EqualFold(receiver, "Table") || receiver == "weir" {
 		return bare
 	}
-	return distinct(append(bare, m.named(func(n string) bool { return n != member(n) && strings.EqualFold(member(n), name) })...))
+	ofAnyType := m.named(func(n string) bool { return n != member(n) && strings.EqualFold(member(n), name) })
+	return distinct(append(bare, ofAnyType...))
 }
 
 func (s *Section) isPage() bool { return s.parent == nil }

@@ -2,6 +2,8 @@
 //
 // A heading names its section, and may give several names with commas between
 // them. A method of anything but a table is named as Type.Method.
+//
+// Start at [Manual.Ask], and at [Answer.Render].
 package manual
 
 import (

@@ -65,7 +65,8 @@ func render(sections []*Section, device display.Device) string {
 			place += " › " + s.parent.title
 		}
 		parts = append(parts, l.wrap("**"+s.title+"** ("+place+")", l.width))
-		parts = append(append(parts, l.blocks(s.blocks)...), l.contents(s))
+		parts = append(parts, l.blocks(s.blocks)...)
+		parts = append(parts, l.contents(s))
 	}
 	return joined(parts)
 }
@@ -137,7 +138,8 @@ func (l layout) example(lines []string) (parts [][]string) {
 	}
 	for _, file := range t.Fixtures {
 		if len(file.Data) > 0 {
-			parts = append(parts, append(l.wrap("With this in `"+file.Name+"`:", l.width), indented(splitLines(file.Data))...))
+			caption := l.wrap("With this in `"+file.Name+"`:", l.width)
+			parts = append(parts, append(caption, indented(splitLines(file.Data))...))
 		}
 	}
 	if strings.Contains(string(t.Dialogue()), "Advance(") { // transcripts have that clock without asking

@@ -60,7 +60,8 @@ func (l layout) wrap(line string, width int) (lines []string) {
 func (l layout) hanging(label, text string) []string {
 	lines := l.wrap(text, l.width-len(label))
 	for i := range lines {
-		lines[i], label = label+lines[i], strings.Repeat(" ", len(label))
+		lines[i] = label + lines[i]
+		label = strings.Repeat(" ", len(label))
 	}
 	return lines
 }

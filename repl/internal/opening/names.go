@@ -1,5 +1,5 @@
 // Package opening decides how weir view opens its paths: which are data, whether
-// to follow or read them, and the Go statement that does so.
+// to follow or read them, and the Go statement that does so. Start at [Request.Statement].
 package opening
 
 import (
@@ -24,7 +24,11 @@ func IsData(path string) bool {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return !holdsGo(path)
 	}
-	return dataName.MatchString(strings.ToLower(filepath.Base(path))) && !bytes.HasPrefix(headOf(path), []byte("#!"))
+	if !dataName.MatchString(strings.ToLower(filepath.Base(path))) {
+		return false
+	}
+	isScript := bytes.HasPrefix(headOf(path), []byte("#!"))
+	return !isScript
 }
 
 func isURL(path string) bool { return isDownload(path) || isBroker(path) }

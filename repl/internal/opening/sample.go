@@ -32,7 +32,9 @@ func (r Request) Sample() *Sample {
 	}
 	slices.SortStableFunc(files, func(a, b file) int { return cmp.Compare(b.ModTime().UnixNano(), a.ModTime().UnixNano()) })
 	for _, f := range files {
-		if head := headOf(f.path); len(head) > 0 && isLines(head) && bytes.IndexByte(head, 0) < 0 {
+		head := headOf(f.path)
+		isText := len(head) > 0 && bytes.IndexByte(head, 0) < 0
+		if isText && isLines(head) {
 			return sampleOf(f, wholeLines(head), r.Zone)
 		}
 	}
@@ -54,7 +56,8 @@ func sampleOf(f file, head []byte, zone *time.Location) *Sample {
 		text = wholeLines(bytesAt(f.path, 0, f.Size()))
 	default:
 		_, end, _ := bytes.Cut(bytesAt(f.path, f.Size()-endBytes, endBytes), []byte("\n"))
-		text, linesLeftOut = slices.Concat(head, wholeLines(end)), bytes.Count(head, []byte("\n"))
+		text = slices.Concat(head, wholeLines(end))
+		linesLeftOut = bytes.Count(head, []byte("\n"))
 	}
 	s.engine = tables.New(tables.Config{Stdin: bytes.NewReader(text), Zone: zone, Notice: func(string) {}})
 	s.Table = s.engine.Read(Stdin, options...).Where(fmt.Sprint("_line > ", linesLeftOut))

@@ -42,7 +42,8 @@ func (r Request) Statement() string {
 		}
 	}
 	// Among followed logs, Follow takes their compressed generations too, and reads no line twice.
-	if len(followed) > 0 && !slices.ContainsFunc(read, func(path string) bool { return !isPacked(path) }) {
+	readsOnlyCompressed := !slices.ContainsFunc(read, func(path string) bool { return !isCompressed(path) })
+	if len(followed) > 0 && readsOnlyCompressed {
 		followed = append(followed, read...)
 		read = nil
 	}
@@ -86,10 +87,14 @@ func (r Request) mayBeSeveralLogs() bool {
 
 // isStream reports whether a path is neither a file, a folder nor a glob.
 func isStream(path string) bool {
+	if path == Stdin || isURL(path) {
+		return true
+	}
 	info, err := os.Stat(path)
-	return path == Stdin || isURL(path) || err == nil && !info.IsDir() && !info.Mode().IsRegular()
+	return err == nil && !info.IsDir() && !info.Mode().IsRegular()
 }
 
+// follows reports whether a path is opened with Follow, and not with Read.
 func (r Request) follows(path string) bool {
 	switch {
 	case isBroker(path):
@@ -101,17 +106,22 @@ func (r Request) follows(path string) bool {
 	case isStream(path):
 		return true
 	case !isMany(path):
-		return !isPacked(path) && canFollow(path)
+		return !isCompressed(path) && canFollow(path)
 	}
-	files := filesOf(path)
-	isPartitioned := slices.ContainsFunc(files, func(f file) bool { return strings.Contains(filepath.Base(filepath.Dir(f.path)), "=") })
-	hasLines := slices.ContainsFunc(files, func(f file) bool { return !isPacked(f.path) && canFollow(f.path) })
-	hasOtherTables := slices.ContainsFunc(files, func(f file) bool { return binaryTable.Match(headOf(f.path)) || lacksLastNewline(f.path) })
-	hasLogs := slices.ContainsFunc(files, func(f file) bool { return filepath.Ext(f.path) == ".log" })
-	return len(files) == 0 || hasLogs || hasLines && !isPartitioned && !hasOtherTables
+	return canFollowAll(filesOf(path))
 }
 
-func isPacked(path string) bool {
+// canFollowAll reports whether the files of a folder or glob are to be followed. If there are none, some may come.
+func canFollowAll(files []file) bool {
+	isPartitioned := slices.ContainsFunc(files, func(f file) bool { return strings.Contains(filepath.Base(filepath.Dir(f.path)), "=") })
+	hasLines := slices.ContainsFunc(files, func(f file) bool { return !isCompressed(f.path) && canFollow(f.path) })
+	hasOtherTables := slices.ContainsFunc(files, func(f file) bool { return binaryTable.Match(headOf(f.path)) || lacksLastNewline(f.path) })
+	hasLogs := slices.ContainsFunc(files, func(f file) bool { return filepath.Ext(f.path) == ".log" })
+	isDataSet := isPartitioned || hasOtherTables
+	return len(files) == 0 || hasLogs || hasLines && !isDataSet
+}
+
+func isCompressed(path string) bool {
 	return slices.Contains([]string{".gz", ".zst"}, strings.ToLower(filepath.Ext(path)))
 }
 

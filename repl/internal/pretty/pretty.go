@@ -2,6 +2,7 @@
 //
 // A value is a tree of nodes, each made when the layout first asks for it. So the
 // work depends on the size of the screen, and not on that of the value.
+// Start at [Printer.Sprint]: values.go makes the nodes, and layout.go fits them to lines.
 package pretty
 
 import (

@@ -3,6 +3,7 @@ package pretty
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -212,22 +213,16 @@ func signature(t reflect.Type) string {
 	if t.Name() == "" {
 		return typeName(t)
 	}
-	var in, out []reflect.Type
-	for param := range t.Ins() {
-		in = append(in, param)
-	}
-	for result := range t.Outs() {
-		out = append(out, result)
-	}
-	return typeName(t) + "(" + typeName(reflect.FuncOf(in, out, t.IsVariadic())) + ")"
+	unnamed := reflect.FuncOf(slices.Collect(t.Ins()), slices.Collect(t.Outs()), t.IsVariadic())
+	return typeName(t) + "(" + typeName(unnamed) + ")"
 }
 
 var (
-	// unspoken matches what a script leaves out of a type: its own package, weir's, and import paths.
-	unspoken = lazyregexp.New(`\b(?:[\w.~-]+/)+(?:tables\.)?|\b(?:main|tables)\.`)
-	aliases  = strings.NewReplacer("interface {}", "any", "]uint8", "]byte", "struct {}", "struct{}", "struct { ", "struct{", "interface { ", "interface{", " }", "}")
+	// implied matches what a script leaves out of a type: its own package, weir's, and import paths.
+	implied = lazyregexp.New(`\b(?:[\w.~-]+/)+(?:tables\.)?|\b(?:main|tables)\.`)
+	aliases = strings.NewReplacer("interface {}", "any", "]uint8", "]byte", "struct {}", "struct{}", "struct { ", "struct{", "interface { ", "interface{", " }", "}")
 )
 
 func typeName(t reflect.Type) string {
-	return aliases.Replace(unspoken.ReplaceAllString(t.String(), ""))
+	return aliases.Replace(implied.ReplaceAllString(t.String(), ""))
 }

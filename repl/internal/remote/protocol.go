@@ -1,5 +1,8 @@
 // Package remote is what weir --connect and its server say to each other. The
 // server runs code and draws tables; the client has the terminal.
+//
+// Start at [Request] and [Reply]. A full screen is a [Screen] at the server, and is
+// shown by a [Viewer] at the client.
 package remote
 
 import (
@@ -128,8 +131,7 @@ type Input struct {
 // A Link is one end of a connection. Any goroutine may Send; one at a time may Receive.
 type Link[Out, In Request | Reply] struct {
 	decoder *gob.Decoder
-
-	encoder *gob.Encoder
+	encoder *gob.Encoder // which has a lock of its own
 }
 
 // NewLink speaks over conn.

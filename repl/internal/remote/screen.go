@@ -21,7 +21,7 @@ func NewScreens(link *Link[Reply, Request]) *Screens { return &Screens{link: lin
 
 // Open asks the client for its screen, and waits to be told the size.
 func (all *Screens) Open(ctx context.Context) (*Screen, error) {
-	s := &Screen{link: all.link, id: 1, news: make(chan struct{}, 1)}
+	s := &Screen{link: all.link, id: 1, changed: make(chan struct{}, 1)}
 	all.mu.Lock()
 	if old := all.latest; old != nil {
 		s.id = old.id + 1
@@ -33,10 +33,10 @@ func (all *Screens) Open(ctx context.Context) (*Screen, error) {
 		return nil, err
 	}
 	select {
-	case <-s.news:
+	case <-s.changed:
 		return s, nil
 	case <-ctx.Done():
-		_ = s.Close() // the interrupt is the news
+		_ = s.Close() // the interrupt is the error to report
 		return nil, ctx.Err()
 	}
 }
@@ -50,14 +50,15 @@ func (all *Screens) Take(in Input) {
 	}
 }
 
-// A Screen is a watch.Screen on the client.
+// A Screen is a watch.Screen on the client. The watch's goroutine calls its methods.
+// The client's input comes on another, which sets what mu guards and signals changed.
 type Screen struct {
-	link   *Link[Reply, Request]
-	id     int
-	shown  View
-	prompt string // for the next View
-	taken  int    // keys that Next has given
-	news   chan struct{}
+	link    *Link[Reply, Request]
+	id      int
+	shown   View
+	prompt  string // for the next View
+	taken   int    // keys that Next has given
+	changed chan struct{}
 
 	mu            sync.Mutex
 	width, height int
@@ -76,7 +77,7 @@ func (s *Screen) take(in Input) {
 		s.keys = append(s.keys, in.Key)
 	}
 	s.left = s.left || in.Left
-	signal(s.news)
+	signal(s.changed)
 }
 
 func signal(c chan struct{}) {
@@ -111,7 +112,7 @@ func (s *Screen) Next(ctx context.Context, wake <-chan struct{}) (string, error)
 		return key, err
 	}
 	select {
-	case <-s.news:
+	case <-s.changed:
 	case <-wake:
 	case <-ctx.Done():
 		return "", ctx.Err()

@@ -28,6 +28,8 @@ type Viewer struct {
 	view    *view  // nil unless one has been opened
 }
 
+// A view is one opening of the screen. Its goroutine alone uses the screen, and never
+// takes Viewer.mu, so close may wait for it with that held.
 type view struct {
 	state  atomic.Pointer[View]
 	notice string // covers the last line until a key is pressed
@@ -113,17 +115,23 @@ func (v *Viewer) open() {
 // run draws what the server sends, and sends it the keys.
 func (v *Viewer) run(ctx context.Context, id int, shown *view, screen watch.Screen) error {
 	var told Input
-	for key, sent := "", 0; ; {
+	var key string
+	sent := 0 // keys, so far
+	for {
 		width, height := screen.Size()
-		if in := (Input{View: id, Width: width, Height: height, Key: key}); in != told {
+		in := Input{View: id, Width: width, Height: height, Key: key}
+		if in != told {
 			_ = v.Link.Send(Request{Input: &in})
 			told = Input{View: id, Width: width, Height: height}
 		}
 		if key != "" {
 			sent++
 		}
-		if watch.Quits(key) && !shown.staysOpen(ctx, sent) {
-			return nil
+		if watch.Quits(key) {
+			staysOpen := shown.awaitKeys(ctx, sent)
+			if !staysOpen {
+				return nil
+			}
 		}
 		lines := shown.state.Load().Lines
 		lines = lines[:min(len(lines), height)]
@@ -143,9 +151,9 @@ func (v *Viewer) run(ctx context.Context, id int, shown *view, screen watch.Scre
 	}
 }
 
-// staysOpen waits to hear whether the view has taken so many keys without
+// awaitKeys waits to hear whether the view has taken so many keys without
 // closing. No key is read meanwhile: those after a q that quits are the prompt's.
-func (v *view) staysOpen(ctx context.Context, keys int) bool {
+func (v *view) awaitKeys(ctx context.Context, keys int) (staysOpen bool) {
 	v.quitting.Store(true)
 	silence := time.After(quitTimeout)
 	for v.state.Load().Keys < keys {

@@ -81,7 +81,10 @@ func (d *display) above(lines string) { d.write(d.erase() + lines) }
 func (d *display) clear() { d.above("\x1b[H\x1b[2J") }
 
 // forget is for when another program has had the screen.
-func (d *display) forget() { d.frame, d.erased = layout.Frame{}, false }
+func (d *display) forget() {
+	d.frame = layout.Frame{}
+	d.erased = false
+}
 
 // erase gives what removes the frame, which the caller must write.
 func (d *display) erase() string {

@@ -23,8 +23,11 @@ type editor struct {
 // handle acts on a key, and reports whether it has ended the entry, and with what error.
 func (e *editor) handle(k key) (ended bool, err error) {
 	name := k.name()
-	if e.t.line.searching() && e.search(k) {
-		return false, nil
+	if e.t.line.searching() {
+		used := e.search(k)
+		if used {
+			return false, nil
+		}
 	}
 	if name != up && name != down {
 		e.column = -1
@@ -85,14 +88,19 @@ func (e *editor) handle(k key) (ended bool, err error) {
 	case ctrlL:
 		e.display.clear()
 	case ctrlZ:
-		e.display.above("")
-		_ = e.t.exitRaw()
-		suspend()
-		_ = e.t.enterRaw()
-		e.display.forget()
-		e.display.draw(e.block, "")
+		e.suspend()
 	}
 	return false, nil
+}
+
+// suspend gives the terminal back until the process is resumed.
+func (e *editor) suspend() {
+	e.display.above("")
+	_ = e.t.exitRaw() // a terminal that has hung up ends the next read
+	suspend()
+	_ = e.t.enterRaw()
+	e.display.forget()
+	e.display.draw(e.block, "")
 }
 
 // edit has readline apply a key to a part of the block that holds the cursor.
@@ -139,7 +147,10 @@ func (e *editor) move(toLine func(column int) (block.Block, bool), toEntry func(
 	}
 	if moved, ok := toLine(e.column); ok {
 		e.block = moved
-	} else if recalled := toEntry(e.block); recalled != e.block {
+		return
+	}
+	recalled := toEntry(e.block)
+	if recalled != e.block {
 		e.block = recalled
 		e.column = -1
 	}

@@ -40,10 +40,12 @@ func OpenFullScreen(out *os.File, editor *Terminal) (_ *FullScreen, err error) {
 	s := &FullScreen{out: out, resized: make(chan os.Signal, 1)}
 	if editor != nil {
 		s.keyboard = editor.keyboard
-	} else if s.tty, err = OpenControlling(); err == nil {
-		s.keyboard = newKeyboard(s.tty)
 	} else {
-		return nil, err
+		s.tty, err = OpenControlling()
+		if err != nil {
+			return nil, err
+		}
+		s.keyboard = newKeyboard(s.tty)
 	}
 	s.cooked, err = term.MakeRaw(int(out.Fd()))
 	if err != nil {
@@ -89,7 +91,7 @@ func (s *FullScreen) Next(ctx context.Context, wake <-chan struct{}) (string, er
 		if k.pasted {
 			return pasteStart + k.text, k.err
 		}
-		if k.text == "\x1a" { // Ctrl-Z
+		if k.text == ctrlZ {
 			return "", s.suspend()
 		}
 		return k.text, k.err
@@ -105,7 +107,8 @@ func (s *FullScreen) Next(ctx context.Context, wake <-chan struct{}) (string, er
 // suspend gives the terminal back until the process is resumed.
 func (s *FullScreen) suspend() error {
 	_, err := s.out.WriteString(leaveFullScreen)
-	if err := errors.Join(err, term.Restore(int(s.out.Fd()), s.cooked)); err != nil {
+	err = errors.Join(err, term.Restore(int(s.out.Fd()), s.cooked))
+	if err != nil {
 		return err
 	}
 	suspend()

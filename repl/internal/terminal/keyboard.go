@@ -23,6 +23,9 @@ const (
 
 // A keyboard reads keys only on demand, so that between prompts the terminal
 // is free for whoever else reads it.
+//
+// One goroutine at a time calls its methods. While pending is set, in belongs to
+// the goroutine that next started, which reads one key and ends.
 type keyboard struct {
 	in      *bufio.Reader
 	pending chan key
@@ -58,7 +61,7 @@ func (k *keyboard) waiting() bool {
 	return k.in.Buffered() > 0
 }
 
-// moreFollows reports whether the key just taken has another hard behind it,
+// moreFollows reports whether the key just taken has another right behind it,
 // which is the only sign of a paste from a terminal that sends no brackets.
 // It starts a read, so it is not for a key that ends the entry.
 func (k *keyboard) moreFollows() bool {

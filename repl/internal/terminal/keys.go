@@ -58,7 +58,8 @@ type key struct {
 
 // name gives the key's name, or "" if it is text to insert.
 func (k key) name() string {
-	if first, _ := utf8.DecodeRuneInString(k.text); k.pasted || !unicode.IsControl(first) {
+	first, _ := utf8.DecodeRuneInString(k.text)
+	if k.pasted || !unicode.IsControl(first) {
 		return ""
 	}
 	if name, ok := synonyms[k.text]; ok {

@@ -104,7 +104,9 @@ func (l *lineEditor) OnChange(line []rune, pos int, key rune) (_ []rune, _ int, 
 		l.search = ""
 	}
 	if b := l.replacement; b != nil {
-		line, pos, replaced = []rune(b.Text), utf8.RuneCountInString(b.Text[:b.Cursor]), true
+		line = []rune(b.Text)
+		pos = utf8.RuneCountInString(b.Text[:b.Cursor])
+		replaced = true
 		l.replacement = nil
 	}
 	l.edited <- block.Block{Text: string(line), Cursor: len(string(line[:pos]))}

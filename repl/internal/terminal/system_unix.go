@@ -34,7 +34,11 @@ func notifyResize(c chan<- os.Signal) { signal.Notify(c, syscall.SIGWINCH) }
 // has died with it. Until then, a read or a change of modes would stop the process.
 func TakeForeground(tty *os.File) {
 	holder, err := unix.IoctlGetInt(int(tty.Fd()), unix.TIOCGPGRP)
-	if err != nil || !errors.Is(syscall.Kill(-holder, 0), syscall.ESRCH) {
+	if err != nil {
+		return
+	}
+	holderIsGone := errors.Is(syscall.Kill(-holder, 0), syscall.ESRCH) // signal 0 only asks
+	if !holderIsGone {
 		return
 	}
 	own, err := unix.Getpgid(0)

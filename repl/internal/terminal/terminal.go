@@ -1,7 +1,10 @@
 // Package terminal is the console's editor. readline edits the text and keeps
 // the history; this package reads the keys, adds what a block of lines needs, and draws.
 //
+// Start at [Terminal.ReadLine]; editor.go says what each key does.
+//
 // During ReadLine only its goroutine writes to the screen: others hand it their text.
+// At other times any goroutine may write, and does so holding Terminal.mu.
 package terminal
 
 import (
@@ -170,7 +173,8 @@ func (t *Terminal) edit(ctx context.Context, e *editor, messages <-chan string) 
 	resized := make(chan os.Signal, 1)
 	notifyResize(resized)
 	defer signal.Stop(resized)
-	for deferDraw := false; ; {
+	deferDraw := false
+	for {
 		var pause <-chan time.Time
 		if deferDraw { // draw once the keys that have arrived are handled
 			pause = time.After(pasteGap)

@@ -1,5 +1,6 @@
 // Package transcript reads, compares and rewrites recorded console dialogues.
 // Users store the format, so whatever opens today must keep opening.
+// Start at [Parse] and [Transcript.Revised]; record.go writes new ones.
 package transcript
 
 import (
@@ -79,7 +80,8 @@ func (s Step) Input() string {
 func (t *Transcript) Dialogue() []byte {
 	lines := slices.Clone(t.Preamble)
 	for _, s := range t.Steps {
-		lines = append(append(lines, s.typed...), s.Output...)
+		lines = append(lines, s.typed...)
+		lines = append(lines, s.Output...)
 	}
 	return []byte(strings.Join(lines, "\n") + "\n")
 }

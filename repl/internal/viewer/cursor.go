@@ -77,7 +77,7 @@ func (s *sheet) jump(to *host.Found) {
 	s.cursor.anchor = to.Row
 	s.cursor.centred = true
 	if to.Column != "" {
-		s.wanted = to.Column
+		s.wantedColumn = to.Column
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/weir/weir/tables/host/secret"
 )
 
-// stripHeight is the height of the least room that has a strip.
+// stripHeight is the least height at which a log gets a strip.
 const stripHeight = 14
 
 // Draw implements watch.View. Its error is that of Config.Table; a table that a
@@ -94,8 +94,15 @@ func fieldsOf(f *host.Frame) []host.Field {
 func (v *Viewer) drawGrid(canvas layout.Canvas, focused bool) (lines []string, again time.Duration) {
 	s := v.sheet()
 	f := layout.Frame{
-		Columns: s.frame.Columns, Rows: s.frame.Rows, Roles: s.roles(), Row: -1, Column: s.column,
-		Search: v.search, Sorted: s.sorted, Descending: s.descending, Arrangement: s.arrangement,
+		Columns:     s.frame.Columns,
+		Rows:        s.frame.Rows,
+		Roles:       s.roles(),
+		Arrangement: s.arrangement,
+		Row:         -1,
+		Column:      s.column,
+		Search:      v.search,
+		Sorted:      s.sorted,
+		Descending:  s.descending,
 	}
 	if a := s.strip.activity; a != nil {
 		f.SpansYears = a.First.Year() != a.Last.Year()
@@ -109,7 +116,8 @@ func (v *Viewer) drawGrid(canvas layout.Canvas, focused bool) (lines []string, a
 		f.Changed, again = s.changes.Note(&s.frame.Page, s.frame.From, time.Now())
 	}
 	if s.hasCounts() {
-		f.Bars, f.Most = s.frame.Columns[1].Name, s.largestCount()
+		f.Bars = s.frame.Columns[1].Name
+		f.Most = s.largestCount()
 	}
 	return s.grid.Draw(canvas, f), again
 }

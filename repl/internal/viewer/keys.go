@@ -106,7 +106,7 @@ func (v *Viewer) Press(key string) (used bool) {
 	if name, ok := synonyms[key]; ok {
 		key = name
 	}
-	// The terminal joins Esc to a key that comes hard behind it.
+	// The terminal joins Esc to a key that comes right after it.
 	rest, escaped := strings.CutPrefix(key, esc)
 	if escaped && rest != "" && rest[0] != '[' && rest[0] != 'O' {
 		v.Press(esc)
@@ -171,7 +171,7 @@ func (v *Viewer) pressInGrid(key string) (used bool) {
 }
 
 func (v *Viewer) command(key string) (used bool) {
-	if kind, ok := inputKeys[key]; ok { // even during a job, lest the line's letters be taken for commands
+	if kind, ok := inputKeys[key]; ok { // even during a job, or the line's letters would be taken for commands
 		v.popup = nil
 		v.input = &input{kind: kind}
 		return true
@@ -190,11 +190,13 @@ func (v *Viewer) command(key string) (used bool) {
 
 // pressInPopup scrolls or closes the popup. A command closes it, and acts on the grid.
 func (v *Viewer) pressInPopup(key string) (used bool) {
+	scrolled := v.popup.scroll(key)
+	isRecord := v.popup.fields != nil
 	switch {
-	case v.popup.scroll(key):
-	case key == "?" && v.popup.fields != nil:
+	case scrolled:
+	case key == "?" && isRecord:
 		v.popup = &popup{}
-	case key == esc || key == enter || key == "?" || key == "u" && v.popup.fields != nil:
+	case key == esc, key == enter, key == "?", key == "u" && isRecord:
 		v.popup = nil
 	case key == "u":
 		v.popup = nil

@@ -27,7 +27,8 @@ func (p *popup) update(fields []host.Field) {
 
 func (p *popup) draw(canvas layout.Canvas, height int, search string) []string {
 	if p.width != canvas.Width {
-		p.lines, p.width = p.layOut(canvas, search), canvas.Width
+		p.lines = p.layOut(canvas, search)
+		p.width = canvas.Width
 	}
 	p.height = height
 	p.top = max(min(p.top, len(p.lines)-height), 0)

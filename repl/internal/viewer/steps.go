@@ -20,26 +20,27 @@ type plan struct {
 	steps  []host.Step
 	meaning
 
-	row       host.Row // if it is in the new table; may be nil
-	line      int      // of the screen, for that row
-	following bool
-	column    int
-	wanted    string
+	row          host.Row // if it is in the new table; may be nil
+	line         int      // of the screen, for that row
+	following    bool     // as in cursor
+	column       int      // as in sheet
+	wantedColumn string   // as in sheet
 }
 
 // nextPlan gives a plan that adds to the shown sheet and keeps the cursor where it is.
 func (v *Viewer) nextPlan(steps ...host.Step) plan {
 	s := v.sheet()
-	p := plan{parent: s, steps: steps, meaning: s.meaning, following: s.cursor.following, column: s.column, wanted: s.columnName()}
+	p := plan{parent: s, steps: steps, meaning: s.meaning, following: s.cursor.following, column: s.column, wantedColumn: s.columnName()}
 	if s.cursor.holdsRow {
-		p.row, p.line = s.row(), s.line()
+		p.row = s.row()
+		p.line = s.line()
 	}
 	return p
 }
 
 // build runs in a job. It alone makes a table, from the steps that it adds to the chain.
 func (p plan) build(ctx context.Context, report host.Report) (outcome, error) {
-	s := &sheet{table: p.parent.table, steps: slices.Concat(p.parent.steps, p.steps), meaning: p.meaning, column: p.column, wanted: p.wanted}
+	s := &sheet{table: p.parent.table, steps: slices.Concat(p.parent.steps, p.steps), meaning: p.meaning, column: p.column, wantedColumn: p.wantedColumn}
 	if len(p.steps) > 0 {
 		table, err := p.parent.table.Apply(ctx, p.steps, report)
 		if err != nil {
@@ -121,9 +122,10 @@ func (v *Viewer) sort(q host.Question) error {
 	s := v.sheet()
 	last := s.lastSteps()
 	if n := len(last); n > 0 && last[n-1].Method == host.SortMethod {
-		p.parent, p.steps = s.parent, slices.Concat(last[:n-1], p.steps)
+		p.parent = s.parent
+		p.steps = slices.Concat(last[:n-1], p.steps)
 	}
-	p.sorted = p.wanted
+	p.sorted = p.wantedColumn
 	p.descending = q == host.SortDown
 	p.row = nil
 	p.following = false
@@ -145,7 +147,7 @@ func (v *Viewer) hide() error {
 		p.parent = s.parent
 		p.steps = []host.Step{{Method: host.DropMethod, Args: slices.Concat(last[0].Args, p.steps[0].Args)}}
 	}
-	p.wanted = ""
+	p.wantedColumn = ""
 	v.carryOut(p)
 	return nil
 }
@@ -155,7 +157,7 @@ func (v *Viewer) count() error {
 	if err != nil {
 		return err
 	}
-	v.carryOut(plan{parent: p.parent, steps: p.steps, meaning: meaning{counted: p.parent, countedBy: p.wanted}})
+	v.carryOut(plan{parent: p.parent, steps: p.steps, meaning: meaning{counted: p.parent, countedBy: p.wantedColumn}})
 	return nil
 }
 
@@ -178,7 +180,7 @@ func (v *Viewer) open() error {
 	s := v.sheet()
 	if s.hasCounts() {
 		rows := s.counted
-		p := plan{parent: rows, meaning: rows.meaning, following: rows.cursor.following, wanted: s.countedBy}
+		p := plan{parent: rows, meaning: rows.meaning, following: rows.cursor.following, wantedColumn: s.countedBy}
 		return v.filterBy(p, s.countedBy, true)
 	}
 	row := s.row()
@@ -200,7 +202,7 @@ func (v *Viewer) neighbours() error {
 	if row == nil {
 		return errNoRow
 	}
-	p := plan{parent: v.sheets[0], row: row, line: s.cursor.rows / 2, column: s.column, wanted: s.columnName()}
+	p := plan{parent: v.sheets[0], row: row, line: s.cursor.rows / 2, column: s.column, wantedColumn: s.columnName()}
 	if s.counted != nil {
 		return errors.New("a count has no neighbours; Enter goes to its rows")
 	}

@@ -30,7 +30,8 @@ func (v *Viewer) drawStrip(canvas layout.Canvas) (lines []string, again time.Dur
 		return make([]string, layout.StripLines), again
 	}
 	to := a.Start.Add(time.Duration(len(a.Rows)) * a.Width)
-	return canvas.Strip(layout.Strip{From: a.Start, To: to, Rows: a.Rows, Errors: a.Errors, Cursor: timeOf(s.frame, s.line())}), again
+	cursor := timeOf(s.frame, s.line())
+	return canvas.Strip(layout.Strip{From: a.Start, To: to, Rows: a.Rows, Errors: a.Errors, Cursor: cursor}), again
 }
 
 // refreshStrip gives how soon to call it again, or 0.
@@ -42,7 +43,8 @@ func (v *Viewer) refreshStrip(s *sheet, spans int) time.Duration {
 		// Counting a large table takes at most a fifth of the time.
 		strip.next = time.Now().Add(max(stripPause, 4*time.Since(done.began)))
 	}
-	if strip.counting != nil || !strip.outdated.Load() && spans == strip.spans {
+	isCurrent := !strip.outdated.Load() && spans == strip.spans
+	if strip.counting != nil || isCurrent {
 		return 0
 	}
 	if wait := time.Until(strip.next); wait > 0 {

@@ -1,6 +1,9 @@
 // Package viewer explores a table by keys. Each key that changes the rows adds a
 // call to a chain of Go, and the table on the screen is made from those very calls.
 //
+// Start at [Viewer.Press] and [Viewer.Draw]. A sheet is one table with its cursor, and
+// steps.go makes new ones. Package layout turns their rows into lines.
+//
 // One goroutine calls a Viewer's methods and owns all its state. Whatever may be
 // slow runs as a task, which shares nothing but its result.
 package viewer

@@ -58,7 +58,8 @@ func (d *Dashboard) Start(ctx context.Context, redraw func()) {
 // Press offers the key to the pane in focus first, since that may be taking text.
 func (d *Dashboard) Press(key string) (used bool) {
 	const shiftTab = "\x1b[Z"
-	if d.panes[d.focus].View.Press(key) {
+	usedByPane := d.panes[d.focus].View.Press(key)
+	if usedByPane {
 		return true
 	}
 	switch n := len(d.panes); key {
@@ -138,7 +139,8 @@ func (d *Dashboard) keys(ofPane string) string {
 
 // drawPane brings a pane's drawing up to date.
 func (d *Dashboard) drawPane(ctx context.Context, t tile) {
-	pane, old := d.panes[t.pane], d.drawn[t.pane]
+	pane := d.panes[t.pane]
+	old := d.drawn[t.pane]
 	next := drawing{width: t.width, height: t.height}
 	if pane.Version != nil {
 		next.version = pane.Version()
@@ -150,10 +152,7 @@ func (d *Dashboard) drawPane(ctx context.Context, t tile) {
 	next.Picture, err = pane.View.Draw(ctx, Room{Width: t.width, Height: max(t.height-1, 0), Unfocused: t.pane != d.focus})
 	if err != nil && ctx.Err() == nil {
 		d.failure = cmp.Or(d.failure, err)
-		next.Picture = Picture{}
-		for line := range strings.SplitSeq("failed: "+err.Error(), "\n") {
-			next.Lines = append(next.Lines, d.device.Paint(display.Red, display.Clip(escape.Text(line, ""), t.width)))
-		}
+		next.Picture = Picture{Lines: failureLines(d.device, err, t.width)}
 	}
 	d.drawn[t.pane] = next
 }
@@ -186,8 +185,9 @@ func (d *Dashboard) title(t tile, alone bool) string {
 	rule := "─"
 	style := display.Dim
 	if t.pane == d.focus {
+		const boldCyan = "1;36"
 		rule = "═"
-		style = "1;36"
+		style = boldCyan
 	}
 	text = display.Clip(rule+rule+" "+text, t.width-1) + " "
 	return d.device.Paint(style, text+strings.Repeat(rule, max(t.width-twwidth.WidthNoCache(text), 0)))

@@ -1,4 +1,5 @@
-// Package watch shows tables and charts as they change.
+// Package watch shows tables and charts as they change. Start at [Watcher.Run],
+// which draws a [View] on a [Screen] and gives it the keys. A [Dashboard] is a View of several.
 package watch
 
 import (
@@ -36,6 +37,9 @@ type promptKeeper interface {
 }
 
 // A Watcher runs one view on a full screen.
+//
+// Run's goroutine alone uses the screen and the view. A second one waits for changes.
+// That, and any caller of Note, only sets the fields that mu guards, and wakes the first.
 type Watcher struct {
 	screen Screen
 	device display.Device
@@ -121,7 +125,8 @@ func (w *Watcher) interact(ctx context.Context, v View) error {
 		w.mu.Lock()
 		w.message = ""
 		w.mu.Unlock()
-		if used := v.Press(key); !used && Quits(key) {
+		used := v.Press(key)
+		if !used && Quits(key) {
 			return w.firstFailure()
 		}
 	}
@@ -160,9 +165,7 @@ func (w *Watcher) status(picture Picture, width int) (lines []string) {
 	}
 	switch {
 	case w.failure != nil:
-		for line := range strings.SplitSeq("failed: "+w.failure.Error(), "\n") {
-			lines = append(lines, w.device.Paint(display.Red, display.Clip(escape.Text(line, ""), width)))
-		}
+		lines = failureLines(w.device, w.failure, width)
 	case w.message != "":
 		parts = append(parts, escape.Text(w.message, ""))
 	case picture.Keys != "":
@@ -178,4 +181,13 @@ func (w *Watcher) status(picture Picture, width int) (lines []string) {
 		return append(lines, picture.Footer)
 	}
 	return append(lines, w.device.Paint(display.Dim, display.Clip(strings.Join(parts, " · "), width)))
+}
+
+// failureLines gives the lines that show err.
+func failureLines(device display.Device, err error, width int) (lines []string) {
+	for line := range strings.SplitSeq("failed: "+err.Error(), "\n") {
+		line = display.Clip(escape.Text(line, ""), width)
+		lines = append(lines, device.Paint(display.Red, line))
+	}
+	return lines
 }

@@ -1,4 +1,5 @@
-// Package escape keeps a terminal from obeying what users' data holds.
+// Package escape keeps a terminal from obeying what users' data holds. [Text]
+// escapes a string, and [Writer] a stream. Like package host, it may change in any release.
 package escape
 
 import (
@@ -29,6 +30,7 @@ func Text(s, keep string) string {
 	return b.String() + s[copied:]
 }
 
+// isActive reports whether a terminal would act on r, rather than show it.
 func isActive(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }

@@ -1,4 +1,5 @@
 // Package plural spells a number with its noun, for messages.
+// Like package host, it may change in any release.
 package plural
 
 import "strconv"

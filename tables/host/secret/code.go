@@ -117,7 +117,8 @@ func (code lexemes) hideInLiteral(i int, hide hider) string {
 	content := literal.content()
 	callee := code.at(literal.bracket - 1).text
 	isAddress := callee == "ReadSQL" && i == literal.bracket+1
-	isFormula := slices.Contains(takeFormulas, callee) || strings.HasSuffix(callee, "Join") && code.at(literal.bracket-3).text != "strings"
+	isTableJoin := strings.HasSuffix(callee, "Join") && code.at(literal.bracket-3).text != "strings"
+	isFormula := isTableJoin || slices.Contains(takeFormulas, callee)
 	isWord := strings.ContainsFunc(content, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 	isCharacter := literal.kind == token.CHAR && len([]rune(content)) == 1
 	var masked string
@@ -146,7 +147,9 @@ func (code lexemes) hideInLiteral(i int, hide hider) string {
 func (code lexemes) isSecretArgument(i int) bool {
 	open := code[i].bracket
 	follows := code.at(i - 1).kind
-	if code.at(open).kind != token.LPAREN || follows != token.COMMA && follows != token.ADD {
+	inCall := code.at(open).kind == token.LPAREN
+	followsAnother := follows == token.COMMA || follows == token.ADD
+	if !inCall || !followsAnother {
 		return false
 	}
 	name := ""
@@ -181,7 +184,8 @@ func (code lexemes) nameGiven(i int) string {
 	position := 0
 	sign := i - 1
 	for ; code.at(sign).kind != token.ASSIGN && code.at(sign).kind != token.DEFINE; sign-- {
-		if sign < 0 || sign == code[i].bracket || i-sign > longestList || code[sign].kind == token.SEMICOLON {
+		leftStatement := sign < 0 || sign == code[i].bracket || code[sign].kind == token.SEMICOLON
+		if leftStatement || i-sign > longestList {
 			return ""
 		}
 		if code[sign].kind == token.COMMA && code[sign].bracket == code[i].bracket {

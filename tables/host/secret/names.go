@@ -18,7 +18,7 @@ var (
 	descriptors = strings.Fields(`col column count dir endpoint env expiry field file flag format header id index kind label len length
 		limit max method min mode name path pattern policy prefix prompt regex regexp required size ttl type uri url var`)
 	// Words after which "key" or "pass" is a secret, however the name is written.
-	guarded = strings.Fields(`access account admin api app auth aws client database db encryption hmac jwt license master mysql pg
+	secretOwners = strings.Fields(`access account admin api app auth aws client database db encryption hmac jwt license master mysql pg
 		private redis root secret service session shared signing smtp ssh subscription`)
 	// Words after which "KEY" is not a secret even in an environment variable.
 	plainKeys = strings.Fields(`cache foreign group hash index join lookup map object order partition primary public routing row sort unique`)
@@ -30,8 +30,12 @@ func isSecretName(name string) bool {
 	for i := range words {
 		words[i] = strings.ToLower(words[i])
 	}
+	if len(words) == 0 {
+		return false
+	}
 	last := len(words) - 1
-	if last < 0 || slices.Contains(descriptors, words[last]) && !strings.Contains(strings.Join(words, ""), "accesskeyid") {
+	isAccessKeyID := strings.Contains(strings.Join(words, ""), "accesskeyid")
+	if slices.Contains(descriptors, words[last]) && !isAccessKeyID {
 		return false
 	}
 	isEnvironment := name == strings.ToUpper(name)
@@ -46,8 +50,8 @@ func isSecretName(name string) bool {
 			return true
 		case w == "pwd" && name != "PWD":
 			return true
-		case w != "key" && w != "pass":
-		case slices.Contains(guarded, before):
+		case w != "key" && w != "pass": // the cases below are for these two
+		case slices.Contains(secretOwners, before):
 			return true
 		case isEnvironment && before != "" && i == last && !slices.Contains(plainKeys, before):
 			return true

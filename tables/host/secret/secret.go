@@ -1,5 +1,6 @@
 // Package secret masks passwords and tokens in text that is to be shown or stored.
-// Like package host, it may change in any release.
+// [Redact] is for messages, [MaskCode] for Go source, and a [Set] for a script's
+// output. Like package host, it may change in any release.
 package secret
 
 import (

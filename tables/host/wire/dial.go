@@ -43,7 +43,7 @@ func Dial(address string) (*grpc.ClientConn, error) {
 // Dialer checks the address and reads the token now, and gives the rest of Dial.
 func Dialer(address string) (func() (*grpc.ClientConn, error), error) {
 	u, err := url.Parse(address)
-	if err != nil || u.Port() == "" || u.User != nil || u.RawQuery+u.Fragment != "" || strings.Trim(u.Path, "/") != "" {
+	if err != nil || !isHostAndPort(u) {
 		u = new(url.URL) // and the error does not repeat what may hold a token
 	}
 	security := insecure.NewCredentials()
@@ -74,6 +74,12 @@ func Dialer(address string) (func() (*grpc.ClientConn, error), error) {
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 15 * time.Second, Timeout: 15 * time.Second}),
 	}
 	return func() (*grpc.ClientConn, error) { return grpc.NewClient("passthrough:///"+u.Host, options...) }, nil
+}
+
+// isHostAndPort reports whether u has a port, and nothing besides its scheme and host.
+func isHostAndPort(u *url.URL) bool {
+	hasExtras := u.User != nil || u.RawQuery != "" || u.Fragment != "" || strings.Trim(u.Path, "/") != ""
+	return u.Port() != "" && !hasExtras
 }
 
 type bearer string

@@ -101,22 +101,27 @@ func Upload(engine *tables.Engine, from flight.DataStreamReader) *tables.Table {
 	return (*tables.Table)(t)
 }
 
+// all reads the rest of the stream into a table.
 func (r *Reader) all(run *work.Run, options arrowcols.Options) (codec.Table, error) {
 	builder, err := arrowcols.NewBuilder(run, r.Schema(), options)
-	for err == nil {
-		var batch arrow.RecordBatch
-		batch, _, err = r.Next()
+	if err != nil {
+		return codec.Table{}, refusal{err}
+	}
+	for {
+		batch, _, err := r.Next()
 		if errors.Is(err, io.EOF) {
-			var built arrowcols.Table
-			built, err = builder.Finish()
-			if err == nil {
-				return codec.Table{Fields: built.Fields, Rows: built.Rows, Notices: built.Notices}, nil
-			}
-		} else if err != nil {
+			break
+		}
+		if err != nil {
 			return codec.Table{}, err
-		} else {
-			err = builder.Add(batch)
+		}
+		if err := builder.Add(batch); err != nil {
+			return codec.Table{}, refusal{err}
 		}
 	}
-	return codec.Table{}, refusal{err}
+	built, err := builder.Finish()
+	if err != nil {
+		return codec.Table{}, refusal{err}
+	}
+	return codec.Table{Fields: built.Fields, Rows: built.Rows, Notices: built.Notices}, nil
 }

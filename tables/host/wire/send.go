@@ -45,6 +45,7 @@ const (
 	trialRows = 64
 )
 
+// A sender writes rows to a stream, a piece at a time. It sizes the pieces to fill one batch each.
 type sender struct {
 	encoder *arrowcols.Encoder
 	writer  *flight.Writer
@@ -86,12 +87,17 @@ func (s *sender) send(ctx context.Context, rows codec.Rows, metadata func(lo, hi
 	begin := func(p *piece) {
 		lo := begun
 		hi := min(begun+s.pieceRows, rows.N)
-		begun, p.task = hi, s.pool.Execute(func() error { return s.encode(ctx, p, rows, lo, hi) })
+		begun = hi
+		p.task = s.pool.Execute(func() error { return s.encode(ctx, p, rows, lo, hi) })
 	}
 	ready := new(piece)
 	next := new(piece)
-	defer func() { cancel(); _ = next.task.Wait() }()
-	for begin(next); ; {
+	defer func() {
+		cancel()
+		_ = next.task.Wait() // its error has been returned, or comes of the cancellation
+	}()
+	begin(next)
+	for {
 		if err := next.task.Wait(); err != nil {
 			return err
 		}

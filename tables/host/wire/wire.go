@@ -1,5 +1,8 @@
 // Package wire carries tables in Arrow Flight messages. Like package host, it
 // may change in any release; the messages, which docs/reference/serving.md describes, stay.
+//
+// A server sends with [Snapshot] and [Subscribe]. A client connects with [Dial].
+// Both receive with a [Reader].
 package wire
 
 import (

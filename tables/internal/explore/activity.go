@@ -14,8 +14,8 @@ import (
 // A timeline keeps a table's counts over time, so that each row of an append-only one is read once.
 type timeline struct {
 	table *Table
-	// turn holds a token while the fields below are in use. Unlike a mutex, a wait for it can be cancelled.
-	turn chan struct{}
+	// lock guards the fields below. It is taken by sending, so that a wait for it can be cancelled.
+	lock chan struct{}
 
 	counts  *histogram // nil before the first count
 	basis   basis
@@ -29,6 +29,8 @@ type timeline struct {
 // A basis names the columns that counts were taken from.
 type basis struct{ time, level, status string }
 
+func (b basis) has(name string) bool { return name == b.time || name == b.level || name == b.status }
+
 func basisOf(fields []column.Field) basis {
 	name := func(f *column.Field) string {
 		if f == nil {
@@ -40,7 +42,7 @@ func basisOf(fields []column.Field) basis {
 	return basis{name(timeOf(fields)), name(g.level), name(g.status)}
 }
 
-func newTimeline(t *Table) *timeline { return &timeline{table: t, turn: make(chan struct{}, 1)} }
+func newTimeline(t *Table) *timeline { return &timeline{table: t, lock: make(chan struct{}, 1)} }
 
 // Activity implements host.Explorer.
 func (t *Table) Activity(ctx context.Context, spans int) (*host.Activity, error) {
@@ -49,29 +51,34 @@ func (t *Table) Activity(ctx context.Context, spans int) (*host.Activity, error)
 	}
 	line := t.timeline
 	select {
-	case line.turn <- struct{}{}:
-		defer func() { <-line.turn }()
+	case line.lock <- struct{}{}:
+		defer func() { <-line.lock }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if a, followed, err := line.follow(ctx, max(spans, 1)); followed || err != nil {
-		return a, err
+	spans = max(spans, 1)
+	activity, followed, err := line.follow(ctx, spans)
+	if followed || err != nil {
+		return activity, err
 	}
 	if err := line.catchUp(ctx); err != nil {
 		return nil, err
 	}
-	return line.counts.activity(max(spans, 1)), nil
+	return line.counts.activity(spans), nil
 }
 
+// catchUp counts the rows that are new or, in a General table that has changed, all rows again.
 func (l *timeline) catchUp(ctx context.Context) error {
 	now := l.table.Node.Table()
 	version := l.table.Node.Status().Version
 	general := now.Shape == graph.General
 	current := basisOf(now.Settled())
-	if l.counts != nil && l.basis == current && general && l.version == version {
+	hasCounts := l.counts != nil && l.basis == current
+	if hasCounts && general && l.version == version {
 		return nil
 	}
-	if l.counts == nil || l.basis != current || general || l.version >= 0 {
+	onlyGrows := !general && l.version < 0
+	if !hasCounts || !onlyGrows {
 		l.counts = newHistogram(l.table.Engine.Zone)
 		l.basis = current
 		l.rows = 0

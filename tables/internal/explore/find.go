@@ -68,7 +68,8 @@ func (t *Table) findText(ctx context.Context, search host.Search, p *progress) (
 
 // readRun is Read, but takes rows that lie side by side at their origin as a range, which needs no copy.
 func readRun(s *column.Scratch, c column.Column, rows column.Rows) (column.Vector, error) {
-	return column.Origin(c).Read(s, asRange(column.OriginRows(s, c, asRange(rows))))
+	atOrigin := column.OriginRows(s, c, asRange(rows))
+	return column.Origin(c).Read(s, asRange(atOrigin))
 }
 
 // asRange gives rows as a range if they are one.
@@ -128,7 +129,8 @@ func (b block) passing(sought test) (offsets []int, err error) {
 	err = b.chunks(func(s *column.Scratch, lo int, slots column.Rows) error {
 		passed := s.Bools(slots.N)
 		clear(passed)
-		if err := sought(s, fields, slots, passed); err != nil || !slices.Contains(passed, true) {
+		err := sought(s, fields, slots, passed)
+		if err != nil || !slices.Contains(passed, true) {
 			return err
 		}
 		mu.Lock()

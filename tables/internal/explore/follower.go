@@ -31,7 +31,12 @@ func (f *follower) Step(s *graph.Step) error {
 	if s.First && s.Ctx.Err() != nil {
 		return s.Ctx.Err()
 	}
-	if goneErr != nil || addedErr != nil || !f.counts.subtract(gone) {
+	if goneErr != nil || addedErr != nil {
+		f.counts = nil
+		return nil
+	}
+	subtracted := f.counts.subtract(gone)
+	if !subtracted {
 		f.counts = nil
 		return nil
 	}
@@ -45,9 +50,11 @@ func (l *timeline) follow(ctx context.Context, spans int) (a *host.Activity, fol
 	fields := now.Settled()
 	current := basisOf(fields)
 	readsLazily := slices.ContainsFunc(fields, func(f column.Field) bool {
-		return f.Lazy && (f.Name == current.time || f.Name == current.level || f.Name == current.status)
+		return f.Lazy && current.has(f.Name)
 	})
-	if now.Shape != graph.General || now.Passing != nil || current.time == "" || readsLazily || l.recounts {
+	needsFollower := now.Shape == graph.General && current.time != ""
+	canFollow := now.Passing == nil && !readsLazily && !l.recounts
+	if !needsFollower || !canFollow {
 		return nil, false, nil
 	}
 	if l.follower == nil || l.basis != current {

@@ -50,7 +50,8 @@ func newHistogram(zone *time.Location) *histogram {
 	return &histogram{zone: zone, shift: int64(offset) * int64(time.Second), width: int64(binWidths[0]), first: math.MaxInt64, last: math.MinInt64}
 }
 
-func floorDiv(a, b int64) int64 { return a/b + a%b>>63 }
+// floorDiv rounds down, for a positive b. The shift gives -1 for a negative remainder.
+func floorDiv(a, b int64) int64 { return a/b + (a%b)>>63 }
 
 func (h *histogram) binOf(nanos, width int64) int64 { return floorDiv(nanos+h.shift, width) }
 
@@ -61,7 +62,8 @@ func (h *histogram) cover(first, last, width int64) {
 	h.last = max(h.last, last)
 	for _, w := range binWidths {
 		h.width = int64(w)
-		if h.width >= max(width, old.width) && h.binOf(h.last, h.width)-h.binOf(h.first, h.width) < mostBins {
+		isWideEnough := h.width >= max(width, old.width)
+		if isWideEnough && h.binOf(h.last, h.width)-h.binOf(h.first, h.width) < mostBins {
 			break
 		}
 	}
@@ -72,13 +74,14 @@ func (h *histogram) cover(first, last, width int64) {
 		return
 	}
 	h.bins = make([]tally, size)
-	old.pour(h.bins, start, h.width)
+	old.addTo(h.bins, start, h.width)
 }
 
-// pour adds the counts to bins of a multiple of their width, of which the first is number start.
-func (h *histogram) pour(bins []tally, start, width int64) {
+// addTo adds the counts to bins of a multiple of their width, of which the first is number start.
+func (h *histogram) addTo(bins []tally, start, width int64) {
 	for i, counted := range h.bins {
-		to := &bins[floorDiv(h.binOf(h.first, h.width)+int64(i), width/h.width)-start]
+		own := h.binOf(h.first, h.width) + int64(i)
+		to := &bins[floorDiv(own, width/h.width)-start]
 		to.rows += counted.rows
 		to.errors += counted.errors
 	}
@@ -87,7 +90,7 @@ func (h *histogram) pour(bins []tally, start, width int64) {
 func (h *histogram) merge(other *histogram) {
 	if other.bins != nil {
 		h.cover(other.first, other.last, other.width)
-		other.pour(h.bins, h.binOf(h.first, h.width), h.width)
+		other.addTo(h.bins, h.binOf(h.first, h.width), h.width)
 	}
 }
 
@@ -151,7 +154,7 @@ func (h *histogram) activity(spans int) *host.Activity {
 		}
 	}
 	bins := make([]tally, size)
-	h.pour(bins, start, width)
+	h.addTo(bins, start, width)
 	a := &host.Activity{Width: time.Duration(width), First: time.Unix(0, h.first).In(h.zone), Last: time.Unix(0, h.last).In(h.zone)}
 	a.Start = a.First.Add(-time.Duration(h.first + h.shift - start*width))
 	for _, counted := range bins {

@@ -15,28 +15,28 @@ import (
 // Tables that share a column know a row by its slot there. Those made from a large file
 // share none, so they go by its cells, which include its file and line if those are kept.
 // Of rows that are alike in all, the n'th of one table is the n'th of the other.
-func (t *Table) Locate(ctx context.Context, sought host.Row) (*host.Found, error) {
+func (t *Table) Locate(ctx context.Context, of host.Row) (*host.Found, error) {
 	if t.Err != nil {
 		return nil, t.Err
 	}
-	r, ok := sought.(row)
+	r, ok := of.(row)
 	if !ok || r.table.family != t.family {
 		return nil, nil
 	}
-	like, err := r.likeness(ctx, t.Node.Table().Fields)
+	sought, err := r.signature(ctx, t.Node.Table().Fields)
 	if err != nil {
 		return nil, err
 	}
 	skip := 0
-	if !like.unique {
-		skip, err = r.twinsBefore(ctx, like)
+	if !sought.unique {
+		skip, err = r.duplicatesBefore(ctx, sought)
 		if err != nil {
 			return nil, err
 		}
 	}
 	var found *host.Found
 	err = t.walk(ctx, walk{stop: math.MaxInt}, func(b block) (bool, error) {
-		offsets, err := b.passing(like.test)
+		offsets, err := b.passing(sought.test)
 		if skip >= len(offsets) || err != nil {
 			skip -= len(offsets)
 			return false, err
@@ -48,33 +48,33 @@ func (t *Table) Locate(ctx context.Context, sought host.Row) (*host.Found, error
 	return found, err
 }
 
-// twinsBefore counts the earlier rows of r's own table that are like it.
-func (r row) twinsBefore(ctx context.Context, like *likeness) (twins int, err error) {
+// duplicatesBefore counts the earlier rows of r's own table that are like it.
+func (r row) duplicatesBefore(ctx context.Context, sought *signature) (duplicates int, err error) {
 	err = r.table.walk(ctx, walk{start: r.position(), backward: true}, func(b block) (bool, error) {
-		offsets, err := b.passing(like.test)
-		twins += len(offsets)
+		offsets, err := b.passing(sought.test)
+		duplicates += len(offsets)
 		return false, err
 	})
-	return twins, err
+	return duplicates, err
 }
 
-// A likeness is what a row has in common with itself in another table.
-type likeness struct {
-	clues []clue // the most telling first
+// A signature is what a row has in common with itself in another table.
+type signature struct {
+	features []feature // the most selective first
 	// unique is set if no other row has it all.
 	unique bool
 }
 
-// A clue is the slot that the row has in a column's origin, or else its cell.
-type clue struct {
+// A feature is the slot that the row has in a column's origin, or else its cell.
+type feature struct {
 	name string
 	slot int
 	cell *column.Vector
 }
 
-// likeness gives what r has in a table of its family that has these fields.
-func (r row) likeness(ctx context.Context, fields []column.Field) (*likeness, error) {
-	var slots, telling, others []clue
+// signature gives what r has in a table of its family that has these fields.
+func (r row) signature(ctx context.Context, fields []column.Field) (*signature, error) {
+	var slots, selective, others []feature
 	hasLine := false
 	for _, f := range fields {
 		at := column.IndexOf(r.fields, f.Name)
@@ -83,11 +83,12 @@ func (r row) likeness(ctx context.Context, fields []column.Field) (*likeness, er
 		}
 		if shared, ok := originOf(f); ok {
 			if rows, known := r.origins[shared]; known {
-				slots = append(slots, clue{name: f.Name, slot: rows.At(r.i)})
+				slots = append(slots, feature{name: f.Name, slot: rows.At(r.i)})
 			}
 		}
 		canCompare := !f.Lazy && f.Type != column.Any && f.Type == r.fields[at].Type
-		if !canCompare || f.Hidden && f.Name == origin.Line { // which may have to be read from its file
+		isRawLine := f.Hidden && f.Name == origin.Line // which may have to be read from its file
+		if !canCompare || isRawLine {
 			continue
 		}
 		cell, err := r.cell(ctx, r.fields[at])
@@ -96,31 +97,35 @@ func (r row) likeness(ctx context.Context, fields []column.Field) (*likeness, er
 		}
 		isLine := f.Hidden && f.Name == origin.LineNumber
 		hasLine = hasLine || isLine
-		switch c := (clue{name: f.Name, cell: &cell}); {
+		feat := feature{name: f.Name, cell: &cell}
+		switch {
 		case isLine:
-			telling = slices.Insert(telling, 0, c)
+			selective = slices.Insert(selective, 0, feat)
 		case f.Type.Temporal():
-			telling = append(telling, c)
+			selective = append(selective, feat)
 		default:
-			others = append(others, c)
+			others = append(others, feat)
 		}
 	}
-	return &likeness{clues: slices.Concat(slots, telling, others), unique: len(slots) > 0 || hasLine}, nil
+	return &signature{features: slices.Concat(slots, selective, others), unique: len(slots) > 0 || hasLine}, nil
 }
 
-// test tries each clue on only the rows that fit those before it.
-func (l *likeness) test(s *column.Scratch, fields []column.Field, rows column.Rows, passed []bool) error {
+// test tries each feature on only the rows that fit those before it.
+func (sought *signature) test(s *column.Scratch, fields []column.Field, rows column.Rows, passed []bool) error {
 	fitting := s.Slots(rows.N)
 	for i := range fitting {
 		fitting[i] = int32(i)
 	}
 	candidates := rows
-	for _, c := range l.clues {
-		at := column.IndexOf(fields, c.name)
-		if at < 0 || c.cell != nil && c.cell.Type != fields[at].Type { // it has got its type since
+	for _, feat := range sought.features {
+		at := column.IndexOf(fields, feat.name)
+		if at < 0 {
 			continue
 		}
-		fits, err := c.fits(s, fields[at].Data, candidates)
+		if feat.cell != nil && feat.cell.Type != fields[at].Type { // it has got its type since
+			continue
+		}
+		fits, err := feat.fits(s, fields[at].Data, candidates)
 		if err != nil {
 			return err
 		}
@@ -142,12 +147,12 @@ func (l *likeness) test(s *column.Scratch, fields []column.Field, rows column.Ro
 	return nil
 }
 
-func (c clue) fits(s *column.Scratch, data column.Column, rows column.Rows) ([]bool, error) {
+func (feat feature) fits(s *column.Scratch, data column.Column, rows column.Rows) ([]bool, error) {
 	fits := s.Bools(rows.N)
-	if c.cell == nil {
+	if feat.cell == nil {
 		slots := column.OriginRows(s, data, rows)
 		for i := range fits {
-			fits[i] = slots.At(i) == c.slot
+			fits[i] = slots.At(i) == feat.slot
 		}
 		return fits, nil
 	}
@@ -156,7 +161,7 @@ func (c clue) fits(s *column.Scratch, data column.Column, rows column.Rows) ([]b
 		return nil, err
 	}
 	for i := range fits {
-		fits[i] = column.Same(&cells, i, c.cell, 0)
+		fits[i] = column.Same(&cells, i, feat.cell, 0)
 	}
 	return fits, nil
 }

@@ -35,13 +35,17 @@ func (t *Table) findMoment(ctx context.Context, s host.Search, p *progress) (*ho
 	}
 	w := walk{stop: math.MaxInt}
 	var nanos int64
-	if goal.After(covered.Last) {
+	switch {
+	case goal.After(covered.Last):
 		w = walk{start: math.MaxInt, backward: true}
 		nanos = covered.Last.UnixNano()
-	} else if goal.Before(covered.First) {
+	case goal.Before(covered.First):
 		nanos = covered.First.UnixNano()
-	} else if nanos, err = t.earliestFrom(ctx, goal.UnixNano(), p); err != nil {
-		return nil, err
+	default:
+		nanos, err = t.earliestFrom(ctx, goal.UnixNano(), p)
+		if err != nil {
+			return nil, err
+		}
 	}
 	return t.first(ctx, w, func(s *column.Scratch, fields []column.Field, rows column.Rows, passed []bool) error {
 		times, err := readTimes(s, fields, rows, t.Engine.Zone)

@@ -1,5 +1,7 @@
 // Package explore answers what a viewer asks of a table: it implements host.Explorer.
 //
+// Start at [Table.Frame], which reads the rows in view, and at [Table.Apply], which makes a step.
+//
 // Invariants:
 //   - A live table is read only inside Node.Read. Work over many rows takes a block of
 //     them at each such read, so that cycles run in between: see walk.

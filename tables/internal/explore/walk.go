@@ -61,7 +61,8 @@ func (t *Table) walk(ctx context.Context, w walk, visit func(b block) (done bool
 			from := at
 			to := min(at+size, w.stop, now.Len())
 			if w.backward {
-				from, to = max(at-size, w.stop), min(at, now.Len())
+				from = max(at-size, w.stop)
+				to = min(at, now.Len())
 			}
 			if from >= to {
 				done = true
@@ -74,13 +75,10 @@ func (t *Table) walk(ctx context.Context, w walk, visit func(b block) (done bool
 				at = from
 			}
 			boundary = now.KeyAt(last)
-			done, err = visit(block{Table: now, run: t.Engine.Graph.Run(ctx, nil), from: from, slots: now.Slots(from, to)})
+			run := t.Engine.Graph.Run(ctx, nil)
+			done, err = visit(block{Table: now, run: run, from: from, slots: now.Slots(from, to)})
 			w.progress.add(to-from, now.Len())
-			if took := time.Since(began); took < blockTime || now.Shape == graph.Static {
-				size = min(2*size, mostBlockRows)
-			} else if took > 2*blockTime {
-				size = max(size/2, leastBlockRows)
-			}
+			size = nextBlockSize(size, time.Since(began), now.Shape)
 			return err
 		})
 		if err != nil {
@@ -88,6 +86,17 @@ func (t *Table) walk(ctx context.Context, w walk, visit func(b block) (done bool
 		}
 	}
 	return nil
+}
+
+// nextBlockSize is given the size of the last block, and how long that took.
+func nextBlockSize(size int, took time.Duration, shape graph.Shape) int {
+	switch {
+	case took < blockTime || shape == graph.Static:
+		return min(2*size, mostBlockRows)
+	case took > 2*blockTime:
+		return max(size/2, leastBlockRows)
+	}
+	return size
 }
 
 // resume gives where a walk over a General table goes on, and where it ends.

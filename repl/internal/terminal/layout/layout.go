@@ -158,7 +158,8 @@ func (f Frame) Next(e Entry, width, height int) Frame {
 		status = plain(e.Status).wrap(width)[:1]
 	}
 	room := min(height-len(status), len(next.rows))
-	next.top = max(min(f.top, next.row, len(next.rows)-room), next.row-room+1)
+	next.top = min(f.top, next.row, len(next.rows)-room)
+	next.top = max(next.top, next.row-room+1)
 	next.rows = append(next.rows[next.top:next.top+room], status...)
 	next.row -= next.top
 	return next

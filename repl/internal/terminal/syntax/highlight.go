@@ -87,7 +87,8 @@ func (h Highlight) pair(brackets []int) {
 		if kind < 0 {
 			open = append(open, at)
 		} else if last := len(open) - 1; last >= 0 && h.src[open[last]] == "([{"[kind] {
-			h.partners[at], h.partners[open[last]] = open[last], at
+			h.partners[at] = open[last]
+			h.partners[open[last]] = at
 			open = open[:last]
 		}
 	}
@@ -136,7 +137,8 @@ func (s *callStack) follow(src string, lexemes []lexeme, i int) {
 	}
 	isMethod := i > 1 && lexemes[i-2].token == token.PERIOD
 	wraps := name == "Sprintf" || name == "string" // the second as in []string{"X = 1"}
-	*s = append(*s, name == "Formula" || isMethod && slices.Contains(formulaMethods, name) || wraps && s.takesFormulas())
+	takesFormulas := name == "Formula" || isMethod && slices.Contains(formulaMethods, name)
+	*s = append(*s, takesFormulas || wraps && s.takesFormulas())
 }
 
 // formulaToken matches a token of a formula, as it is spelled inside a Go string.

@@ -1,4 +1,4 @@
-// Package layout turns data into the lines of the viewer's screen.
+// Package layout turns data into the lines of the viewer's screen. Start at [Grid.Draw].
 //
 // It takes raw text. Every line that it gives is escaped, and no wider than the
 // canvas. Without colour, lines still use reverse video, bold, dim and underline.
@@ -19,7 +19,8 @@ type Canvas struct {
 // Status is a bar with text at both ends. If left is too long, its start is cut.
 func (c Canvas) Status(left, right string) string {
 	const margins = 4 // one at each end, and two between the texts
-	left, right = escape.Text(left, ""), escape.Text(right, "")
+	left = escape.Text(left, "")
+	right = escape.Text(right, "")
 	right = cut(right, max(c.Width/2, c.Width-margins-widthOf(left)))
 	left = cutStart(left, c.Width-margins-widthOf(right))
 	l := c.line()

@@ -31,7 +31,7 @@ func cellSpans(cell host.Cell, search *host.Needle, room int) []span {
 	}
 	room -= widthOf(more)
 	text := cell.Text
-	spans := []span(nil)
+	var spans []span
 	if from := excerptStart(text, search, room); from > 0 {
 		text = text[from:]
 		spans = []span{{ellipsis, aside}}
@@ -77,7 +77,8 @@ func excerptStart(text string, search *host.Needle, room int) int {
 	throughMatch := escape.Text(text[lineStart:end], "")
 	start, width := fitting(throughMatch, room)
 	endsText := end == len(text)
-	if lineStart == 0 && start == throughMatch && (width < room || endsText) {
+	matchFits := start == throughMatch && (width < room || endsText) // or an ellipsis needs the last cell
+	if lineStart == 0 && matchFits {
 		return 0
 	}
 	from := max(lineStart, boundary(text, at-max(room-(end-at), 0)/3))

@@ -39,7 +39,8 @@ func (d *drawing) measure(index int) int {
 	width := 1
 	for _, row := range d.Rows {
 		cell := d.shown(row, index)
-		if isDot := cell.Null && d.Roles.isLog(); !isDot {
+		isDot := cell.Null && d.Roles.isLog()
+		if !isDot {
 			width = max(width, cellWidth(cell, widestText))
 		}
 	}
@@ -47,7 +48,8 @@ func (d *drawing) measure(index int) int {
 		width += severityWidth
 	}
 	width = max(width, cellWidth(host.Cell{Text: column.Name}, widestText))
-	if outgrown := known > 0 && width > known; outgrown && !column.Numeric {
+	outgrown := known > 0 && width > known
+	if outgrown && !column.Numeric {
 		width += width / 8 // so that it seldom grows again
 	}
 	d.grid.widths[column] = max(known, width)
@@ -109,7 +111,8 @@ func (d *drawing) place() []placed {
 	} else if cursor >= 0 {
 		left = first
 	}
-	d.grid.left, d.scrolled = left, left > first
+	d.grid.left = left
+	d.scrolled = left > first
 	return append(pinned, d.fill(left, room)...)
 }
 
@@ -137,7 +140,8 @@ func (d *drawing) leftmost(position, first, room int) int {
 func (d *drawing) fill(left, room int) (columns []placed) {
 	for position := left; position < len(d.order); position++ {
 		if position == d.firstVacant && d.Column < position { // vacant columns get only what no other wants
-			room = d.widen(columns, room+d.gapWidth-edge) - d.gapWidth + edge
+			unused := d.widen(columns, room+d.gapWidth-edge)
+			room = unused - d.gapWidth + edge
 		}
 		index := d.order[position]
 		free := room

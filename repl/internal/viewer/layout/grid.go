@@ -88,9 +88,16 @@ func (g *Grid) begin(c Canvas, f Frame) *drawing {
 		g.widths = map[host.Column]int{}
 	}
 	d := &drawing{
-		Canvas: c, Frame: f, grid: g, needle: needle(f.Search), request: requestColumns(f.Columns), measured: make([]bool, len(f.Columns)),
-		time: indexOf(f.Columns, f.Roles.Time), level: indexOf(f.Columns, f.Roles.Level),
-		message: indexOf(f.Columns, f.Roles.Message), bars: indexOf(f.Columns, f.Bars),
+		Canvas:   c,
+		Frame:    f,
+		grid:     g,
+		needle:   needle(f.Search),
+		time:     indexOf(f.Columns, f.Roles.Time),
+		level:    indexOf(f.Columns, f.Roles.Level),
+		message:  indexOf(f.Columns, f.Roles.Message),
+		bars:     indexOf(f.Columns, f.Bars),
+		request:  requestColumns(f.Columns),
+		measured: make([]bool, len(f.Columns)),
 	}
 	d.order, d.firstVacant = f.Arrangement.Order(f.Columns, f.Roles)
 	lacksMessage := func(row []host.Cell) bool { return d.message >= 0 && row[d.message].Null }
@@ -234,7 +241,8 @@ func (d *drawing) value(row int, p placed, severity string) []span {
 func (d *drawing) putCell(l *line, s style, p placed, spans []span) {
 	end := l.width + p.width
 	padding := s
-	if showsOnBlanks := s == reverse || strings.Contains(string(s), string(underline)); !showsOnBlanks {
+	showsOnBlanks := s == reverse || strings.Contains(string(s), string(underline))
+	if !showsOnBlanks {
 		padding = plain
 	}
 	if d.Columns[p.index].Numeric {
@@ -255,7 +263,7 @@ func (d *drawing) putMessage(l *line, s style, p placed, spans []span, row []hos
 			continue
 		}
 		name := cellSpans(host.Cell{Text: d.Columns[index].Name}, nil, room)
-		field := append(append([]span{{" ", ordinary}}, name...), span{"=", ordinary})
+		field := slices.Concat([]span{{" ", ordinary}}, name, []span{{"=", ordinary}})
 		left := room - spansWidth(field)
 		value := cellSpans(row[index], d.needle, max(min(left, 40), narrowestPart))
 		if d.Columns[index].Numeric {
@@ -264,7 +272,8 @@ func (d *drawing) putMessage(l *line, s style, p placed, spans []span, row []hos
 		if spansWidth(value) > left {
 			break
 		}
-		fields, room = append(append(fields, field...), value...), left-spansWidth(value)
+		fields = slices.Concat(fields, field, value)
+		room = left - spansWidth(value)
 	}
 	if len(fields) == 0 {
 		d.putCell(l, s, p, spans)
@@ -290,5 +299,6 @@ func bar(share float64, room int) string {
 		return ""
 	}
 	eighths := max(int(min(share, 1)*float64(8*room)), 1)
-	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+	partBlocks := []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
+	return strings.Repeat("█", eighths/8) + partBlocks[eighths%8]
 }

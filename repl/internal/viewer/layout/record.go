@@ -99,7 +99,8 @@ func valueLines(text string) []string {
 func indentJSON(text string) string {
 	const short = 40
 	trimmed := strings.TrimSpace(text)
-	if len(trimmed) <= short || trimmed[0] != '{' && trimmed[0] != '[' || nesting(trimmed) > deepestJSON {
+	isComposite := strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "[")
+	if len(trimmed) <= short || !isComposite || nesting(trimmed) > deepestJSON {
 		return text
 	}
 	var indented bytes.Buffer
@@ -147,7 +148,7 @@ func wrap(spans []span, room int) (lines [][]span) {
 			start, width := fitting(s.text, room-used)
 			if len(start) == len(s.text) {
 				current = append(current, s)
-				used = used + width
+				used += width
 				break
 			}
 			if space := strings.LastIndexByte(start, ' '); space >= 0 && used+space > room/2 {

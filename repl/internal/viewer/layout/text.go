@@ -29,7 +29,8 @@ func fitting(text string, room int) (start string, width int) {
 		if next > room {
 			break
 		}
-		width, end = next, end+len(characters.Value())
+		width = next
+		end += len(characters.Value())
 	}
 	return text[:end], width
 }
@@ -118,7 +119,9 @@ func mark(text string, search *host.Needle) (spans []span) {
 	done := 0
 	if search != nil {
 		for _, m := range search.Matches(text) {
-			spans = append(spans, span{escape.Text(text[done:m.From], ""), ordinary}, span{escape.Text(text[m.From:m.To], ""), matched})
+			before := escape.Text(text[done:m.From], "")
+			match := escape.Text(text[m.From:m.To], "")
+			spans = append(spans, span{before, ordinary}, span{match, matched})
 			done = m.To
 		}
 	}
@@ -146,7 +149,7 @@ func cutSpans(spans []span, room int) []span {
 	for _, s := range spans {
 		start, width := fitting(s.text, room)
 		kept = append(kept, span{start, s.kind})
-		room = room - width
+		room -= width
 		if start != s.text {
 			room = 0
 			if s.kind == matched {

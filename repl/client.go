@@ -9,7 +9,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/weir/weir/repl/internal/display"
 	"github.com/weir/weir/repl/internal/remote"
 	"github.com/weir/weir/repl/internal/watch"
 	"github.com/weir/weir/session"
@@ -19,6 +18,9 @@ import (
 type serverLink = remote.Link[remote.Reply, remote.Request]
 
 // A consoleClient is the server's side of a weir --connect.
+//
+// One goroutine receives requests, and passes them to the one in answer. Each call
+// runs on a third, so that an interrupt can arrive meanwhile. Calls never overlap.
 type consoleClient struct {
 	local
 	link    *serverLink
@@ -27,8 +29,8 @@ type consoleClient struct {
 	hasMain bool         // this client may have declared main
 }
 
-// attend implements flight.Consoles.Attend.
-func (l *local) attend(ctx context.Context, user string, conn io.ReadWriter) error {
+// serveConsole implements flight.Consoles.Attend.
+func (l *local) serveConsole(ctx context.Context, user string, conn io.ReadWriter) error {
 	link := remote.NewLink[remote.Reply, remote.Request](conn)
 	first, err := link.Receive()
 	switch {
@@ -45,8 +47,13 @@ func (l *local) attend(ctx context.Context, user string, conn io.ReadWriter) err
 		return err
 	}
 	client := l.session.Admit(user, session.Outlets{
-		Stdout: c.out.stdout, Stderr: c.out.stderr, Display: c.display, Notice: c.out.notice, Keep: c.keep,
-		Data: c.out.dataOutput(), DataFormat: dataFormat(first.Hello.Format),
+		Stdout:     c.out.stdout,
+		Stderr:     c.out.stderr,
+		Display:    c.display,
+		Notice:     c.out.notice,
+		Keep:       c.keep,
+		Data:       c.out.dataOutput(),
+		DataFormat: dataFormat(first.Hello.Format),
 	})
 	defer client.Leave()
 	l.clients.Store(user, c.out.progress)
@@ -56,18 +63,20 @@ func (l *local) attend(ctx context.Context, user string, conn io.ReadWriter) err
 
 func newConsoleClient(s *session.Session, link *serverLink, hello remote.Hello) *consoleClient {
 	c := &consoleClient{link: link, screens: remote.NewScreens(link)}
-	out := newOutput(
-		replyWriter(func(b []byte) error { return link.Send(remote.Reply{Stdout: b}) }),
-		replyWriter(func(b []byte) error { return link.Send(remote.Reply{Stderr: b}) }), func() {})
+	stdout := replyWriter(func(b []byte) error { return link.Send(remote.Reply{Stdout: b}) })
+	stderr := replyWriter(func(b []byte) error { return link.Send(remote.Reply{Stderr: b}) })
+	out := newOutput(stdout, stderr, func() {})
 	c.width.Store(int64(hello.Stdout.Width))
 	if hello.Stdout.Width > 0 {
-		out.stdoutDevice = display.Device{Width: func() int { return max(int(c.width.Load()), 1) }, Colour: hello.Stdout.Colour}
+		out.stdout.onScreen = true
+		out.stdoutDevice.Colour = hello.Stdout.Colour
+		out.stdoutDevice.Width = func() int { return max(int(c.width.Load()), 1) }
 	}
 	if hello.Stderr.Width > 0 {
-		out.stderrDevice = display.Device{Width: func() int { return hello.Stderr.Width }, Colour: hello.Stderr.Colour}
+		out.stderr.onScreen = true
+		out.stderrDevice.Colour = hello.Stderr.Colour
+		out.stderrDevice.Width = func() int { return hello.Stderr.Width }
 	}
-	out.stdout.onScreen = hello.Stdout.Width > 0
-	out.stderr.onScreen = hello.Stderr.Width > 0
 	if hello.Progress && out.stderr.onScreen {
 		screen := replyWriter(func(b []byte) error { return link.Send(remote.Reply{Progress: b}) })
 		out.progress = &progressLine{screen: screen, device: out.stderrDevice}
@@ -136,6 +145,7 @@ func (c *consoleClient) answer(ctx context.Context) error {
 	}
 }
 
+// start performs a call in the background, and sends its result.
 func (c *consoleClient) start(ctx context.Context, calls *sync.WaitGroup, call remote.Call) (interrupt func()) {
 	ctx, interrupt = context.WithCancel(ctx)
 	c.width.Store(int64(call.Width))
@@ -160,7 +170,9 @@ var declaresMain = lazyregexp.New(`\bfunc\s+main\s*\(`)
 func (c *consoleClient) perform(ctx context.Context, call remote.Call) (result remote.Result, err error) {
 	switch call.Method {
 	case remote.Eval:
-		c.hasMain = c.hasMain || firstToken(call.Source) == token.PACKAGE || declaresMain.MatchString(call.Source)
+		if firstToken(call.Source) == token.PACKAGE || declaresMain.MatchString(call.Source) {
+			c.hasMain = true
+		}
 		err = c.eval(ctx, code{call.File, call.Line, call.Source}, call.Saved)
 	case remote.Vars:
 		err = c.vars(ctx)
