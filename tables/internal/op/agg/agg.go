@@ -46,6 +46,9 @@ func wrongType(c Call, wanted string, got column.Type) error {
 		column.Duration: "; convert it with seconds(...)",
 		column.Int:      "", column.Float: "", column.Time: "", column.Any: "", column.Date: "", column.Decimal: "",
 	}[got.Kind()]
+	if got == column.Bool && c.Func == "sum" {
+		hint = "; countIf(...) counts the rows where a condition is true"
+	}
 	return fmt.Errorf("%s needs %s, not %s%s", c.Func, wanted, got, hint)
 }
 

@@ -23,6 +23,7 @@ func TestCallsAreChecked(t *testing.T) {
 		{"count", []column.Type{column.Int, column.Int}, true, "too many arguments to count; write count() or count(x)"},
 		{"sum", nil, true, "not enough arguments to sum; write sum(x)"},
 		{"sum", []column.Type{column.String}, true, "sum needs a number or a duration, not string; convert it with float(...)"},
+		{"sum", []column.Type{column.Bool}, true, "sum needs a number or a duration, not bool; countIf(...) counts the rows where a condition is true"},
 		{"avg", []column.Type{column.Time}, true, "avg needs a number or a duration, not time"},
 		{"max", []column.Type{column.Time}, true, ""},
 		{"max", []column.Type{column.Any}, true, "max needs values that can be compared, not any"},

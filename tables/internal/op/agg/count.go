@@ -9,7 +9,7 @@ import (
 func bindCount(Call) (aggregate, error) {
 	return aggregate{
 		typ:     column.Int,
-		growing: func() merger { return new(counts) },
+		growing: func() merger { return new(bulkCounts) },
 		general: func() remover { return new(counts) },
 	}, nil
 }
@@ -43,6 +43,22 @@ func (a *counts) results(s *column.Scratch, groups column.Rows) (column.Vector, 
 		v.Ints[i] = a.cells[groups.At(i)]
 	}
 	return v, nil
+}
+
+// bulkCounts is counts as a bulkAdder, which the states that embed counts must not be.
+type bulkCounts struct{ counts }
+
+func (a *bulkCounts) merge(later merger, to []int32) { a.counts.merge(&later.(*bulkCounts).counts, to) }
+
+func (a *bulkCounts) width() int { return 1 }
+
+func (a *bulkCounts) split(p *piece) { p.count(0) }
+
+func (a *bulkCounts) flush(sums subtotals, into merger, to []int32) {
+	cells := into.(*bulkCounts).cells
+	for i, group := range to {
+		cells[group] += numberIn(*sums.at(i, 0))
+	}
 }
 
 func bindCountIf(c Call) (aggregate, error) {

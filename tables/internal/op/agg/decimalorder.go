@@ -9,7 +9,7 @@ import (
 	"github.com/weir/weir/tables/internal/cell/decimal"
 )
 
-// decimalRecords is records for decimals, which it need not turn into text.
+// decimalRecords keeps only the best decimal of each group.
 type decimalRecords struct {
 	perGroup[record[decimal.Value]]
 	typ     column.Type

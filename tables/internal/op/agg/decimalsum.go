@@ -29,29 +29,23 @@ func (t *decimalSum) add(x decimal.Value) { t.total = t.total.Plus(decimal.Total
 // decimalSums is the sum or mean of decimals.
 type decimalSums struct {
 	perGroup[decimalSum]
-	quick   perGroup[int64]
-	counts  valueCounts
 	of, typ column.Type // of the values, and of the result
 	mean    bool
 }
 
-func (a *decimalSums) add(c *chunk) {
-	groups, values := present(c, c.args[0].Decimals, c.scratch.Decimals)
-	cells := a.cells
-	values = values[:len(groups)]
-	for i, g := range groups {
-		t := &cells[g]
-		t.add(values[i])
-		t.n++
-	}
-}
+func (a *decimalSums) add(c *chunk)    { a.change(c, 1) }
+func (a *decimalSums) remove(c *chunk) { a.change(c, -1) }
 
-func (a *decimalSums) remove(c *chunk) {
+func (a *decimalSums) change(c *chunk, by int64) {
 	groups, values := present(c, c.args[0].Decimals, c.scratch.Decimals)
 	for i, g := range groups {
+		x := values[i]
+		if by < 0 {
+			x = x.Neg()
+		}
 		t := &a.cells[g]
-		t.add(values[i].Neg())
-		t.n--
+		t.add(x)
+		t.n += by
 	}
 }
 
@@ -80,58 +74,22 @@ func (a *decimalSums) results(s *column.Scratch, groups column.Rows) (column.Vec
 	return v, nil
 }
 
-func (a *decimalSums) addBulk(c *chunk, limit int) bool {
-	values := summands(&a.counts, c, limit, a.mean, c.args[0].Decimals, c.scratch.Decimals)
-	a.quick.grow(limit)
-	for i := 0; i < len(values); i++ {
-		i += addNarrow(a.quick.cells, c.groups[i:], values[i:])
-		if i < len(values) {
-			g := c.groups[i]
-			a.grow(limit)
-			a.cells[g].add(values[i])
-			a.cells[g].add(decimal.FromInt(a.quick.cells[g]))
-			a.quick.cells[g] = 0
-		}
-	}
-	return a.mean
+func (a *decimalSums) width() int { return sumWidth(1, a.mean) }
+
+func (a *decimalSums) split(p *piece) {
+	splitWhole(p, p.args[0].Decimals, a.mean, decimalAddends, a.spill)
 }
 
-// addNarrow stops at a value or a sum that does not fit an int, and gives how many it has added.
-//
-//go:noinline
-func addNarrow(sums []int64, groups []int32, values []decimal.Value) int {
-	if len(sums) == 1 { // a sum in a register need not wait for the last one to be stored
-		total := sums[0]
-		for i, d := range values {
-			x := int64(d.Lo)
-			sum := total + x
-			if d.Hi != x>>63 || (sum^total)&(sum^x) < 0 {
-				sums[0] = total
-				return i
-			}
-			total = sum
-		}
-		sums[0] = total
-		return len(values)
-	}
-	groups = groups[:len(values)]
-	for i, d := range values {
-		at := &sums[groups[i]]
-		x := int64(d.Lo)
-		sum := *at + x
-		if d.Hi != x>>63 || (sum^*at)&(sum^x) < 0 {
-			return i
-		}
-		*at = sum
-	}
-	return len(values)
+func (a *decimalSums) spill(group int32, x decimal.Value) {
+	a.grow(int(group) + 1)
+	a.cells[group].add(x)
 }
 
-func (a *decimalSums) settle(rows []int32) {
-	for g, sum := range a.quick.cells {
-		a.cells[g].add(decimal.FromInt(sum))
-		a.cells[g].n += a.counts.of(g, rows)
+func (a *decimalSums) flush(sums subtotals, into merger, to []int32) {
+	cells := into.(*decimalSums).cells
+	for i, group := range to {
+		t := &cells[group]
+		t.add(decimal.FromInt(numberIn(*sums.at(i, 0))))
+		t.n += sums.valueCount(i, a.mean, 1)
 	}
-	a.quick = perGroup[int64]{}
-	a.counts = valueCounts{}
 }

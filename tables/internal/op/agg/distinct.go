@@ -47,32 +47,6 @@ func assignPairs(s *column.Scratch, pairs *keys.Grouper, groups []int32, values 
 	return numbers
 }
 
-// countDistinct finds the distinct pairs as a grouping by two keys would.
-func countDistinct(g *grouping, arg column.Field) (column.Vector, error) {
-	parts := make([]*keys.Grouper, g.Parts(len(g.of)))
-	for p := range parts {
-		parts[p] = newPairs(arg.Type)
-		parts[p].AllowRepeats(len(g.of)/len(parts) + 1)
-	}
-	err := g.scan(arg, func(w *work.Worker, part int, groups []int32, values column.Vector) {
-		assignPairs(w.Scratch, parts[part], groups, values)
-	})
-	if err != nil {
-		return column.Vector{}, err
-	}
-	pairs, err := keys.Sort(g.Run, parts...)
-	if err != nil {
-		return column.Vector{}, err
-	}
-	counts := column.Vector{Type: column.Int, N: g.count, Ints: make([]int64, g.count)}
-	for i := range pairs.Len {
-		if !pairs.Keys[1].IsNull(i) {
-			counts.Ints[pairs.Keys[0].Ints[i]]++
-		}
-	}
-	return counts, nil
-}
-
 // seenValues counts a group's values as each first appears. Since no row
 // leaves, no group is forgotten or renumbered.
 type seenValues struct {

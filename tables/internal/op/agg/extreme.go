@@ -16,24 +16,26 @@ func bindExtreme(c Call) (aggregate, error) {
 	highest := c.Func == "max"
 	switch typ.Storage() {
 	case column.InInts, column.InFloats, column.InBools:
-		return extremeOf(typ, highest, ordinals(typ)), nil
+		return aggregate{
+			typ:     typ,
+			growing: func() merger { return newOrdinalRecords(typ, highest) },
+			general: func() remover { return &ranked[int64]{form: ordinals(typ), highest: highest} },
+		}, nil
 	case column.InStrings:
-		return extremeOf(typ, highest, texts()), nil
+		return aggregate{
+			typ:     typ,
+			growing: func() merger { return &textRecords{highest: highest} },
+			general: func() remover { return &ranked[string]{form: texts(), highest: highest} },
+		}, nil
 	case column.InDecimals:
-		a := extremeOf(typ, highest, decimals(typ))
-		a.growing = func() merger { return &decimalRecords{typ: typ, highest: highest} }
-		return a, nil
+		return aggregate{
+			typ:     typ,
+			growing: func() merger { return &decimalRecords{typ: typ, highest: highest} },
+			general: func() remover { return &ranked[string]{form: decimals(typ), highest: highest} },
+		}, nil
 	case column.InAnys:
 	}
 	return aggregate{}, fmt.Errorf("%s needs values that can be compared, not any", c.Func)
-}
-
-func extremeOf[T int64 | string](typ column.Type, highest bool, form form[T]) aggregate {
-	return aggregate{
-		typ:     typ,
-		growing: func() merger { return &records[T]{form: form, highest: highest} },
-		general: func() remover { return &ranked[T]{form: form, highest: highest} },
-	}
 }
 
 // A form shows cells as values that Go orders as keys are ordered.
@@ -84,10 +86,9 @@ type record[T any] struct {
 	borrowed bool // value belongs to the chunk in hand
 }
 
-// records keeps only the best value of each group.
-type records[T int64 | string] struct {
-	perGroup[record[T]]
-	form    form[T]
+// textRecords keeps only the best string of each group.
+type textRecords struct {
+	perGroup[record[string]]
 	highest bool
 }
 
@@ -100,8 +101,8 @@ func beats[T int64 | string](x, best T, highest bool) bool {
 	return x < best
 }
 
-func (a *records[T]) add(c *chunk) {
-	groups, values := a.form.values(c)
+func (a *textRecords) add(c *chunk) {
+	groups, values := present(c, c.args[0].Strings(c.scratch), c.scratch.Strs)
 	cells := a.cells
 	highest := a.highest
 	broken := c.scratch.Slots(len(groups))[:0]
@@ -115,29 +116,26 @@ func (a *records[T]) add(c *chunk) {
 		}
 	}
 	for _, g := range broken {
-		cells[g].value = a.form.own(cells[g].value)
+		cells[g].value = strings.Clone(cells[g].value)
 		cells[g].borrowed = false
 	}
 }
 
-func (a *records[T]) merge(later merger, to []int32) {
-	for i, from := range later.(*records[T]).cells[:len(to)] {
+func (a *textRecords) merge(later merger, to []int32) {
+	for i, from := range later.(*textRecords).cells[:len(to)] {
 		if r := &a.cells[to[i]]; from.set && (!r.set || beats(from.value, r.value, a.highest)) {
 			r.take(from.value)
 		}
 	}
 }
 
-func (a *records[T]) results(s *column.Scratch, groups column.Rows) (column.Vector, error) {
-	values := a.form.room(s, groups.N)
-	nulls := s.Bools(groups.N)
-	for i := range values {
+func (a *textRecords) results(s *column.Scratch, groups column.Rows) (column.Vector, error) {
+	v := nullable(s, column.String, groups.N)
+	for i := range groups.N {
 		r := &a.cells[groups.At(i)]
-		values[i] = r.value
-		nulls[i] = !r.set
+		v.Strs[i] = r.value
+		v.Nulls[i] = !r.set
 	}
-	v := a.form.vector(s, values)
-	v.Nulls = nulls
 	return v, nil
 }
 

@@ -11,9 +11,8 @@ type floatSum struct {
 // given, so it depends on neither the order of the rows nor how they were split.
 type floatSums struct {
 	perGroup[floatSum]
-	quick  gridSums
-	counts valueCounts
-	mean   bool
+	splitter gridSplitter
+	mean     bool
 }
 
 func (a *floatSums) add(c *chunk)    { a.change(c, 1) }
@@ -51,4 +50,27 @@ func (a *floatSums) results(s *column.Scratch, groups column.Rows) (column.Vecto
 		v.Nulls[i] = t.n == 0
 	}
 	return v, nil
+}
+
+func (a *floatSums) width() int { return sumWidth(2, a.mean) }
+
+func (a *floatSums) split(p *piece) {
+	a.splitter.split(p, 0, p.args[0].Floats[p.lo:p.hi], p.nulls(), a.sumOf)
+	if a.mean {
+		p.count(2)
+	}
+}
+
+func (a *floatSums) sumOf(group int32) *exactSum {
+	a.grow(int(group) + 1)
+	return &a.cells[group].exactSum
+}
+
+func (a *floatSums) flush(sums subtotals, into merger, to []int32) {
+	cells := into.(*floatSums).cells
+	for i, group := range to {
+		t := &cells[group]
+		a.splitter.addTo(&t.exactSum, *sums.at(i, 0), *sums.at(i, 1))
+		t.n += sums.valueCount(i, a.mean, 2)
+	}
 }

@@ -15,79 +15,130 @@ type grouping struct {
 	*work.Run
 	of    []int32 // by row
 	count int     // of groups
+	// splitBits cuts each group into 2^splitBits neighbouring buckets, by a hash of the value.
+	// If it is 0, a bucket is a group.
+	splitBits int
 }
 
-// scan shows visit each chunk of a column, with its rows' groups. Parts go in parallel.
-func (g *grouping) scan(f column.Field, visit func(w *work.Worker, part int, groups []int32, values column.Vector)) error {
-	return g.PartChunks(len(g.of), func(w *work.Worker, part, lo, hi int) error {
+// renumberParts turns each row's number within its part into its position in the union of the parts.
+func renumberParts(run *work.Run, numbers []int32, positions [][]int32) error {
+	return run.PartChunks(len(numbers), func(w *work.Worker, part, lo, hi int) error {
 		w.Rows -= hi - lo // the trace counts each input row once
-		values, err := f.Data.Read(w.Scratch, column.Range(lo, hi))
-		if err == nil {
-			visit(w, part, g.of[lo:hi], values)
+		own := numbers[lo:hi]
+		to := positions[part]
+		for i, number := range own {
+			own[i] = to[number]
 		}
-		return err
+		return nil
 	})
 }
 
+// scan shows visit each chunk of a column, which starts at row lo. Parts go in parallel.
+func (g *grouping) scan(f column.Field, visit func(w *work.Worker, part, lo int, values column.Vector) error) error {
+	return g.PartChunks(len(g.of), func(w *work.Worker, part, lo, hi int) error {
+		w.Rows -= hi - lo // the trace counts each input row once
+		values, err := f.Data.Read(w.Scratch, column.Range(lo, hi))
+		if err != nil {
+			return err
+		}
+		return visit(w, part, lo, values)
+	})
+}
+
+// buckets gives the bucket of each row of a chunk. Nulls have the one after the last.
+func (g *grouping) buckets(s *column.Scratch, lo int, v *column.Vector) []int32 {
+	groups := g.of[lo : lo+v.N]
+	if g.splitBits == 0 && v.Nulls == nil {
+		return groups
+	}
+	buckets := s.Slots(len(groups))
+	if g.splitBits > 0 {
+		const odd = 0xd6e8feb86659fd93
+		splitBits := uint(g.splitBits) % 32
+		for i, x := range keys.Ordinals(s, v)[:len(groups)] {
+			hash := uint64(x) * odd >> 32
+			buckets[i] = groups[i]<<splitBits | int32(hash<<splitBits>>32)
+		}
+		groups = buckets
+	}
+	ofNulls := int32(g.count << g.splitBits)
+	for i, null := range v.Nulls {
+		bucket := groups[i]
+		if null {
+			bucket = ofNulls
+		}
+		buckets[i] = bucket
+	}
+	return buckets
+}
+
 // scatter gives the ordinals of a column's values, without nulls. Those of
-// group i are values[starts[i]:starts[i+1]].
+// bucket i are values[starts[i]:starts[i+1]].
 func (g grouping) scatter(f column.Field) (values []int64, starts []int32, err error) {
-	// Each part has a counter for each group, so many groups get few parts.
+	buckets := g.count << g.splitBits
+	// Each part has a counter for each bucket, so many buckets get few parts.
 	narrow := *g.Run
-	narrow.Workers = min(g.Workers, 1+2*len(g.of)/max(g.count, 1))
+	narrow.Workers = min(g.Workers, 1+2*len(g.of)/max(buckets, 1))
 	g.Run = &narrow
 	cursors := make([][]int32, g.Parts(len(g.of)))
 	for p := range cursors {
 		const cacheLine = 16 // counters; the slack keeps two workers off one line
-		cursors[p] = make([]int32, g.count, g.count+cacheLine)
+		cursors[p] = make([]int32, buckets+1, buckets+1+cacheLine)
 	}
-	err = g.scan(f, func(_ *work.Worker, part int, groups []int32, v column.Vector) {
+	err = g.scan(f, func(w *work.Worker, part, lo int, v column.Vector) error {
 		counts := cursors[part]
-		nulls := v.Nulls
-		for i, group := range groups {
-			if nulls == nil || !nulls[i] {
-				counts[group]++
-			}
+		for _, bucket := range g.buckets(w.Scratch, lo, &v) {
+			counts[bucket]++
 		}
+		return nil
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	starts = make([]int32, g.count+1)
-	for group := range g.count {
-		at := starts[group]
+	starts = make([]int32, buckets+1)
+	at := int32(0)
+	for bucket := range starts {
+		starts[bucket] = at
 		for _, part := range cursors {
-			part[group], at = at, at+part[group]
+			count := part[bucket]
+			part[bucket] = at
+			at += count
 		}
-		starts[group+1] = at
 	}
-	values = pages.Dirty[int64](int(starts[g.count]))
-	return values, starts, g.scan(f, func(w *work.Worker, part int, groups []int32, v column.Vector) {
-		next := cursors[part]
-		nulls := v.Nulls
-		values := values
-		for i, x := range keys.Ordinals(w.Scratch, &v)[:len(groups)] {
-			if group := groups[i]; nulls == nil || !nulls[i] {
-				values[next[group]] = x
-				next[group]++
-			}
-		}
+	values = pages.Dirty[int64](len(g.of))
+	err = g.scan(f, func(w *work.Worker, part, lo int, v column.Vector) error {
+		deal(values, cursors[part], g.buckets(w.Scratch, lo, &v), keys.Ordinals(w.Scratch, &v))
+		return nil
 	})
+	return values[:starts[buckets]], starts, err
 }
 
-// eachGroup calls visit with the ordinals of each group that has any, in
-// parallel. They are in no order, and visit may move them about.
-func (g *grouping) eachGroup(f column.Field, visit func(group int, values []int64)) error {
+// deal writes each ordinal at its bucket's cursor in values.
+//
+//go:noinline
+func deal(values []int64, cursors, buckets []int32, ordinals []int64) {
+	ordinals = ordinals[:len(buckets)]
+	for i, bucket := range buckets {
+		at := cursors[bucket]
+		cursors[bucket] = at + 1
+		values[at] = ordinals[i]
+	}
+}
+
+// eachBucket calls visit with the ordinals of each bucket that has any, in
+// parallel. They are in no order, and visit may overwrite them.
+func (g *grouping) eachBucket(f column.Field, visit func(w *work.Worker, bucket int, values []int64)) error {
 	values, starts, err := g.scatter(f)
 	if err != nil {
 		return err
 	}
-	// A task takes the groups that start in its chunk, so tasks are even in rows.
-	return g.Tasks(g.ChunkCount(len(values)), func(_ *work.Worker, task int) error {
+	// A task takes the buckets that start in its chunk, so tasks are even in rows.
+	return g.Tasks(g.ChunkCount(len(values)), func(w *work.Worker, task int) error {
 		lo, hi := g.Bounds(task, len(values))
-		for group := sort.Search(g.count, func(i int) bool { return int(starts[i]) >= lo }); int(starts[group]) < hi; group++ {
-			if own := values[starts[group]:starts[group+1]]; len(own) > 0 {
-				visit(group, own)
+		first := sort.Search(len(starts), func(i int) bool { return int(starts[i]) >= lo })
+		for bucket := first; int(starts[bucket]) < hi; bucket++ {
+			if own := values[starts[bucket]:starts[bucket+1]]; len(own) > 0 {
+				visit(w, bucket, own)
 			}
 		}
 		return nil

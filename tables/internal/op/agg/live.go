@@ -157,7 +157,7 @@ func (op *live) takeParts(s *graph.Step, rows graph.Batch) error {
 		op.touch(to, 0)
 		for i, st := range op.states {
 			st.grow(op.grouper.Limit())
-			st.(merger).merge(part.states[i].(merger), to)
+			part.mergeInto(st.(merger), i, to)
 		}
 	}
 	return nil

@@ -14,17 +14,60 @@ func bindProduct(c Call) (aggregate, error) {
 		return aggregate{}, wrongType(c, "a number", typ)
 	}
 	if typ == column.Int {
-		return aggregate{
-			typ:     typ,
-			growing: func() merger { return new(intProducts) },
-			general: func() remover { return new(intProducts) },
-		}, nil
+		return productOf[intProduct, int64](typ), nil
 	}
+	return productOf[floatProduct, float64](typ), nil
+}
+
+func productOf[T, V any, P product[T, V]](typ column.Type) aggregate {
 	return aggregate{
 		typ:     typ,
-		growing: func() merger { return new(floatProducts) },
-		general: func() remover { return new(floatProducts) },
-	}, nil
+		growing: func() merger { return &products[T, V, P]{typ: typ} },
+		general: func() remover { return &products[T, V, P]{typ: typ} },
+	}
+}
+
+// A product is one group's product of values of type V.
+type product[T, V any] interface {
+	*T
+	// values gives the groups and values of the rows that are not null. It may be called on nil.
+	values(c *chunk) ([]int32, []V)
+	change(x V, by int64)
+	multiply(other *T)
+	// write sets cell i of v.
+	write(v *column.Vector, i int) error
+}
+
+type products[T, V any, P product[T, V]] struct {
+	perGroup[T]
+	typ column.Type
+}
+
+func (a *products[T, V, P]) add(c *chunk)    { a.change(c, 1) }
+func (a *products[T, V, P]) remove(c *chunk) { a.change(c, -1) }
+
+func (a *products[T, V, P]) change(c *chunk, by int64) {
+	groups, values := P(nil).values(c)
+	for i, g := range groups {
+		P(&a.cells[g]).change(values[i], by)
+	}
+}
+
+func (a *products[T, V, P]) merge(later merger, to []int32) {
+	from := later.(*products[T, V, P]).cells
+	for i, group := range to {
+		P(&a.cells[group]).multiply(&from[i])
+	}
+}
+
+func (a *products[T, V, P]) results(s *column.Scratch, groups column.Rows) (column.Vector, error) {
+	v := nullable(s, a.typ, groups.N)
+	for i := range groups.N {
+		if err := P(&a.cells[groups.At(i)]).write(&v, i); err != nil {
+			return v, err
+		}
+	}
+	return v, nil
 }
 
 // factors counts a product's values. Zeros are only counted, since nothing could divide them out again.
@@ -106,40 +149,25 @@ func (p *intProduct) value() (product int64, fits bool) {
 	return int64(size), size < 1<<63
 }
 
-type intProducts struct{ perGroup[intProduct] }
-
-func (a *intProducts) add(c *chunk)    { a.change(c, 1) }
-func (a *intProducts) remove(c *chunk) { a.change(c, -1) }
-
-func (a *intProducts) change(c *chunk, by int64) {
-	groups, values := present(c, c.args[0].Ints, c.scratch.Ints)
-	for i, g := range groups {
-		a.cells[g].change(values[i], by)
-	}
+func (p *intProduct) multiply(other *intProduct) {
+	p.include(other.factors)
+	p.multiplyOdd(other.oddLessOne + 1)
+	p.twos += other.twos
+	p.log += other.log
 }
 
-func (a *intProducts) merge(later merger, to []int32) {
-	for i, from := range later.(*intProducts).cells[:len(to)] {
-		p := &a.cells[to[i]]
-		p.include(from.factors)
-		p.multiplyOdd(from.oddLessOne + 1)
-		p.twos += from.twos
-		p.log += from.log
-	}
+func (*intProduct) values(c *chunk) ([]int32, []int64) {
+	return present(c, c.args[0].Ints, c.scratch.Ints)
 }
 
-func (a *intProducts) results(s *column.Scratch, groups column.Rows) (column.Vector, error) {
-	v := nullable(s, column.Int, groups.N)
-	for i := range groups.N {
-		p := &a.cells[groups.At(i)]
-		product, fits := p.value()
-		if !fits {
-			return v, errors.New("overflows: the result does not fit in an int; try product(float(...))")
-		}
-		v.Ints[i] = product
-		v.Nulls[i] = p.n == 0
+func (p *intProduct) write(v *column.Vector, i int) error {
+	product, fits := p.value()
+	if !fits {
+		return errors.New("overflows: the result does not fit in an int; try product(float(...))")
 	}
-	return v, nil
+	v.Ints[i] = product
+	v.Nulls[i] = p.n == 0
+	return nil
 }
 
 // A wide is the positive number (high + low)·2^exp, with high from ½ to 1. It has
@@ -225,33 +253,19 @@ func (p *floatProduct) value() float64 {
 	return size
 }
 
-type floatProducts struct{ perGroup[floatProduct] }
-
-func (a *floatProducts) add(c *chunk)    { a.change(c, 1) }
-func (a *floatProducts) remove(c *chunk) { a.change(c, -1) }
-
-func (a *floatProducts) change(c *chunk, by int64) {
-	groups, values := present(c, c.args[0].Floats, c.scratch.Floats)
-	for i, g := range groups {
-		a.cells[g].change(values[i], by)
-	}
+func (p *floatProduct) multiply(other *floatProduct) {
+	p.include(other.factors)
+	p.nans += other.nans
+	p.infinities += other.infinities
+	p.size = p.size.times(other.size)
 }
 
-func (a *floatProducts) merge(later merger, to []int32) {
-	for i, from := range later.(*floatProducts).cells[:len(to)] {
-		p := &a.cells[to[i]]
-		p.include(from.factors)
-		p.nans += from.nans
-		p.infinities += from.infinities
-		p.size = p.size.times(from.size)
-	}
+func (*floatProduct) values(c *chunk) ([]int32, []float64) {
+	return present(c, c.args[0].Floats, c.scratch.Floats)
 }
 
-func (a *floatProducts) results(s *column.Scratch, groups column.Rows) (column.Vector, error) {
-	v := nullable(s, column.Float, groups.N)
-	for i := range groups.N {
-		p := &a.cells[groups.At(i)]
-		v.Floats[i], v.Nulls[i] = p.value(), p.n == 0
-	}
-	return v, nil
+func (p *floatProduct) write(v *column.Vector, i int) error {
+	v.Floats[i] = p.value()
+	v.Nulls[i] = p.n == 0
+	return nil
 }

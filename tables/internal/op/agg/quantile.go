@@ -8,6 +8,7 @@ import (
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/compute/keys"
 	"github.com/weir/weir/tables/internal/compute/percentile"
+	"github.com/weir/weir/tables/internal/work"
 )
 
 // A quantile says which of a group's sorted values are wanted.
@@ -71,7 +72,7 @@ func (q *quantile) configure(c Call) error {
 // ofAll selects within each group of a static table.
 func (q quantile) ofAll(g *grouping, arg column.Field) (column.Vector, error) {
 	v := (*column.Scratch)(nil).AllNull(q.ResultType(), g.count)
-	return v, g.eachGroup(arg, func(group int, values []int64) { q.selectFrom(values, &v, group) })
+	return v, g.eachBucket(arg, func(_ *work.Worker, group int, values []int64) { q.selectFrom(values, &v, group) })
 }
 
 // selectFrom writes cell i as the quantile of some ordinals, which it reorders.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/graph"
+	"github.com/weir/weir/tables/internal/memory/pages"
 )
 
 // An aggregate is a call that has been checked.
@@ -73,10 +74,13 @@ type perGroup[T any] struct{ cells []T }
 
 func (p *perGroup[T]) grow(limit int) {
 	if limit > cap(p.cells) {
-		p.cells = append(make([]T, 0, max(limit, 2*len(p.cells))), p.cells...)
+		grown := pages.Make[T](max(limit, 2*len(p.cells)))
+		p.cells = grown[:copy(grown, p.cells)]
 	}
 	p.cells = p.cells[:max(limit, len(p.cells))]
 }
+
+func (p *perGroup[T]) size() int { return len(p.cells) }
 
 func (p *perGroup[T]) forget(group int32) { clear(p.cells[group : group+1]) }
 

@@ -115,8 +115,7 @@ func (op *static) publish(s *graph.Step, parts []*tally, groupOf []int32) error 
 		totals[i] = op.aggregates[i].growing()
 		totals[i].grow(n)
 		for p, part := range parts {
-			totals[i].merge(part.states[i].(merger), sorted.Positions[p])
-			part.states[i] = nil
+			part.mergeInto(totals[i], i, sorted.Positions[p])
 		}
 		op.results[i].Grow(n)
 		return nil
@@ -132,15 +131,7 @@ func (op *static) computeWholes(g *grouping, positions [][]int32) error {
 	if len(op.wholes) == 0 {
 		return nil
 	}
-	err := g.PartChunks(len(g.of), func(w *work.Worker, part, lo, hi int) error {
-		w.Rows -= hi - lo // the trace counts each input row once
-		groups := g.of[lo:hi]
-		to := positions[part]
-		for i, group := range groups {
-			groups[i] = to[group]
-		}
-		return nil
-	})
+	err := renumberParts(g.Run, g.of, positions)
 	for _, whole := range op.wholes {
 		if err == nil {
 			var cells column.Vector

@@ -55,9 +55,6 @@ func (st *Stream) Add(part int, batch *graph.Table, by []column.Field, calls []C
 func (st *Stream) Result() graph.Spec {
 	op := planStatic(&st.spec, st.query)
 	st.spec.Op = graph.StepFunc(func(s *graph.Step) error {
-		if err := settle(s.Run, st.parts); err != nil {
-			return err
-		}
 		return op.publish(s, st.parts, nil)
 	})
 	return st.spec

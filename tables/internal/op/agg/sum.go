@@ -71,10 +71,8 @@ func (t *intSum) quotient() int64 {
 // intSums is the sum or mean of ints or durations.
 type intSums struct {
 	perGroup[intSum]
-	quick  perGroup[int64]
-	counts valueCounts
-	typ    column.Type // of the result
-	mean   bool
+	typ  column.Type // of the result
+	mean bool
 }
 
 func (a *intSums) add(c *chunk) {
@@ -126,4 +124,22 @@ func (a *intSums) results(s *column.Scratch, groups column.Rows) (column.Vector,
 		}
 	}
 	return v, nil
+}
+
+func (a *intSums) width() int { return sumWidth(1, a.mean) }
+
+func (a *intSums) split(p *piece) { splitWhole(p, p.args[0].Ints, a.mean, intAddends, a.spill) }
+
+func (a *intSums) spill(group int32, x int64) {
+	a.grow(int(group) + 1)
+	a.cells[group].add(x)
+}
+
+func (a *intSums) flush(sums subtotals, into merger, to []int32) {
+	cells := into.(*intSums).cells
+	for i, group := range to {
+		t := &cells[group]
+		t.add(numberIn(*sums.at(i, 0)))
+		t.n += sums.valueCount(i, a.mean, 1)
+	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/compute/keys"
-	"github.com/weir/weir/tables/internal/compute/tuning"
 	"github.com/weir/weir/tables/internal/graph"
 	"github.com/weir/weir/tables/internal/memory/budget"
 	"github.com/weir/weir/tables/internal/work"
@@ -23,7 +22,7 @@ type tally struct {
 	*query
 	grouper *keys.Grouper
 	states  []state
-	rows    perGroup[int32] // of each group, while bulkAdders are at work
+	bulk    *bulkSums // nil until take is called
 
 	chunk   chunk
 	vectors []column.Vector // the keys or arguments in hand
@@ -62,41 +61,46 @@ func (q *query) tallyParts(s *graph.Step, rows graph.Batch, repeats bool, groupO
 		}
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return parts, settle(s.Run, parts)
+	return parts, err
 }
 
 // take adds a chunk of rows, none of which will leave, and gives their groups.
+// From then on, only mergeInto gives the whole of a state.
 func (t *tally) take(s *column.Scratch, in *graph.Table, rows graph.Batch) ([]int32, error) {
-	counted := false
+	if t.bulk == nil {
+		t.bulk = newBulkSums(t.states)
+	}
+	defer t.bulk.release()
+	aggregate := 0
 	groups, err := t.apply(s, in, rows, func(st state, c *chunk) {
-		if h, ok := st.(bulkAdder); ok && tuning.Fast {
-			counted = h.addBulk(c, t.grouper.Limit()) || counted
+		if m := t.bulk.members[aggregate]; m != nil {
+			m.args = append(m.args[:0], c.args...)
 		} else {
 			st.grow(t.grouper.Room())
 			st.add(c)
 		}
+		aggregate++
 	})
-	if counted && err == nil {
-		t.rows.grow(t.grouper.Limit())
-		countRows(t.rows.cells, groups)
+	if err == nil && t.bulk.width > 0 {
+		t.bulk.grow(t.grouper.Limit(), t.grouper.Room())
+		t.bulk.add(s, groups)
 	}
 	return groups, err
 }
 
-// settle must follow the last take of each tally.
-func settle(run *work.Run, parts []*tally) error {
-	return run.Tasks(len(parts), func(_ *work.Worker, p int) error {
-		for _, st := range parts[p].states {
-			if h, ok := st.(bulkAdder); ok {
-				st.grow(parts[p].grouper.Limit())
-				h.settle(parts[p].rows.cells)
-			}
-		}
-		return nil
-	})
+// mergeInto merges the state of one aggregate into total, as merger.merge does, and lets go of it.
+// Goroutines may call it at once for different aggregates.
+func (t *tally) mergeInto(total merger, aggregate int, to []int32) {
+	st := t.states[aggregate].(merger)
+	t.states[aggregate] = nil
+	if t.bulk == nil || t.bulk.members[aggregate] == nil {
+		total.merge(st, to)
+		return
+	}
+	m := t.bulk.members[aggregate]
+	total.merge(st, to[:m.size()])
+	m.flush(t.bulk.from(m.col), total, to)
+	t.bulk.members[aggregate] = nil
 }
 
 // apply shows a chunk of in's rows to each state, and gives their groups. It is for

@@ -38,7 +38,7 @@ func (s *weighted) AddTo(sums *exactMoments, t *terms) {
 // weightedMeans is wavg of rows that never leave.
 type weightedMeans struct {
 	roundedStates[weighted, *weighted]
-	products, weights gridSums
+	products, weights gridSplitter
 }
 
 func (a *weightedMeans) merge(later merger, to []int32) {
@@ -49,30 +49,45 @@ func (a *weightedMeans) copyOf(from state, groups []int32) {
 	a.roundedStates.copyOf(&from.(*weightedMeans).roundedStates, groups)
 }
 
-func (a *weightedMeans) addBulk(c *chunk, limit int) bool {
-	groups, xs, weights := a.ordinaryRows(c)
-	products := c.scratch.Floats(len(groups))
-	for i := range products {
+func (a *weightedMeans) width() int { return 4 }
+
+func (a *weightedMeans) split(p *piece) {
+	x := p.args[0].Slice(p.lo, p.hi)
+	w := p.args[1].Slice(p.lo, p.hi)
+	xs := x.AsFloats(p.scratch)
+	weights := w.AsFloats(p.scratch)
+	limitX := ordinaryLimit(x.Type)
+	limitW := ordinaryLimit(w.Type)
+	products := p.scratch.Floats(len(p.groups))
+	skipped := p.scratch.Bools(len(p.groups))
+	for i, g := range p.groups {
 		products[i] = xs[i] * weights[i]
+		skipped[i] = x.IsNull(i) || w.IsNull(i)
+		isOrdinary := ordinary(xs[i], limitX) && ordinary(weights[i], limitW)
+		if !isOrdinary && !skipped[i] {
+			skipped[i] = true
+			a.grow(int(g) + 1)
+			a.rareOf(g).change(a.stat, &a.terms, &x, &w, i, 1)
+		}
 	}
-	a.products.add(groups, products, limit, a.spillProduct)
-	a.weights.add(groups, weights[:len(groups)], limit, a.spillWeight)
-	return false
+	a.products.split(p, 0, products, skipped, a.productsOf)
+	a.weights.split(p, 2, weights, skipped, a.weightsOf)
 }
 
-func (a *weightedMeans) spillProduct(group int32, x float64) {
+func (a *weightedMeans) productsOf(group int32) *exactSum {
 	a.grow(int(group) + 1)
-	a.cells[group].products.add(x)
+	return &a.cells[group].products
 }
 
-func (a *weightedMeans) spillWeight(group int32, x float64) {
+func (a *weightedMeans) weightsOf(group int32) *exactSum {
 	a.grow(int(group) + 1)
-	a.cells[group].weights.add(x)
+	return &a.cells[group].weights
 }
 
-func (a *weightedMeans) settle([]int32) {
-	a.products.drain(a.spillProduct)
-	a.weights.drain(a.spillWeight)
-	a.products = gridSums{}
-	a.weights = gridSums{}
+func (a *weightedMeans) flush(sums subtotals, into merger, to []int32) {
+	cells := into.(*weightedMeans).cells
+	for i, group := range to {
+		a.products.addTo(&cells[group].products, *sums.at(i, 0), *sums.at(i, 1))
+		a.weights.addTo(&cells[group].weights, *sums.at(i, 2), *sums.at(i, 3))
+	}
 }

@@ -1,0 +1,36 @@
+package agg
+
+import (
+	"golang.org/x/sys/cpu"
+
+	"github.com/weir/weir/tables/internal/cell/decimal"
+)
+
+var vectors = cpu.X86.HasAVX2
+
+// Each of these takes a number of rows that is a positive multiple of four.
+
+//go:noescape
+func intAddendVectors(dst, values *int64, nulls *bool, n int) (fit bool)
+
+//go:noescape
+func decimalAddendVectors(dst *int64, values *decimal.Value, nulls *bool, n int) (fit bool)
+
+// floatAddendVectors stops before the first four values of which one does not fit.
+//
+//go:noescape
+func floatAddendVectors(on *grid, highs, lows *int64, values *float64, nulls *bool, n int) (done int)
+
+//go:noescape
+func totalVectors(addends []int64) (sum int64)
+
+// The scatters add so many columns of addends. Every group must have subtotals.
+
+//go:noescape
+func scatterOne(job *scatterJob) (full bool)
+
+//go:noescape
+func scatterTwo(job *scatterJob) (full bool)
+
+//go:noescape
+func scatterFour(job *scatterJob) (full bool)
