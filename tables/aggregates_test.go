@@ -188,3 +188,14 @@ func TestListedTimesAreInTheEnginesZone(t *testing.T) {
 		t.Errorf("the zone is %v", got)
 	}
 }
+
+func TestCountOfAConditionGetsANotice(t *testing.T) {
+	e, notices := manual(t)
+	in := e.EmptyTable(4).Update("x = i", "big = x > 2")
+	wantAfterTick(t, e, in.Agg("a = count(big)", "b = count(x + 1)", "c = countIf(x > 2)"), "a,b,c / 4,4,1")
+	wantNotices(t, notices())
+	for range 2 {
+		wantAfterTick(t, e, in.Agg("n = count(x > 2)"), "n / 4")
+	}
+	wantNotices(t, notices(), "countIf")
+}

@@ -141,10 +141,20 @@ func (s *stage) aggregates(args Args, keyFields []column.Field) (results []resul
 			if err := agg.Check(call); err != nil {
 				return nil, nil, c.Errorf("%v", err)
 			}
+			s.op.warnOfCountedCondition(c, call)
 			calls = append(calls, call)
 		}
 	}
 	return results, calls, nil
+}
+
+// warnOfCountedCondition tells once of count(x > 2), which looks as if it counted only the rows where that is true.
+func (o *Op) warnOfCountedCondition(c formula.Call, call agg.Call) {
+	countsBools := call.Func == "count" && len(call.Args) == 1 && call.Args[0].Type == column.Bool
+	if !countsBools || c.Args[0].IsName() {
+		return
+	}
+	o.noticeOnce(fmt.Sprintf("%s: count in %q counts false as well as true; countIf counts only the rows where a condition is true", o.log.Name, c.Args[0]))
 }
 
 // arguments gives a column for each argument of a call, and the value of each that is constant.

@@ -54,8 +54,8 @@ type Engine struct {
 
 	deferredAny atomic.Bool // see TakeDeferred
 	toldOfOrder sync.Map    // the subjects of notices that text holds only numbers
-	// toldOfNumbers has the notices given of numbers that spell a column.
-	toldOfNumbers sync.Map
+	// toldOnce has the notices that are not to be given again.
+	toldOnce sync.Map
 
 	// contexts holds, by goroutine, the context of the user code that it is
 	// running. A call from that code has no other way to say where it is.

@@ -95,8 +95,13 @@ func (o *Op) warnOfNumberedColumn(expr *formula.Expr, fields []column.Field) {
 	if !found {
 		return
 	}
-	notice := fmt.Sprintf("%s: %s in %q is a number; write the column of that name as col('%[2]s')", o.log.Name, name, expr)
-	if _, again := o.engine.toldOfNumbers.LoadOrStore(notice, true); !again {
+	o.noticeOnce(fmt.Sprintf("%s: %s in %q is a number; write the column of that name as col('%[2]s')", o.log.Name, name, expr))
+}
+
+// noticeOnce gives a notice unless the engine has given it before.
+func (o *Op) noticeOnce(notice string) {
+	_, again := o.engine.toldOnce.LoadOrStore(notice, true)
+	if !again {
 		o.engine.Notice(notice)
 	}
 }

@@ -37,6 +37,12 @@ func (e *Expr) String() string { return e.text }
 // Spellings gives every name in the formula that could be a column's.
 func (e *Expr) Spellings() []string { return slices.Collect(maps.Keys(e.spellings)) }
 
+// IsName reports whether the formula only names a column or a variable.
+func (e *Expr) IsName() bool {
+	_, isPath := e.root.Path()
+	return isPath || e.root.Kind == syntax.Column || e.root.Kind == syntax.Var
+}
+
 // Searches reports whether the formula calls search, and so reads columns that it does not spell.
 func (e *Expr) Searches() bool {
 	_, calls := e.Extract(func(fn string, _ int) bool { return fn == "search" }, func() string { return "" })
