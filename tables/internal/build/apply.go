@@ -72,11 +72,11 @@ func (o *Op) apply(op plan.Operation, names Names, inputs []*Table) (*graph.Tabl
 	}
 	tables := make([]*graph.Table, len(inputs))
 	for i, in := range inputs {
-		n, err := in.evaluate(useBy(op))
+		rows, err := in.rowsFor(op)
 		if err != nil {
 			return nil, err
 		}
-		tables[i] = n.Table()
+		tables[i] = rows
 		o.overLargeFile = o.overLargeFile || in.state.Load().plan.OverLargeFile
 	}
 	if lasting, ok := op.(plan.Lasting); ok && isLive(tables[0]) {
@@ -94,6 +94,21 @@ func (o *Op) apply(op plan.Operation, names Names, inputs []*Table) (*graph.Tabl
 		}
 	}
 	return made, nil
+}
+
+// rowsFor evaluates as much of t as op needs.
+func (t *Table) rowsFor(op plan.Operation) (*graph.Table, error) {
+	if end, ok := op.(plan.End); ok {
+		rows, err := t.sortedEnd(end)
+		if rows != nil || err != nil {
+			return rows, err
+		}
+	}
+	n, err := t.evaluate(useBy(op))
+	if err != nil {
+		return nil, err
+	}
+	return n.Table(), nil
 }
 
 func useBy(op plan.Operation) use {

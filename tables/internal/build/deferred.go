@@ -15,12 +15,16 @@ import (
 // tryToDefer checks an operation and gives its table, or nil if it must be evaluated now.
 // A Sort is deferred in case a Head follows.
 func (o *Op) tryToDefer(op plan.Operation, names Names, inputs []*Table) (*Table, error) {
-	_, sorts := op.(plan.Sort)
+	sort, sorts := op.(plan.Sort)
 	if op.Flow() != plan.RowByRow && !sorts {
 		return nil, nil
 	}
 	input := inputs[0]
-	if p := input.state.Load().pipeline; p == nil || p.endsInSort() {
+	before := input.state.Load()
+	if sorts && before.pipeline == nil {
+		return o.tryToDeferSort(sort, before)
+	}
+	if before.pipeline == nil || before.pipeline.endsInSort() {
 		return nil, nil
 	}
 	call := &deferredCall{input: input, op: op}
@@ -94,6 +98,9 @@ func (o *Op) check(call *deferredCall) (*state, error) {
 
 // evaluateDeferred gives the state that follows s, whose columns are final.
 func (o *Op) evaluateDeferred(s *state, u use) (*state, error) {
+	if s.sort != nil {
+		return o.evaluateSort(s)
+	}
 	p := s.pipeline
 	storesNothing := p.last.op.Flow() == plan.RowByRow && len(p.last.programs) == 0 && p.last.right == nil
 	switch p.last.op.(type) {

@@ -1,19 +1,15 @@
 package build
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/weir/weir/tables/internal/cell/column"
-	"github.com/weir/weir/tables/internal/compute/keys"
 	"github.com/weir/weir/tables/internal/formula"
 	"github.com/weir/weir/tables/internal/graph"
-	"github.com/weir/weir/tables/internal/graph/late"
 	"github.com/weir/weir/tables/internal/op/filter"
 	"github.com/weir/weir/tables/internal/op/slice"
 	"github.com/weir/weir/tables/internal/op/sort"
 	"github.com/weir/weir/tables/internal/op/timed"
-	"github.com/weir/weir/tables/internal/plan"
 )
 
 // Where keeps the rows for which every condition is true.
@@ -68,32 +64,4 @@ func checkCount(n int) error {
 		return fmt.Errorf("the number of rows cannot be negative, and is %d", n)
 	}
 	return nil
-}
-
-// Sort orders rows by the named columns, descending where a name has "-" before it.
-func (o *Op) Sort(in *graph.Table, names []string) (*graph.Table, error) {
-	if len(names) == 0 {
-		return nil, errors.New(`name a column to sort by, as in Sort("Sym", "-Px")`)
-	}
-	stage := o.stage(in)
-	by := make([]sort.Key, len(names))
-	for i, name := range names {
-		field, descending, err := plan.SortKey(in.Fields, name)
-		if err != nil {
-			return nil, err
-		}
-		by[i] = sort.Key{Field: stage.column(field), Descending: descending}
-		if err := keys.Check(by[i].Field); err != nil {
-			return nil, err
-		}
-		if !by[i].Untyped {
-			o.orders(by[i].Field, "")
-		}
-		by[i].Field = late.OrderKey(by[i].Field)
-	}
-	in, err := stage.table()
-	if err != nil {
-		return nil, err
-	}
-	return o.addReordering(sort.New(in, by))
 }

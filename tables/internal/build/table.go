@@ -38,6 +38,8 @@ type state struct {
 	pipeline *pipeline
 	// deferred is the call, for as long as it may have to be checked again or evaluated.
 	deferred *deferredCall
+	// sort is set for a Sort in memory that has not been evaluated.
+	sort *deferredSort
 	// untyped is set for a file whose columns are still a guess.
 	untyped *file.Untyped
 	// loader is set for a large file that can still be loaded whole.
@@ -116,6 +118,8 @@ func (t *Table) Blank() (*graph.Table, error) {
 		return nil, s.err
 	case s.node != nil:
 		return s.node.Table(), s.node.Status().Err
+	case s.sort != nil:
+		return s.sort.blank, nil
 	}
 	return s.pipeline.blank, nil
 }
@@ -126,7 +130,9 @@ func (t *Table) Node() (*graph.Node, error) { return t.evaluate(once) }
 // Keep evaluates a table that a variable holds. It tries once, so that an interrupt
 // ends the matter. A file's own table has nothing to evaluate.
 func (t *Table) Keep() error {
-	if t.state.Load().deferred == nil || t.kept.Swap(true) {
+	s := t.state.Load()
+	isDeferred := s.deferred != nil || s.sort != nil
+	if !isDeferred || t.kept.Swap(true) {
 		return nil
 	}
 	_, err := t.evaluate(again)

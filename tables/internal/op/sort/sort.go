@@ -15,6 +15,9 @@ import (
 // A Key is a stored column of the input to sort by.
 type Key = order.Key
 
+// rowBytes is what a row takes while it is sorted.
+const rowBytes = 16
+
 // New sorts stably by the keys, with nulls last.
 func New(in *graph.Table, by []Key) graph.Spec {
 	op := &sorter{by: by}
@@ -70,7 +73,6 @@ type sorter struct {
 }
 
 func (op *sorter) Step(s *graph.Step) error {
-	const rowBytes = 16 // while it sorts
 	if err := s.CheckRoom(s.In(0).Len(), rowBytes); err != nil {
 		return err
 	}
