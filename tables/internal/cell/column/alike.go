@@ -1,6 +1,10 @@
 package column
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/weir/weir/tables/internal/compute/kernel"
+)
 
 // Alike reports, for each i, whether no reader could tell row aRows.At(i) of a
 // from row bRows.At(i) of b, whose fields have the same types. It runs no lazy
@@ -8,7 +12,7 @@ import "slices"
 func Alike(s *Scratch, a []Field, aRows Rows, b []Field, bRows Rows) ([]bool, error) {
 	alike := s.Bools(aRows.N)
 	lazy := func(f Field) bool { return f.Lazy }
-	fill(alike, Range(0, len(alike)), !slices.ContainsFunc(a, lazy) && !slices.ContainsFunc(b, lazy))
+	kernel.Fill(alike, !slices.ContainsFunc(a, lazy) && !slices.ContainsFunc(b, lazy))
 	for k := 0; k < len(a) && slices.Contains(alike, true); k++ {
 		x, err := a[k].Data.Read(s, aRows)
 		if err != nil {

@@ -109,10 +109,15 @@ func scatter[T any](dst []T, slots Rows, src []T) {
 	}
 }
 
-// fill writes value to the given slots of dst.
-func fill[T any](dst []T, slots Rows, value T) {
-	for i := range slots.N {
-		dst[slots.At(i)] = value
+// erase writes zeros to the given slots of dst.
+func erase[T any](dst []T, slots Rows) {
+	if slots.List == nil {
+		clear(dst[slots.Start : slots.Start+slots.N])
+		return
+	}
+	var zero T
+	for _, slot := range slots.List {
+		dst[slot] = zero
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"sync"
+
+	"github.com/weir/weir/tables/internal/compute/kernel"
 )
 
 // A series is the segments of one store or index. The methods that do not lock mu need it held.
@@ -77,7 +79,7 @@ func (c *series[T]) read(s *Scratch, rows Rows, room func(*Scratch, int) []T) (v
 		}
 		if seg.values == nil {
 			clear(values[from:to])
-			fill(nulls, Range(from, to), true)
+			kernel.Fill(nulls[from:to], true)
 		} else {
 			err = seg.values.read(values[from:to], some, base)
 		}
@@ -177,7 +179,7 @@ func (c *series[T]) lockAndWrite(slots Rows, nulls []bool, put func(stretch[T]) 
 
 func (c *series[T]) writeNulls(at stretch[T], nulls []bool) {
 	seg := at.segment
-	if seg.nulls == nil && !slices.Contains(nulls, true) {
+	if seg.nulls == nil && !kernel.Any(nulls) {
 		return
 	}
 	if seg.nulls == nil {

@@ -1,11 +1,11 @@
 package column
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/weir/weir/tables/internal/cell/decimal"
+	"github.com/weir/weir/tables/internal/compute/kernel"
 	"github.com/weir/weir/tables/internal/compute/tuning"
 	"github.com/weir/weir/tables/internal/memory/pages"
 )
@@ -246,7 +246,7 @@ func (c *Store) Fill(s *Scratch, slots Rows, source Column) error {
 }
 
 func (c *Store) writeNulls(slots Rows, src []bool) {
-	anyNull := slices.Contains(src, true)
+	anyNull := kernel.Any(src)
 	c.mu.Lock()
 	if anyNull && c.cells.Nulls == nil {
 		c.cells.Nulls = pages.Make[bool](c.cells.N)
@@ -312,9 +312,9 @@ func (c *Store) Recycle(slots Rows, limit int) {
 	switch c.cells.Type.Storage() {
 	case InInts, InFloats, InDecimals, InBools: // they refer to nothing
 	case InStrings:
-		fill(c.cells.Strs, slots, "")
+		erase(c.cells.Strs, slots)
 	case InAnys:
-		fill(c.cells.Anys, slots, nil)
+		erase(c.cells.Anys, slots)
 	}
 	if limit < c.cells.N {
 		c.resize(limit)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/decimal"
+	"github.com/weir/weir/tables/internal/compute/kernel"
 )
 
 // A Vector is N cells in flat slices; only those of its Type's Storage are set. A
@@ -120,9 +121,9 @@ func (v *Vector) Take(s *Scratch, rows Rows) Vector {
 	out := Vector{Type: v.Type, N: rows.N, Dict: v.Dict}
 	switch v.Type.Storage() {
 	case InInts:
-		out.Ints = gather(s.Ints(rows.N), v.Ints, rows.List)
+		out.Ints = kernel.Gather(s.Ints(rows.N), v.Ints, rows.List)
 	case InFloats:
-		out.Floats = gather(s.Floats(rows.N), v.Floats, rows.List)
+		out.Floats = kernel.Gather(s.Floats(rows.N), v.Floats, rows.List)
 	case InDecimals:
 		out.Decimals = gather(s.Decimals(rows.N), v.Decimals, rows.List)
 	case InBools:
@@ -166,7 +167,7 @@ func putNulls(dst []bool, positions Rows, src []bool) {
 	if src != nil {
 		scatter(dst, positions, src)
 	} else if dst != nil {
-		fill(dst, positions, false)
+		erase(dst, positions)
 	}
 }
 

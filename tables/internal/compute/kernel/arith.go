@@ -15,8 +15,13 @@ func At[T any](operand []T, i int) T { return operand[min(i, len(operand)-1)] }
 
 // Fill sets every element of dst.
 func Fill[T any](dst []T, value T) {
-	for i := range dst {
+	const few = 16 // beyond which copies are quicker
+	filled := min(len(dst), few)
+	for i := range filled {
 		dst[i] = value
+	}
+	for filled < len(dst) {
+		filled += copy(dst[filled:], dst[:filled])
 	}
 }
 

@@ -1,8 +1,8 @@
 package kernel
 
 import (
+	"bytes"
 	"encoding/binary"
-	"math/bits"
 	"unsafe"
 )
 
@@ -48,6 +48,9 @@ func conjoin(dst, a, b []bool, flipA, flipB, flipDst uint64) {
 	}
 }
 
+// Any reports whether any of cond holds.
+func Any(cond []bool) bool { return bytes.IndexByte(bytesOf(cond), 1) >= 0 }
+
 // CompareBools is Compare for Eq and Ne.
 func CompareBools(r Relation, dst, a, b []bool) { Compare(r, dst, bytesOf(a), bytesOf(b)) }
 
@@ -58,42 +61,4 @@ func Choose[T any](dst []T, cond []bool, a, b []T) {
 		pair := [2]T{At(b, i), At(a, i)}
 		dst[i] = pair[At(which, i)&1]
 	}
-}
-
-// Positions gives the positions at which cond holds. dst is as long as cond.
-func Positions(dst []int32, cond []bool) []int32 {
-	n := 0
-	for i, holds := range bytesOf(cond) {
-		dst[n] = int32(i)
-		n += int(holds)
-	}
-	return dst[:n]
-}
-
-// Few is Positions for a condition that seldom holds, such as being null.
-func Few(dst []int32, cond []bool) []int32 {
-	n := 0
-	for at := 0; at < len(cond); at += 64 {
-		for word := Bits(cond[at:min(at+64, len(cond))]); word != 0; word &= word - 1 {
-			dst[n] = int32(at + bits.TrailingZeros64(word))
-			n++
-		}
-	}
-	return dst[:n]
-}
-
-// Bits gives a bit for each of up to 64 bools, from the lowest.
-func Bits(values []bool) (word uint64) {
-	// The product carries the low bit of each of eight bytes into the top byte.
-	const collect = 0x0102040810204080
-	bytes := bytesOf(values)
-	if len(bytes) == 64 {
-		all := (*[64]byte)(bytes)
-		eight := func(i int) uint64 { return binary.LittleEndian.Uint64(all[i:]) * collect >> 56 << i }
-		return eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
-	}
-	for i, b := range bytes {
-		word |= uint64(b) << (i & 63)
-	}
-	return word
 }

@@ -1,13 +1,15 @@
 package kernel
 
 import (
+	"unsafe"
+
 	"golang.org/x/sys/cpu"
 
 	"github.com/weir/weir/tables/internal/cell/decimal"
 	"github.com/weir/weir/tables/internal/compute/tuning"
 )
 
-var vectors = tuning.Fast && cpu.X86.HasAVX2 && cpu.X86.HasFMA
+var vectors = tuning.Fast && cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
 
 //go:noescape
 func sqrtBlocks(dst, x []float64) (done int)
@@ -50,6 +52,18 @@ func subDecimalRun(dst *decimal.Value, n int, a *decimal.Value, stepA int, b *de
 
 //go:noescape
 func mulDecimalRun(dst *decimal.Value, n int, a *decimal.Value, stepA int, b *decimal.Value, stepB int) (done int)
+
+//go:noescape
+func containsRun(dst []bool, codes []uint32, ends []int64, text *byte, safe int, needle *[longestNeedle]byte, n int) (done int)
+
+//go:noescape
+func gatherWords(dst, src unsafe.Pointer, n int, positions []int32) (done int)
+
+//go:noescape
+func packWords(bitmap *uint64, n int, values *bool) (count int)
+
+//go:noescape
+func expandWords(dst []int32, bitmap []uint64, first int32, places *[256][8]uint8) (done, n int)
 
 // For these, n is a positive multiple of the values in 32 bytes.
 

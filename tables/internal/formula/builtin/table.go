@@ -62,7 +62,7 @@ var functions = map[string]Func{
 	"lower":         {"lower(s)", []Op{pure(changeCase(false), tString, tString)}},
 	"upper":         {"upper(s)", []Op{pure(changeCase(true), tString, tString)}},
 	"trim":          {"trim(s)", []Op{pure(trim, tString, tString)}},
-	"contains":      {"contains(s, text)", []Op{textTest(strings.Contains)}},
+	"contains":      {"contains(s, text)", []Op{contains()}},
 	"hasPrefix":     {"hasPrefix(s, text)", []Op{textTest(strings.HasPrefix)}},
 	"hasSuffix":     {"hasSuffix(s, text)", []Op{textTest(strings.HasSuffix)}},
 	"replace":       {"replace(s, old, new)", []Op{pure(replace, tString, tString, tString, tString)}},

@@ -159,6 +159,20 @@ func textTest(test func(s, text string) bool) Op {
 	}, tBool, tString, tString)
 }
 
+// contains searches a whole chunk at once, if every row seeks the same text.
+func contains() Op {
+	op := textTest(strings.Contains)
+	rowByRow := op.Kernel
+	op.Kernel = func(b *Batch) error {
+		if b.Args[1].N > 1 {
+			return rowByRow(b)
+		}
+		b.Args[0].Contains(b.Out.Bools, b.Str(1, 0))
+		return nil
+	}
+	return op
+}
+
 func replace(b *Batch) error {
 	text := newTexts(b)
 	for i := range b.N {

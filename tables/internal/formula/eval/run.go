@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/compute/kernel"
@@ -68,7 +67,7 @@ func (c *Code) run(s *column.Scratch, t column.Type, columns []column.Column, ro
 	if err != nil {
 		return column.Vector{}, err
 	}
-	if !slices.Contains(out.Nulls, true) {
+	if !kernel.Any(out.Nulls) {
 		out.Nulls = nil
 	}
 	return out, nil

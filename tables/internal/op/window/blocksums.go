@@ -2,6 +2,7 @@ package window
 
 import (
 	"github.com/weir/weir/tables/internal/cell/column"
+	loops "github.com/weir/weir/tables/internal/compute/kernel"
 	"github.com/weir/weir/tables/internal/graph"
 )
 
@@ -22,32 +23,51 @@ type block struct {
 }
 
 func (k *blockSums) run(c *chunk) (column.Vector, error) {
-	blocks := graph.Extend(&k.blocks, c.limit)
-	out := c.scratch.Vector(column.Float, len(c.groups))
-	values, results, nulls := c.values.Floats[:len(c.groups)], out.Floats[:len(c.groups)], c.values.Nulls
-	for i, g := range c.groups {
+	n := len(c.groups)
+	out := c.scratch.Vector(column.Float, n)
+	counts := c.scratch.Floats(n)
+	copy(out.Floats, c.values.Floats)
+	loops.Fill(counts, 1)
+	for _, i := range loops.Few(c.scratch.Slots(n), c.values.Nulls) {
+		out.Floats[i] = 0
+		counts[i] = 0
+	}
+	k.slide(graph.Extend(&k.blocks, c.limit), c.groups, out.Floats, counts)
+	empty := c.scratch.Bools(n)
+	loops.Compare(loops.Eq, empty, counts, []float64{0})
+	if loops.Any(empty) {
+		out.Nulls = empty
+	}
+	return out, nil
+}
+
+// slide replaces each row's own value and count with its window's result and count.
+func (k *blockSums) slide(blocks []block, groups []int32, values, counts []float64) {
+	values = values[:len(groups)]
+	counts = counts[:len(groups)]
+	rows := k.rows
+	mean := k.mean
+	for i, g := range groups {
 		b := &blocks[g]
-		own := floatSum{values[i], 1}
-		if nulls != nil && nulls[i] {
-			own = floatSum{}
+		at := b.at
+		if at+1 >= len(b.sums) {
+			b.extend(rows)
 		}
-		if b.at+1 >= len(b.sums) {
-			b.extend(k.rows)
+		own := floatSum{values[i], counts[i]}
+		newer := b.newer.plus(own)
+		window := b.sums[at+1].plus(newer)
+		b.sums[at] = own
+		b.newer = newer
+		b.at = at + 1
+		if mean && window.n > 0 {
+			window.sum /= window.n
 		}
-		b.sums[b.at], b.newer = own, b.newer.plus(own)
-		b.at++
-		window := b.sums[b.at].plus(b.newer)
-		results[i] = window.sum
-		if window.n == 0 {
-			out.SetNull(i)
-		} else if k.mean {
-			results[i] = window.sum / window.n
-		}
-		if b.at == k.rows {
+		values[i] = window.sum
+		counts[i] = window.n
+		if at+1 == rows {
 			b.turn()
 		}
 	}
-	return out, nil
 }
 
 func (b *block) extend(rows int) {

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/weir/weir/tables/internal/cell/column"
+	loops "github.com/weir/weir/tables/internal/compute/kernel"
 	"github.com/weir/weir/tables/internal/compute/keys"
 	"github.com/weir/weir/tables/internal/graph"
 	"github.com/weir/weir/tables/internal/work"
@@ -115,6 +116,9 @@ func (st *stream) block(s *column.Scratch, in *graph.Table, slots column.Rows, t
 		}
 		c.groups = groups
 		c.limit = limit
+		// Waiting for memory here keeps that wait out of the stage, which takes one block at a time.
+		loops.Warm(c.values.Floats)
+		loops.Warm(c.values.Ints)
 		var results column.Vector
 		turn.do(func() { results, err = st.kernels[k].run(&c) })
 		if err == nil && b.reach == shifted {
