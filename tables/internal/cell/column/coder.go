@@ -44,7 +44,7 @@ func (c *coder) replace(h *History, wasUnique bool) {
 		c.unshared = 0
 	}
 	if c.unshared%retryEvery != 0 {
-		builder.stopSharing(h.SegmentRows(), old.dict.Load().Size())
+		builder.expectUnique(h.SegmentRows(), old.dict.Load().Size())
 	}
 	c.current = newLexicon(builder)
 	old.finishWriter(h)

@@ -36,7 +36,7 @@ func (l *lexicon) publish() {
 	if old := l.dict.Load(); old == nil || old.Len() < b.dict.Len() {
 		l.dict.Store(b.Dict())
 	}
-	l.resident.Store(int64(cap(b.dict.bytes) + 8*cap(b.dict.ends) + 8*len(b.table)))
+	l.resident.Store(int64(cap(b.dict.bytes) + 8*cap(b.dict.ends) + b.table.size()))
 }
 
 func (l *lexicon) finishWriter(h *History) {
@@ -44,7 +44,7 @@ func (l *lexicon) finishWriter(h *History) {
 	if l.writers > 0 {
 		return
 	}
-	l.resident.Add(-8 * int64(len(l.builder.table)))
+	l.resident.Add(-int64(l.builder.table.size()))
 	l.builder = nil
 	h.admit(&l.portion)
 }

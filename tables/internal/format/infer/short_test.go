@@ -57,7 +57,7 @@ func TestNumberParsersAgree(t *testing.T) {
 func TestCoderGivesBackEachString(t *testing.T) {
 	for _, repeats := range []int{1, 2} { // unique strings drop the table
 		c, b := newCoder(), &cells.Batch{Width: 1}
-		for i := range 400_000 {
+		for i := range 600_000 {
 			s := strconv.Itoa(i/3) + strings.Repeat("\x00", i%3*(1+i/3%6))
 			for range repeats {
 				b.Spans = append(b.Spans, cells.Span{Start: uint32(len(b.Text)), End: uint32(len(b.Text) + len(s))})
@@ -76,7 +76,7 @@ func TestCoderGivesBackEachString(t *testing.T) {
 				t.Fatalf("cell %d: got %q as code %d, want %q", i, got, code, want)
 			}
 		}
-		if dropped := c.table == nil; dropped != (repeats == 1) {
+		if dropped := c.pile != nil; dropped != (repeats == 1) {
 			t.Errorf("with %d of each, dropped is %v", repeats, dropped)
 		}
 	}
