@@ -55,19 +55,19 @@ func isWide(ordinal int64) bool { return ordinal <= -narrowLimit || ordinal >= n
 // decimalOrdinals interns wide decimals that are new if add is set.
 func decimalOrdinals(s *column.Scratch, in *interner, v *column.Vector, add bool) []int64 {
 	ordinals := s.Ints(v.N)
-	var text []byte
+	var wide []int
+	var texts []string
 	for i, d := range v.Decimals {
 		n, fits := d.Int()
 		if fits && !isWide(n) || v.IsNull(i) {
 			ordinals[i] = n
 			continue
 		}
-		text = appendDecimal(text[:0], d)
-		if add {
-			ordinals[i] = wideBase + in.intern(string(text))
-		} else {
-			ordinals[i] = wideBase + in.find(string(text))
-		}
+		wide = append(wide, i)
+		texts = append(texts, string(appendDecimal(make([]byte, 0, decimal.Size), d)))
+	}
+	for k, id := range in.ids(s, texts, add) {
+		ordinals[wide[k]] = wideBase + id
 	}
 	return ordinals
 }
@@ -90,7 +90,7 @@ func decimalsOf(s *column.Scratch, t column.Type, c cells, text func(int64) stri
 
 // translateWide is translate for decimals.
 func (r *ranking) translateWide(part int, c cells) {
-	codes := r.codes[r.starts[part]:]
+	codes := r.codes[r.firsts[part]:]
 	for i, n := range c.ordinals {
 		if !isWide(n) || c.isNull(i) {
 			continue

@@ -19,7 +19,7 @@ func (g *Grouper) Finder() *Finder { return &Finder{grouper: g, reader: newReade
 // a join must set such rows aside itself.
 func (f *Finder) Find(s *column.Scratch, keys []column.Vector, groups []int32) {
 	if g := f.grouper; !g.trivial(keys, groups) {
-		f.shortcut.lookup(s, g, keys, groups, func(keys []column.Vector, groups []int32) { f.find(s, keys, groups) })
+		f.shortcut.lookup(s, g, keys, groups, false, func(keys []column.Vector, groups []int32) { f.find(s, keys, groups) })
 	}
 }
 
@@ -33,10 +33,7 @@ func (f *Finder) find(s *column.Scratch, keys []column.Vector, groups []int32) {
 		strays = g.layout.strays(s, cells)
 	}
 	if g.direct != nil {
-		for _, i := range strays {
-			packed[i] = 0
-		}
-		g.findDirect(packed, groups)
+		g.findDirect(s, packed, groups)
 	} else {
 		g.findHashed(s, packed, groups)
 	}

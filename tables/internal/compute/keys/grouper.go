@@ -101,7 +101,7 @@ func (g *Grouper) Assign(s *column.Scratch, keys []column.Vector, groups []int32
 	case g.run.holds:
 		g.assign(s, keys, groups)
 	default:
-		g.shortcut.lookup(s, g, keys, groups, func(keys []column.Vector, groups []int32) { g.assign(s, keys, groups) })
+		g.shortcut.lookup(s, g, keys, groups, true, func(keys []column.Vector, groups []int32) { g.assign(s, keys, groups) })
 	}
 }
 
@@ -138,9 +138,10 @@ func (g *Grouper) assign(s *column.Scratch, keys []column.Vector, groups []int32
 		for i := range groups {
 			groups[i] = int32(g.limit + i)
 		}
-		g.words, g.limit = append(reserve(g.words, len(packed)), packed...), g.limit+len(groups)
+		g.words = append(reserve(g.words, len(packed)), packed...)
+		g.limit += len(groups)
 	case g.direct != nil:
-		g.assignDirect(packed, groups)
+		g.assignDirect(s, packed, groups)
 	default:
 		g.assignHashed(s, packed, groups)
 	}
@@ -160,7 +161,7 @@ func (g *Grouper) adapt() {
 		g.words = reserve(g.words, (g.foreseen-g.limit)*g.layout.width)
 		for _, in := range g.interners {
 			if in != nil && in.len() > g.limit/8*7 {
-				in.stopLooking()
+				in.strings.StopSharing()
 			}
 		}
 	}

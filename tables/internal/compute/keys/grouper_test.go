@@ -257,8 +257,8 @@ func TestChurnKeepsMemoryBounded(t *testing.T) {
 			held = held[1:]
 		}
 	}
-	if in := g.interners[0]; g.Limit() > 11 || cap(in.bytes) > 4096 || len(in.table.entries)+len(g.table.entries) > 2048 {
-		t.Errorf("ten groups hold %d numbers, %d bytes and %d entries", g.Limit(), cap(in.bytes), len(in.table.entries)+len(g.table.entries))
+	if size := g.interners[0].strings.Dict().Size(); g.Limit() > 11 || size > 2048 || len(g.table.entries) > 1024 {
+		t.Errorf("ten groups hold %d numbers, %d bytes and %d entries", g.Limit(), size, len(g.table.entries))
 	}
 }
 

@@ -60,43 +60,29 @@ func (g *Grouper) newGroup(key []int64) (group int32) {
 	return int32(g.limit - 1)
 }
 
-func (g *Grouper) assignDirect(packed []int64, groups []int32) {
-	if g.findDirect(packed, groups) {
-		return
-	}
-	for i, group := range groups {
-		if group == column.Missing {
-			entry := &g.direct[packed[i]]
-			if *entry == 0 {
-				*entry = g.newGroup(packed[i:i+1]) + 1
-			}
-			groups[i] = *entry - 1
+func (g *Grouper) assignDirect(s *column.Scratch, packed []int64, groups []int32) {
+	for _, i := range g.findDirect(s, packed, groups) {
+		entry := &g.direct[packed[i]]
+		if *entry == 0 {
+			*entry = g.newGroup(packed[i:i+1]) + 1
 		}
+		groups[i] = *entry - 1
 	}
 }
 
-// findDirect writes each row's group or Missing, and reports whether all have one.
-func (g *Grouper) findDirect(packed []int64, groups []int32) bool {
-	direct := g.direct
-	groups = groups[:len(packed)]
-	all := int32(0)
-	for i, word := range packed {
-		group := direct[word] - 1
-		groups[i] = group
-		all = all | group
-	}
-	return all >= 0
+// findDirect writes each row's group or Missing, and gives the rows that have none.
+func (g *Grouper) findDirect(s *column.Scratch, packed []int64, groups []int32) (missed []int32) {
+	gatherEntries(groups, packed, g.direct)
+	return resolve(s, groups, nil, 0)
 }
 
 func (g *Grouper) assignHashed(s *column.Scratch, packed []int64, groups []int32) {
-	hashes, width := g.findAtHome(s, packed, groups), g.layout.width
-	for i, group := range groups {
-		if group != column.Missing {
-			continue
-		}
-		key := packed[i*width:][:width]
+	width := g.layout.width
+	hashes, missed := g.findNearHome(s, packed, groups)
+	for _, i := range missed {
+		key := packed[int(i)*width:][:width]
 		hash := uint64(hashes[i])
-		group = g.probe(key, hash)
+		group := g.probe(key, hash)
 		if group == column.Missing {
 			group = g.newGroup(key)
 			g.table.add(hash, uint32(group+1))
@@ -106,39 +92,46 @@ func (g *Grouper) assignHashed(s *column.Scratch, packed []int64, groups []int32
 }
 
 func (g *Grouper) findHashed(s *column.Scratch, packed []int64, groups []int32) {
-	hashes, width := g.findAtHome(s, packed, groups), g.layout.width
-	for i, group := range groups {
-		if group == column.Missing {
-			groups[i] = g.probe(packed[i*width:][:width], uint64(hashes[i]))
-		}
+	width := g.layout.width
+	hashes, missed := g.findNearHome(s, packed, groups)
+	for _, i := range missed {
+		groups[i] = g.probe(packed[int(i)*width:][:width], uint64(hashes[i]))
 	}
 }
 
-// findAtHome writes the group of each row whose entry is the first that a probe
-// would try, and Missing for the rest, and gives the hashes. Its loops are short
-// and independent from row to row, so that their cache misses overlap.
-func (g *Grouper) findAtHome(s *column.Scratch, packed []int64, groups []int32) []int64 {
-	hashes, width := s.Ints(len(groups)), g.layout.width
+// findNearHome writes the group of each row whose entry is one of the first two that a
+// probe would try. It gives the hashes and the other rows. Its loops are short and
+// independent from row to row, so that their cache misses overlap.
+func (g *Grouper) findNearHome(s *column.Scratch, packed []int64, groups []int32) (hashes []int64, missed []int32) {
+	width := g.layout.width
+	hashes = s.Ints(len(groups))
 	for i := range hashes {
-		hashes[i] = int64(g.hash(packed[i*width:][:width]))
+		hashes[i] = int64(mix(g.seed, packed[i*width]))
 	}
-	t := g.table
-	words := g.words
-	for i, hash := range hashes {
-		groups[i] = int32(t.entries[t.home(uint64(hash))]) - 1
-	}
-	if len(words) == 0 {
-		return hashes
-	}
-	for w := range width {
-		for i, group := range groups {
-			if words[int(max(group, 0))*width+w] != packed[i*width+w] {
-				group = column.Missing
-			}
-			groups[i] = group
+	for w := 1; w < width; w++ {
+		for i, hash := range hashes {
+			hashes[i] = int64(mix(uint64(hash), packed[i*width+w]))
 		}
 	}
-	return hashes
+	g.table.likelyIDs(groups, hashes)
+	if len(g.words) > 0 {
+		for w := range width {
+			dropUnequal(groups, g.words[w:], packed[w:], width)
+		}
+	}
+	return hashes, resolve(s, groups, nil, 0)
+}
+
+// dropUnequal clears each entry whose group has another word than its row.
+//
+//go:noinline
+func dropUnequal(entries []int32, groupWords, rowWords []int64, width int) {
+	for i, entry := range entries {
+		if groupWords[int(max(entry-1, 0))*width] != rowWords[i*width] {
+			entry = 0
+		}
+		entries[i] = entry
+	}
 }
 
 func (g *Grouper) probe(key []int64, hash uint64) int32 {
@@ -153,11 +146,15 @@ func (g *Grouper) probe(key []int64, hash uint64) int32 {
 
 // hash is seeded at random, so no choice of keys makes it slow.
 func (g *Grouper) hash(key []int64) uint64 {
-	const odd = 0x9e3779b97f4a7c15
 	h := g.seed
 	for _, word := range key {
-		hi, lo := bits.Mul64(h^uint64(word), odd)
-		h = (hi ^ lo) * odd
+		h = mix(h, word)
 	}
 	return h
+}
+
+func mix(hash uint64, word int64) uint64 {
+	const odd = 0x9e3779b97f4a7c15
+	hi, lo := bits.Mul64(hash^uint64(word), odd)
+	return (hi ^ lo) * odd
 }

@@ -1,64 +1,45 @@
 package keys
 
 import (
-	"hash/maphash"
-	"unsafe"
-
 	"github.com/weir/weir/tables/internal/cell/column"
+	"github.com/weir/weir/tables/internal/compute/kernel"
 )
 
-// An interner gives each distinct string an id, from 1. Unlike a
-// column.DictBuilder it can look without adding. It never overwrites its bytes.
-type interner struct {
-	ends  []int // string id is bytes[ends[id-1]:ends[id]]
-	bytes []byte
-	seed  maphash.Seed
-	table table
-}
+// An interner gives each distinct string an id, which is one more than its code.
+type interner struct{ strings *column.DictBuilder }
 
-func newInterner() *interner {
-	return &interner{ends: []int{0}, seed: maphash.MakeSeed(), table: newTable(0)}
-}
+func newInterner() *interner { return &interner{column.NewExactDictBuilder()} }
 
-func (in *interner) len() int { return len(in.ends) - 1 }
+// len gives the highest id.
+func (in *interner) len() int { return in.strings.Len() }
 
-func (in *interner) at(id int64) string {
-	b := in.bytes[in.ends[id-1]:in.ends[id]]
-	return unsafe.String(unsafe.SliceData(b), len(b))
-}
-
-// stopLooking makes intern give a new id every time.
-func (in *interner) stopLooking() { in.table = table{} }
+func (in *interner) at(id int64) string { return in.strings.At(uint32(id - 1)) }
 
 // intern gives the id of s, copying s if it is new.
-func (in *interner) intern(s string) int64 {
-	if in.table.entries != nil {
-		hash := maphash.String(in.seed, s)
-		if id := in.probe(s, hash); id > 0 {
-			return id
-		}
-		in.table.add(hash, uint32(len(in.ends)))
-	}
-	in.bytes = append(reserve(in.bytes, len(s)), s...)
-	in.ends = append(reserve(in.ends, 1), len(in.bytes))
-	return int64(in.len())
-}
-
-// find gives the id of s, or absent.
-func (in *interner) find(s string) int64 { return in.probe(s, maphash.String(in.seed, s)) }
+func (in *interner) intern(s string) int64 { return int64(in.strings.Code(s)) + 1 }
 
 // absent is negative, and changes when a string is added, so that a memo can
 // tell whether a string that was absent still is.
 func (in *interner) absent() int64 { return int64(-1 - in.len()) }
 
-func (in *interner) probe(s string, hash uint64) int64 {
-	t := &in.table
-	for at := t.home(hash); t.entries[at] != 0; at = t.next(at) {
-		if entry := t.entries[at]; sameTag(entry, hash) && in.at(int64(entry&idMask)) == s {
-			return int64(entry & idMask)
-		}
+// ids gives the id of each of strs. One that is new is interned if add is set, and is absent if not.
+func (in *interner) ids(s *column.Scratch, strs []string, add bool) []int64 {
+	codes := s.Codes(len(strs))
+	if add {
+		in.strings.Codes(strs, codes)
+	} else {
+		in.strings.Find(strs, codes)
 	}
-	return in.absent()
+	ids := s.Ints(len(strs))
+	absent := in.absent()
+	for i, code := range codes {
+		id := int64(code) + 1
+		if code == column.NoCode {
+			id = absent
+		}
+		ids[i] = id
+	}
+	return ids
 }
 
 // A memo remembers what an interner said of the codes of one dictionary.
@@ -81,48 +62,61 @@ func (m *memo) prepare(in *interner, v *column.Vector) {
 		*m = memo{interner: in}
 	}
 	m.dict = v.Dict
-	m.read = m.read + v.N
+	m.read += v.N
 	if more := v.Dict.Len() - len(m.ids); more > 0 && more <= 16*m.read {
 		m.ids = reserve(m.ids, more)[:v.Dict.Len()]
 		m.read = 0
 	}
+	// The empty string is the usual one under a null, where it would fail every recall.
+	if len(m.ids) > 0 && v.Dict.At(0) == "" {
+		m.ids[0] = 1
+	}
 }
 
-// ordinals gives the id of each string of v. One that is new is interned if add
-// is set, and is given a negative number if not.
+// ordinals is interner.ids for the cells of v. The id under a null is arbitrary.
 func (m *memo) ordinals(s *column.Scratch, in *interner, v *column.Vector, add bool) []int64 {
-	ordinals, ask := s.Ints(v.N), in.find
-	if add {
-		ask = in.intern
-	}
 	if v.Dict == nil {
-		for i, str := range v.Strs {
-			if !v.IsNull(i) {
-				ordinals[i] = ask(str)
-			}
-		}
-		return ordinals
+		return in.ids(s, emptyUnderNulls(s, v), add)
 	}
+	ordinals := s.Ints(v.N)
 	m.prepare(in, v)
 	if recall(ordinals, v.Codes, m.ids) {
 		return ordinals
 	}
-	if len(m.ids) > 0 && m.ids[0] <= 0 && add && v.Nulls != nil {
-		m.ids[0] = int32(ask(v.Dict.At(0))) // the usual code under a null, which would fail every recall
+	rows := s.Slots(v.N)[:0]
+	absent := in.absent()
+	for i, id := range ordinals {
+		if id > 0 || v.IsNull(i) {
+			continue
+		}
+		if add || id != absent {
+			rows = append(rows, int32(i))
+		}
 	}
-	for i, code := range v.Codes {
-		switch {
-		case ordinals[i] > 0 || v.IsNull(i):
-		case int(code) >= len(m.ids):
-			ordinals[i] = ask(v.Dict.At(code))
-		default:
-			if id := int64(m.ids[code]); id <= 0 && id != in.absent() {
-				m.ids[code] = int32(ask(v.Dict.At(code)))
-			}
-			ordinals[i] = int64(m.ids[code])
+	strs := s.Strs(len(rows))
+	for k, i := range rows {
+		strs[k] = v.Dict.At(v.Codes[i])
+	}
+	for k, id := range in.ids(s, strs, add) {
+		ordinals[rows[k]] = id
+		if code := v.Codes[rows[k]]; int(code) < len(m.ids) {
+			m.ids[code] = int32(id)
 		}
 	}
 	return ordinals
+}
+
+// emptyUnderNulls gives the plain strings of v, with none under a null that is worth interning.
+func emptyUnderNulls(s *column.Scratch, v *column.Vector) []string {
+	if v.Nulls == nil {
+		return v.Strs
+	}
+	strs := s.Strs(v.N)
+	copy(strs, v.Strs)
+	for _, i := range kernel.Few(s.Slots(v.N), v.Nulls) {
+		strs[i] = ""
+	}
+	return strs
 }
 
 // recall writes what ids has for each code, and reports whether all are ids.
@@ -137,7 +131,7 @@ func recall(ordinals []int64, codes []uint32, ids []int32) bool {
 			id = int64(ids[code])
 		}
 		ordinals[i] = id
-		all = all | (id - 1)
+		all |= id - 1
 	}
 	return all >= 0
 }

@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/weir/weir/tables/internal/cell/column"
@@ -22,33 +23,41 @@ type span struct {
 }
 
 func (r *span) include(c cells) {
+	lo, hi := int64(math.MaxInt64), int64(math.MinInt64)
+	if r.some {
+		lo, hi = r.lo, r.hi
+	}
 	for i, n := range c.ordinals {
-		switch {
-		case c.isNull(i):
+		if c.isNull(i) {
 			r.nulls = true
-		case r.some:
-			r.lo = min(r.lo, n)
-			r.hi = max(r.hi, n)
-		default:
-			r.lo = n
-			r.hi = n
-			r.some = true
+			continue
 		}
+		lo = min(lo, n)
+		hi = max(hi, n)
+	}
+	if lo <= hi {
+		r.lo, r.hi = lo, hi
+		r.some = true
 	}
 }
 
 // field gives the narrowest field that holds the span.
 func (r span) field() field {
-	return field{base: r.lo, bits: uint(bits.Len64(uint64(r.hi - r.lo))), nullable: r.nulls}
+	greatest := uint64(r.hi - r.lo)
+	if r.nulls && greatest < math.MaxUint64 {
+		greatest++
+	}
+	return field{base: r.lo, bits: uint(bits.Len64(greatest)), nullable: r.nulls}
 }
 
-// A field says how a key is packed: as its ordinal less base, with wrapping,
-// and a bit for null if it is nullable. The value of a null is zero.
+// A field says how a key is packed: as its offset, which is its ordinal less base, with
+// wrapping. A null has every bit set. In a field of 64 bits that may also be an offset, so
+// there a null has a flag as well.
 type field struct {
 	base        int64
-	bits        uint
+	bits        uint // at least 1 if nullable
 	nullable    bool
-	value, null place
+	value, flag place
 }
 
 type place struct {
@@ -58,7 +67,17 @@ type place struct {
 
 func (f *field) mask() uint64 { return 1<<f.bits - 1 }
 
-func (f *field) holds(ordinal int64) bool { return uint64(ordinal-f.base) <= f.mask() }
+func (f *field) hasFlag() bool { return f.nullable && f.bits == 64 }
+
+// greatest gives the greatest offset that is not a null.
+func (f *field) greatest() uint64 {
+	if f.nullable && !f.hasFlag() {
+		return f.mask() - 1
+	}
+	return f.mask()
+}
+
+func (f *field) holds(ordinal int64) bool { return uint64(ordinal-f.base) <= f.greatest() }
 
 // A layout packs a row of keys into width words. If no field wraps, rows
 // compare as their words do, unsigned.
@@ -73,7 +92,7 @@ func newLayout(fields []field) layout {
 	l := layout{fields: fields, width: 1}
 	take := func(n uint) place {
 		if l.bits+n > 64 {
-			l.width = l.width + 1
+			l.width++
 			l.bits = 0
 		}
 		l.bits += n
@@ -82,83 +101,87 @@ func newLayout(fields []field) layout {
 	for k := len(fields) - 1; k >= 0; k-- {
 		f := &fields[k]
 		f.value = take(f.bits)
-		if f.nullable {
-			f.null = take(1)
+		if f.hasFlag() {
+			f.flag = take(1)
 		}
 	}
 	for k := range fields {
 		fields[k].value.word += l.width
-		fields[k].null.word += l.width
+		fields[k].flag.word += l.width
 	}
 	return l
 }
 
 // pack fills packed with the words of each row, and reports whether all fit.
-// The words of a row that does not fit are arbitrary.
+// A row that does not fit gets arbitrary bits in the layout's fields.
 func (l *layout) pack(s *column.Scratch, packed []int64, keys []cells) bool {
-	clear(packed)
-	fit := true
-	for k, c := range keys {
-		f := &l.fields[k]
-		if c.nulls == nil {
-			fit = packValues(packed[f.value.word:], l.width, c.ordinals, f.base, f.value.shift) <= f.mask() && fit
-		} else {
-			fit = f.packNullable(s, packed, l.width, c) && fit
+	if l.width == 1 {
+		return l.packByWord(s, packed, keys)
+	}
+	byWord := s.Ints(len(packed))
+	fit := l.packByWord(s, byWord, keys)
+	width := l.width
+	n := len(packed) / width
+	for w := range width {
+		for i, word := range byWord[w*n:][:n] {
+			packed[i*width+w] = word
 		}
 	}
 	return fit
 }
 
-// packValues gives all the offsets from base, or-ed together. Inlined, its
-// variables would not stay in registers.
-//
-//go:noinline
-func packValues(packed []int64, width int, ordinals []int64, base int64, shift uint) uint64 {
-	all := int64(0)
-	scale := int64(1) << shift
-	if width == 1 {
-		packed = packed[:len(ordinals)]
-		for i, n := range ordinals {
-			all |= n - base
-			packed[i] |= (n - base) * scale
+// packByWord is pack that writes the first word of every row, then the second, and so on.
+func (l *layout) packByWord(s *column.Scratch, packed []int64, keys []cells) bool {
+	clear(packed)
+	n := len(packed) / l.width
+	fit := true
+	for k, c := range keys {
+		f := &l.fields[k]
+		if !packField(packed[f.value.word*n:][:n], c, f) {
+			fit = false
 		}
-		return uint64(all)
-	}
-	for i, n := range ordinals {
-		all |= n - base
-		packed[i*width] |= (n - base) * scale
-	}
-	return uint64(all)
-}
-
-func (f *field) packNullable(s *column.Scratch, packed []int64, width int, c cells) bool {
-	nulls := kernel.Few(s.Slots(len(c.ordinals)), c.nulls[:len(c.ordinals)])
-	ordinals := append(s.Ints(len(c.ordinals))[:0], c.ordinals...)
-	for _, i := range nulls {
-		ordinals[i] = f.base
-		if f.nullable {
-			packed[int(i)*width+f.null.word] |= 1 << (f.null.shift % 64)
+		packsNulls := f.nullable && !f.hasFlag()
+		if c.nulls == nil || packsNulls {
+			continue
+		}
+		nulls := kernel.Few(s.Slots(n), c.nulls[:n])
+		if !f.nullable {
+			fit = fit && len(nulls) == 0
+			continue
+		}
+		for _, i := range nulls {
+			packed[f.flag.word*n+int(i)] |= 1 << (f.flag.shift % 64)
 		}
 	}
-	return packValues(packed[f.value.word:], width, ordinals, f.base, f.value.shift) <= f.mask() && (f.nullable || len(nulls) == 0)
+	return fit
 }
 
-// unpack gives key k of each row in packed.
+// unpack gives key k of each row in packed. The ordinal under a null is the field's base.
 func (l *layout) unpack(s *column.Scratch, packed []int64, k int) cells {
 	f := l.fields[k]
 	width := l.width
-	c := cells{ordinals: s.Ints(len(packed) / width)}
+	ordinals := s.Ints(len(packed) / width)
 	mask := int64(f.mask())
-	for i := range c.ordinals {
-		c.ordinals[i] = packed[i*width+f.value.word]>>(f.value.shift%64)&mask + f.base
+	for i := range ordinals {
+		ordinals[i] = packed[i*width+f.value.word]>>(f.value.shift%64)&mask + f.base
 	}
-	if f.nullable {
-		c.nulls = s.Bools(len(c.ordinals))
-		for i := range c.nulls {
-			c.nulls[i] = packed[i*width+f.null.word]>>(f.null.shift%64)&1 != 0
+	if !f.nullable {
+		return cells{ordinals: ordinals}
+	}
+	nulls := s.Bools(len(ordinals))
+	if f.hasFlag() {
+		for i := range nulls {
+			nulls[i] = packed[i*width+f.flag.word]>>(f.flag.shift%64)&1 != 0
+		}
+	} else {
+		for i, ordinal := range ordinals {
+			nulls[i] = ordinal == f.base+mask
 		}
 	}
-	return c
+	for _, i := range kernel.Few(s.Slots(len(nulls)), nulls) {
+		ordinals[i] = f.base
+	}
+	return cells{ordinals, nulls}
 }
 
 // gather gives the words of these rows: shared for a range, copied for a list.

@@ -76,9 +76,30 @@ func (r *Ranks) Rank(ranks []int32, values []int64, positions []int32) {
 	base := r.base
 	words := r.words
 	for i, position := range positions {
-		offset := uint64(values[position] - base)
-		word := words[offset/32]
-		smaller := uint32(word) & (1<<(offset%32) - 1)
-		ranks[i] = int32(word>>32) + int32(bits.OnesCount32(smaller))
+		ranks[i] = rankIn(words, uint64(values[position]-base))
 	}
+}
+
+// rankMembers is Rank for values that are all in the set.
+func (r *Ranks) rankMembers(ranks []int32, values []int64) {
+	for i, value := range values {
+		ranks[i] = rankIn(r.words, uint64(value-r.base))
+	}
+}
+
+func rankIn(words []uint64, offset uint64) int32 {
+	word := words[offset/32]
+	smaller := uint32(word) & (1<<(offset%32) - 1)
+	return int32(word>>32) + int32(bits.OnesCount32(smaller))
+}
+
+// appendMembers appends the set's ints, ascending.
+func (r *Ranks) appendMembers(ints []int64) []int64 {
+	for i, word := range r.words {
+		first := r.base + 32*int64(i)
+		for members := uint32(word); members != 0; members &= members - 1 {
+			ints = append(ints, first+int64(bits.TrailingZeros32(members)))
+		}
+	}
+	return ints
 }

@@ -1,13 +1,17 @@
 package keys
 
 import (
+	"slices"
+
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/work"
 )
 
 // visit calls f with the keys of every group, a chunk at a time.
 func (g *Grouper) visit(f func(s *column.Scratch, groups column.Rows, keys []cells)) {
-	held, keys, s := g.held(), make([]cells, len(g.types)), new(column.Scratch)
+	held := g.held()
+	keys := make([]cells, len(g.types))
+	s := new(column.Scratch)
 	for lo := 0; lo < held.N; lo += work.DefaultChunkRows {
 		s.Reset()
 		groups := held.Slice(lo, min(lo+work.DefaultChunkRows, held.N))
@@ -31,21 +35,21 @@ func (g *Grouper) spans() []span {
 }
 
 // repack moves to a layout that also holds these rows. A field that overflows
-// gains at least a bit, which bounds how often this happens.
+// gains at least a bit, except when it first has a null, which bounds how often this happens.
 func (g *Grouper) repack(rows []cells) {
-	fields := append([]field(nil), g.layout.fields...)
+	fields := slices.Clone(g.layout.fields)
 	for k, r := range g.spans() {
 		f := &fields[k]
 		wasEmpty := !r.some
 		r.include(rows[k])
-		f.nullable = f.nullable || r.nulls
+		r.nulls = r.nulls || f.nullable
 		var coming span
 		coming.include(rows[k])
-		if !coming.some || f.holds(coming.lo) && f.holds(coming.hi) && f.spansWithoutWrapping(coming) {
+		if f.holdsSpan(coming) {
 			continue
 		}
 		least := min(f.bits+1, 64)
-		if wasEmpty {
+		if wasEmpty || r.nulls && !f.nullable {
 			least = 0
 		}
 		f.cover(r, least, g.types[k])
@@ -53,27 +57,35 @@ func (g *Grouper) repack(rows []cells) {
 	g.moveTo(newLayout(fields), func(int, cells) {})
 }
 
-// spansWithoutWrapping reports whether a field that holds both ends of r also
-// holds what is between.
-func (f *field) spansWithoutWrapping(r span) bool {
-	return f.bits == 64 || uint64(r.hi-r.lo) <= f.mask()
+// holdsSpan reports whether f holds all of r.
+func (f *field) holdsSpan(r span) bool {
+	if r.nulls && !f.nullable {
+		return false
+	}
+	if !r.some || f.bits == 64 {
+		return true
+	}
+	wraps := uint64(r.hi-r.lo) > f.greatest()
+	return f.holds(r.lo) && f.holds(r.hi) && !wraps
 }
 
 // cover makes f hold r, in at least least bits, with spare room on the sides
 // where later values may fall.
 func (f *field) cover(r span, least uint, t column.Type) {
-	f.base, f.bits = r.lo, max(r.field().bits, least)
+	*f = r.field()
+	f.bits = max(f.bits, least)
 	if t == column.Float && f.bits > 0 {
 		f.bits = 64 // floats are too far apart for ranges to pay
 	}
 	if t != column.String { // ids only rise
-		f.base -= int64((f.mask() - uint64(r.hi-r.lo)) / 2)
+		f.base -= int64((f.greatest() - uint64(r.hi-r.lo)) / 2)
 	}
 }
 
 // tidy drops the strings of removed groups and narrows the fields to what is left.
 func (g *Grouper) tidy() {
-	old, fields := append([]*interner(nil), g.interners...), make([]field, len(g.types))
+	old := slices.Clone(g.interners)
+	fields := make([]field, len(g.types))
 	spans := make([]span, len(g.types))
 	for k, in := range old {
 		if in != nil {
@@ -98,11 +110,11 @@ func (g *Grouper) tidy() {
 		}
 	})
 	for k, r := range spans {
-		fields[k].nullable = r.nulls
 		fields[k].cover(r, 0, g.types[k])
 	}
 	g.moveTo(newLayout(fields), reintern)
-	g.removals, g.reader = 0, newReader(len(g.types))
+	g.removals = 0
+	g.reader = newReader(len(g.types))
 }
 
 // moveTo packs the groups in another layout, after edit has seen each key.

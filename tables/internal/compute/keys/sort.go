@@ -3,6 +3,8 @@ package keys
 import (
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/compute/radix"
+	"github.com/weir/weir/tables/internal/compute/tuning"
+	"github.com/weir/weir/tables/internal/memory/pages"
 	"github.com/weir/weir/tables/internal/work"
 )
 
@@ -22,7 +24,7 @@ func Sort(run *work.Run, parts ...*Grouper) (Sorted, error) {
 	for p, part := range parts {
 		u.starts = append(u.starts, u.starts[p]+part.limit)
 	}
-	for _, stage := range []func() error{u.rankStrings, u.plan, u.pack, u.sort, u.unpack} {
+	for _, stage := range []func() error{u.rankStrings, u.plan, u.pack, u.order} {
 		if err := stage(); err != nil {
 			return Sorted{}, err
 		}
@@ -37,12 +39,13 @@ type union struct {
 	types  []column.Type
 	starts []int // the first number of each part, and then the total
 
-	rankings []ranking // for each key that is interned
-	layout   layout
-	words    []int64
-	groups   radix.Pairs // whose ids are the groups' numbers
-	repeats  []bool      // for each sorted group, whether its keys equal those before
-	sorted   Sorted
+	rankings  []ranking // for each key that is interned
+	layout    layout
+	words     []int64
+	positions []int32     // in the result, of each group
+	groups    radix.Pairs // whose ids are the groups' numbers
+	repeats   []bool      // for each sorted group, whether its keys equal those before
+	sorted    Sorted
 }
 
 // chunks is Run.Chunks for things that the trace should not count as rows.
@@ -85,7 +88,7 @@ func (u *union) plan() error {
 		if t == column.String {
 			all.lo, all.hi = 0, int64(u.rankings[k].dict.Len()-1)
 		}
-		if t.IsDecimal() && len(u.rankings[k].codes) > 0 {
+		if t.IsDecimal() && u.rankings[k].dict.Len() > 1 {
 			all.lo, all.hi = -wideBase, wideBase+int64(u.rankings[k].dict.Len())
 		}
 		fields[k] = all.field()
@@ -97,11 +100,13 @@ func (u *union) plan() error {
 func (u *union) pack() error {
 	total := u.starts[len(u.parts)]
 	width := u.layout.width
-	u.words = make([]int64, total*width)
-	u.groups = radix.Make(total)
+	u.words = pages.Dirty[int64](total * width)
+	u.positions = pages.Dirty[int32](total)
 	for p, part := range u.parts {
+		u.sorted.Positions = append(u.sorted.Positions, u.positions[u.starts[p]:u.starts[p+1]])
 		err := u.chunks(part.limit, func(s *column.Scratch, lo, hi int) {
-			from, keys := part.layout.gather(s, part.words, column.Range(lo, hi)), make([]cells, len(u.types))
+			from := part.layout.gather(s, part.words, column.Range(lo, hi))
+			keys := make([]cells, len(u.types))
 			for k, t := range u.types {
 				keys[k] = part.layout.unpack(s, from, k)
 				if t == column.String {
@@ -113,10 +118,6 @@ func (u *union) pack() error {
 			lo = u.starts[p] + lo
 			hi = u.starts[p] + hi
 			u.layout.pack(s, u.words[lo*width:hi*width], keys)
-			for id := lo; id < hi; id++ {
-				u.groups.Values[id] = uint64(u.words[id*width])
-				u.groups.IDs[id] = int32(id)
-			}
 		})
 		if err != nil {
 			return err
@@ -125,8 +126,48 @@ func (u *union) pack() error {
 	return nil
 }
 
-func (u *union) sort() (err error) {
+// order gives the groups their positions, and makes the result's keys.
+func (u *union) order() error {
+	const wordsPerGroup = 32 // that a bitmap may speak of
+	widest := wordsPerGroup * uint64(len(u.positions))
+	isDense := u.layout.width == 1 && u.layout.bits < 63 && 1<<u.layout.bits <= widest
+	if isDense && tuning.Fast {
+		return u.orderByRanks(NewRanks(u.words, nil, widest))
+	}
+	if err := u.sort(); err != nil {
+		return err
+	}
+	return u.unpack()
+}
+
+// orderByRanks needs no sort, as a group's position is the rank of its word.
+func (u *union) orderByRanks(ranks *Ranks) error {
+	err := u.chunks(len(u.words), func(_ *column.Scratch, lo, hi int) {
+		ranks.rankMembers(u.positions[lo:hi], u.words[lo:hi])
+	})
+	if err != nil {
+		return err
+	}
+	distinct := ranks.appendMembers(u.words[:0])
+	u.sorted.Len = len(distinct)
+	if err := u.makeKeys(); err != nil {
+		return err
+	}
+	return u.chunks(len(distinct), func(s *column.Scratch, lo, hi int) { u.putKeys(s, lo, distinct[lo:hi]) })
+}
+
+func (u *union) sort() error {
 	width := u.layout.width
+	u.groups = radix.Make(len(u.positions))
+	err := u.chunks(len(u.positions), func(_ *column.Scratch, lo, hi int) {
+		for id := lo; id < hi; id++ {
+			u.groups.Values[id] = uint64(u.words[id*width])
+			u.groups.IDs[id] = int32(id)
+		}
+	})
+	if err != nil {
+		return err
+	}
 	u.repeats, err = radix.SortDeep(u.run, u.groups, func(tied radix.Pairs, depth int) bool {
 		if depth == width {
 			return false
@@ -152,10 +193,6 @@ func (u *union) unpack() error {
 			}
 		}
 	}
-	positions := make([]int32, total)
-	for p := range u.parts {
-		u.sorted.Positions = append(u.sorted.Positions, positions[u.starts[p]:u.starts[p+1]])
-	}
 	if err := u.makeKeys(); err != nil {
 		return err
 	}
@@ -166,12 +203,9 @@ func (u *union) unpack() error {
 			if !u.repeats[lo+i] {
 				distinct = append(distinct, id)
 			}
-			positions[id] = int32(first + len(distinct) - 1)
+			u.positions[id] = int32(first + len(distinct) - 1)
 		}
-		packed := u.layout.gather(s, u.words, column.List(distinct))
-		for k := range u.types {
-			u.putKey(s, k, first, u.layout.unpack(s, packed, k))
-		}
+		u.putKeys(s, first, u.layout.gather(s, u.words, column.List(distinct)))
 	})
 }
 
@@ -192,7 +226,13 @@ func (u *union) makeKeys() error {
 	})
 }
 
-// putKey writes key k of the result, from position first on.
+// putKeys writes packed keys to the result, from position first on.
+func (u *union) putKeys(s *column.Scratch, first int, packed []int64) {
+	for k := range u.types {
+		u.putKey(s, k, first, u.layout.unpack(s, packed, k))
+	}
+}
+
 func (u *union) putKey(s *column.Scratch, k, first int, c cells) {
 	v := &u.sorted.Keys[k]
 	switch {

@@ -26,6 +26,24 @@ func (t *table) next(at int) int { return (at + 1) & (len(t.entries) - 1) }
 
 func sameTag(entry, hash uint64) bool { return entry^hash <= idMask }
 
+// likelyIDs writes, for each hash, an id with its tag from the first two entries that a probe
+// would try, or 0. It has no branch to wait on.
+func (t *table) likelyIDs(ids []int32, hashes []int64) {
+	entries := t.entries
+	shift := t.shift % 64
+	last := uint64(len(entries) - 1)
+	ids = ids[:len(hashes)]
+	for i, hash := range hashes {
+		home := uint64(hash) >> shift
+		tag := uint64(hash) &^ idMask
+		id := min(entries[home]^tag, entries[(home+1)&last]^tag)
+		if id > idMask {
+			id = 0
+		}
+		ids[i] = int32(id)
+	}
+}
+
 // add puts in an id whose key is not there.
 func (t *table) add(hash uint64, id uint32) {
 	t.place(hash&^idMask | uint64(id))
@@ -34,7 +52,7 @@ func (t *table) add(hash uint64, id uint32) {
 	if 2*t.held > len(t.entries) || 4*t.held > len(t.entries) && t.held < 1<<13 {
 		old := t.entries
 		t.entries = make([]uint64, 2*len(old))
-		t.shift = t.shift - 1
+		t.shift--
 		for _, entry := range old {
 			if entry != 0 {
 				t.place(entry)
