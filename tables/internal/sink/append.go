@@ -18,27 +18,9 @@ import (
 	"github.com/weir/weir/tables/internal/work"
 )
 
-// A Destination takes a table's rows as they arrive. Its errors name it.
-type Destination interface {
-	// Append returns once the rows have left the process, or are queued to. It
-	// formats them on run. Calls do not overlap.
-	Append(run *work.Run, rows codec.Rows) error
-	// Close is called once. It ends an Append that is waiting, and waits for
-	// queued rows no longer than ctx lasts.
-	Close(ctx context.Context) error
-}
-
-// A FileDestination is a Destination that may be a file, which a table could follow.
-type FileDestination interface {
-	// File describes the regular file that rows now go to, or is nil.
-	File() fs.FileInfo
-	// HadRows reports whether the file had more than a header when it was last opened.
-	HadRows() bool
-}
-
-// Open gives the destination that a path names, for rows with these fields. It
-// refuses a file of which followed, asked before anything is written, is true.
-// If held is not nil, a regular file is written through it.
+// Open gives the destination that a path names, for rows with these fields. It refuses
+// a file for which followed is true, before anything is written. If held is not nil,
+// rows for a regular file go through it.
 func Open(env Env, path string, fields []column.Field, options codec.Options, followed func(fs.FileInfo) bool, held *state.File) (Destination, error) {
 	f, err := NewFile(env, path, options)
 	if err != nil {
@@ -58,7 +40,11 @@ func Open(env Env, path string, fields []column.Field, options codec.Options, fo
 	return l, nil
 }
 
-// lines is a file that grows by whole lines.
+// lines is the Destination for a file or a stream, which grows by whole lines.
+//
+// Its fields belong to whoever is calling Append, with two exceptions. Close and File
+// may be called meanwhile, and use only what mu guards. A checkpoint calls noteHeldEnd,
+// but only between cycles, when no Append is running.
 type lines struct {
 	file         *File
 	absolutePath string
@@ -75,12 +61,12 @@ type lines struct {
 	// encodingAgrees is set once any text may be added without mixing two encodings.
 	encodingAgrees bool
 	hadRows        bool
-	left           fingerprint // zero for a stream
+	afterWrite     fingerprint // of the file after the last write; zero for a stream
 
-	// mu guards changes of these, and reads by any goroutine but Append's.
+	// mu guards these. Append alone changes out and target, so it reads them without mu.
 	mu     sync.Mutex
 	out    output
-	target fs.FileInfo
+	target fs.FileInfo // nil unless out is a regular file
 	closed bool
 }
 
@@ -98,7 +84,7 @@ func (f *File) lineFormat() (string, error) {
 	return "", fmt.Errorf("rows cannot be appended to %s: use csv, tsv or jsonl, or Write", name)
 }
 
-// open makes the file's place ready for rows. After an error, it is as it was.
+// open makes the file ready for rows, and writes any header. After an error, a file that it made is gone again.
 func (l *lines) open(ctx context.Context) (err error) {
 	f := l.file
 	l.text, err = encode.NewText(l.format, f.job)
@@ -128,7 +114,7 @@ func (l *lines) open(ctx context.Context) (err error) {
 	if target != nil && l.followed(target) {
 		return errors.New("the table follows this file, which would grow without end")
 	}
-	start := opening{lead: l.text.Charset.Mark, withHead: true}
+	start := preamble{lead: l.text.Charset.Mark, withHead: true}
 	l.order = nil
 	l.encodingAgrees = true
 	if f.place.kind == regular && target.Size() > 0 {
@@ -137,10 +123,11 @@ func (l *lines) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	l.hadRows = !start.withHead && target.Size() > int64(len(l.text.Charset.Mark)+len(head)+len("\r"))
+	longestHead := len(l.text.Charset.Mark) + len(head) + len("\r")
+	l.hadRows = !start.withHead && target.Size() > int64(longestHead)
 	if !start.withHead {
 		head = nil
-		f.guard.used.Store(guardedBefore)
+		f.guard.used.Store(guardedBefore) // a header that is not written needs no notice
 	}
 	if l.held != nil {
 		if err := l.held.Use(l.absolutePath, l.noteHeldEnd); err != nil {
@@ -153,7 +140,7 @@ func (l *lines) open(ctx context.Context) (err error) {
 	if start.notice != "" {
 		f.notice(start.notice)
 	}
-	f.tellGuarded()
+	f.reportGuarded()
 	return l.switchTo(out, target)
 }
 
@@ -165,17 +152,7 @@ func (l *lines) writerTo(out output) io.Writer {
 	return out
 }
 
-// RegularPath gives the absolute path of the regular file that a path names, or would make. It is "" for anything else.
-func RegularPath(path string) string {
-	p, err := locate(path)
-	if err != nil || p.kind != regular {
-		return ""
-	}
-	path, _ = absolute(p.path) // Open reports what is wrong with a path
-	return path
-}
-
-// openEnd also describes the regular file that it opened, if it is one.
+// openEnd opens the file for appending, and makes it if need be. The FileInfo is nil unless it is a regular file.
 func (f *File) openEnd() (output, fs.FileInfo, error) {
 	if f.place.kind != regular {
 		out, err := f.openStream()
@@ -202,7 +179,8 @@ func (f *File) removeIfNew() {
 	if f.place.kind != regular || f.place.info != nil {
 		return
 	}
-	if info, err := os.Stat(f.place.path); err == nil && info.Size() == 0 {
+	info, err := os.Stat(f.place.path)
+	if err == nil && info.Size() == 0 {
 		_ = os.Remove(f.place.path) // an empty file does no harm
 	}
 }
@@ -239,30 +217,32 @@ func (l *lines) Append(run *work.Run, rows codec.Rows) error {
 	if err := l.append(run, rows); err != nil {
 		return l.file.named(cmp.Or(run.Ctx.Err(), err))
 	}
-	l.file.tellGuarded()
+	l.file.reportGuarded()
 	return nil
 }
 
 func (l *lines) append(run *work.Run, rows codec.Rows) error {
 	ioRun := &work.Run{Ctx: run.Ctx, Pool: l.file.env.IO.Pool}
-	if err := onPool(ioRun, func() error { return l.keepCurrent(run.Ctx) }); err != nil {
+	err := onPool(ioRun, func() error { return l.reopenIfChanged(run.Ctx) })
+	if err != nil {
 		return err
 	}
-	defer context.AfterFunc(run.Ctx, l.out.abandon)()
+	stop := context.AfterFunc(run.Ctx, l.out.abandon)
+	defer stop()
 	if l.format != "jsonl" {
 		rows.Fields = l.inFileOrder(l.underHeader(rows.Fields))
 	}
 	s := &spool{run: ioRun, w: sameEncoding{run.Ctx, l}}
-	err := l.text.WriteRows(run, s, rows)
-	err = cmp.Or(err, s.flush())
-	if err != nil {
+	formatErr := l.text.WriteRows(run, s, rows)
+	writeErr := s.flush()
+	if err := cmp.Or(formatErr, writeErr); err != nil {
 		return err
 	}
 	return onPool(ioRun, l.noteEnd)
 }
 
 // underHeader gives those of a table's present fields that it had at the start, and
-// tells once of each that it has gained.
+// gives one notice of each that it has gained.
 func (l *lines) underHeader(fields []column.Field) []column.Field {
 	var lacking []string
 	kept := make([]column.Field, len(l.fields))
@@ -307,19 +287,3 @@ func (l *lines) Close(context.Context) error {
 	l.closed = true
 	return l.file.named(l.out.commit())
 }
-
-// growing is a regular file, open at its end.
-type growing struct{ inPlace }
-
-// Write takes back the part of b that fitted on a full disk, which may end within a line.
-func (g growing) Write(b []byte) (int, error) {
-	n, err := g.File.Write(b)
-	if err != nil && n > 0 {
-		if end, seekErr := g.Seek(0, io.SeekCurrent); seekErr == nil && g.Truncate(end-int64(n)) == nil {
-			n = 0
-		}
-	}
-	return n, err
-}
-
-func (g growing) commit() error { return cmp.Or(g.Sync(), g.Close()) }

@@ -11,8 +11,8 @@ import (
 	"github.com/weir/weir/tables/internal/format/infer"
 )
 
-// clocks gives, for each of the fields, which are in the file's order, the
-// spelling of its first clock time at the start of the file.
+// clocks gives, for each field, how the start of the file spells its first clock time.
+// The fields are in the file's order.
 func (e existing) clocks(ctx context.Context, fields []column.Field, separator string) ([]encode.Clock, error) {
 	if !slices.ContainsFunc(fields, func(f column.Field) bool { return f.Type == column.Duration }) {
 		return nil, nil
@@ -21,17 +21,14 @@ func (e existing) clocks(ctx context.Context, fields []column.Field, separator s
 	add := func(cells []string) {
 		for i, cell := range cells[:min(len(cells), len(fields))] {
 			cell = strings.TrimSpace(cell)
-			if _, isClock := infer.ClockDuration(cell); isClock && clocks[i] == (encode.Clock{}) {
+			_, isClock := infer.ClockDuration(cell)
+			isFirst := clocks[i] == encode.Clock{}
+			if isClock && isFirst {
 				clocks[i] = encode.ClockOf(cell)
 			}
 		}
 	}
-	judged := 0
-	rest, err := eachBlock(ctx, e.text(), func(lines []byte) (int, bool) {
-		used := delimited.Records(lines, separator, add)
-		judged += used
-		return used, judged < blockBytes
-	})
+	rest, err := e.firstRecords(ctx, separator, add)
 	delimited.Records(rest, separator, add)
 	return clocks, err
 }

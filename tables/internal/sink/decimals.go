@@ -36,9 +36,9 @@ func mayHaveFraction(f column.Field) bool {
 	return f.Type == column.Float || f.Type.IsDecimal() || f.Type == column.Any
 }
 
-// decimalCommas says for each of the fields, which are in the file's order, whether
-// its fractions take a comma. A column follows its own cells, or else the file's
-// other numbers, or else asked, which is whether the user gave DecimalComma.
+// decimalCommas says for each field whether its fractions take a comma. A column follows
+// its own cells, or else the file's other numbers, or else whether the user asked for
+// DecimalComma. The fields are in the file's order.
 func (e existing) decimalCommas(ctx context.Context, fields []column.Field, separator string, asked bool) ([]bool, error) {
 	commas := slices.Repeat([]bool{asked}, len(fields))
 	if !slices.ContainsFunc(fields, mayHaveFraction) {
@@ -56,13 +56,14 @@ func (e existing) decimalCommas(ctx context.Context, fields []column.Field, sepa
 		if !seen.found() {
 			seen = whole
 		}
+		isUnclear := !seen.found() && columns[i].unclear != ""
 		switch {
-		case seen.point != "" && seen.comma != "":
+		case seen.point != "" && seen.comma != "": // the file has both, so the option stands
 		case seen.comma != "":
 			commas[i] = true
 		case seen.point != "" && asked:
 			return nil, fmt.Errorf("the file has decimal points, as in %.40q: leave out DecimalComma()", seen.point)
-		case !seen.found() && columns[i].unclear != "" && !asked && separator != ",":
+		case isUnclear && !asked && separator != ",":
 			return nil, fmt.Errorf("%.40q in column %q could have a decimal comma or a thousands mark: "+
 				"pass DecimalComma() if it is the first, and otherwise Write the file anew", columns[i].unclear, f.Name)
 		}
@@ -74,8 +75,11 @@ func (e existing) decimalCommas(ctx context.Context, fields []column.Field, sepa
 func (e existing) findMarks(ctx context.Context, fields []column.Field, separator string, asked bool) (columns []markEvidence, whole markEvidence, err error) {
 	columns = make([]markEvidence, len(fields))
 	add := func(cells []string) {
-		for i, cell := range cells[:min(len(cells), len(fields))] {
-			if len(cells) <= len(fields) && (fields[i].Type == column.Int || mayHaveFraction(fields[i])) {
+		if len(cells) > len(fields) {
+			return
+		}
+		for i, cell := range cells {
+			if fields[i].Type == column.Int || mayHaveFraction(fields[i]) {
 				columns[i].add(cell)
 				whole.add(cell)
 			}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/codec"
+	"github.com/weir/weir/tables/internal/format/delimited"
 	"github.com/weir/weir/tables/internal/format/encode"
 )
 
@@ -58,14 +59,14 @@ func (e existing) endsWith(lineEnd string) (bool, error) {
 	return bytes.Equal(last, want), err
 }
 
-// encode is for ASCII, which every encoding has.
+// encode gives ASCII text in the file's encoding. That cannot fail, as every encoding has ASCII.
 func (e existing) encode(text string) []byte {
 	encoded, _ := e.charset.Encode([]byte(text))
 	return encoded
 }
 
-// eachBlock gives take whole lines of r, for as long as it wants more. What take
-// does not use starts the next block. At the end of r, it gives what is left.
+// eachBlock gives take whole lines of r, for as long as it wants more. What take does not use
+// starts the next block. If r ends first, rest is what is left of it.
 func eachBlock(ctx context.Context, r io.Reader, take func(lines []byte) (used int, more bool)) (rest []byte, err error) {
 	for ctx.Err() == nil {
 		held := len(rest)
@@ -92,10 +93,21 @@ func eachBlock(ctx context.Context, r io.Reader, take func(lines []byte) (used i
 	return nil, ctx.Err()
 }
 
+// firstRecords gives add the cells of each record in about the first block. If the file
+// ends there, rest is any last record that has no line end.
+func (e existing) firstRecords(ctx context.Context, separator string, add func(cells []string)) (rest []byte, err error) {
+	taken := 0
+	return eachBlock(ctx, e.text(), func(lines []byte) (used int, more bool) {
+		used = delimited.Records(lines, separator, add)
+		taken += used
+		return used, taken < blockBytes
+	})
+}
+
 // checkEncoding refuses to mix UTF-8 with another encoding, after which neither
 // would read the file. It judges by the first lines that are not ASCII.
 func (e existing) checkEncoding(ctx context.Context) error {
-	sawOther := false
+	sawOther := false // a character that is not ASCII
 	isUTF8 := false
 	judge := func(lines []byte) (used int, more bool) {
 		sawOther = !isASCII(lines)

@@ -13,8 +13,8 @@ import (
 	"github.com/weir/weir/tables/internal/format/encode"
 )
 
-// An opening is what must come before the first row.
-type opening struct {
+// A preamble is what must come before the first row.
+type preamble struct {
 	lead     []byte // a byte-order mark, or the end of the file's last line
 	withHead bool   // the header follows it
 	notice   string
@@ -22,27 +22,28 @@ type opening struct {
 
 // fit makes l continue the file that is there. Head is the header that a new
 // file would get.
-func (l *lines) fit(ctx context.Context, head []byte) (opening, error) {
+func (l *lines) fit(ctx context.Context, head []byte) (preamble, error) {
 	old, err := openExisting(l.file.place.path, l.text.Charset)
 	if err != nil {
-		return opening{}, err
+		return preamble{}, err
 	}
 	defer old.Close()
 	first, err := io.ReadAll(io.LimitReader(old.raw(0), int64(blockBytes+2*len(head))))
 	if err != nil {
-		return opening{}, err
+		return preamble{}, err
 	}
 	text := l.decode(first)
-	if line, _, _ := bytes.Cut(text, []byte("\n")); bytes.IndexByte(line, 0) >= 0 {
-		return opening{}, errors.New("the file is not text in this encoding: name its own with Encoding")
+	firstLine, _, hasLineEnd := bytes.Cut(text, []byte("\n"))
+	if bytes.IndexByte(firstLine, 0) >= 0 {
+		return preamble{}, errors.New("the file is not text in this encoding: name its own with Encoding")
 	}
 	content := bytes.TrimSpace(text)
 	switch {
 	case len(text) == 0:
-		return opening{withHead: true}, nil
+		return preamble{withHead: true}, nil
 	case len(content) == 0:
 		lead, err := old.missingLineEnd("\n")
-		return opening{lead: old.encode(lead), withHead: true}, err
+		return preamble{lead: old.encode(lead), withHead: true}, err
 	case l.text.Delimited():
 		err = l.fitDelimited(ctx, old, text, head)
 	case content[0] == '[':
@@ -51,20 +52,21 @@ func (l *lines) fit(ctx context.Context, head []byte) (opening, error) {
 		err = errors.New("the file does not start with a JSON object, so it is not JSON lines")
 	}
 	if err != nil {
-		return opening{}, err
+		return preamble{}, err
 	}
 	// A wide encoding has shown in the first line, and naming UTF-8 overrules the check.
 	isWide := len(old.encode("\n")) > 1
 	namesUTF8 := l.file.job.Encoding != "" && old.charset.Encoding == unicode.UTF8
 	l.encodingAgrees = isWide || namesUTF8
 	lineEnd := "\n"
-	if at := bytes.IndexByte(text, '\n'); at > 0 && text[at-1] == '\r' {
+	if hasLineEnd && bytes.HasSuffix(firstLine, []byte("\r")) {
 		l.text.UseCRLF()
 		lineEnd = "\r\n"
 	}
 	return l.finishLastLine(ctx, old, lineEnd)
 }
 
+// fitDelimited takes from the file its order of columns, and how it spells numbers and clock times.
 func (l *lines) fitDelimited(ctx context.Context, old existing, text, head []byte) error {
 	if err := l.matchHeader(text, l.decode(head)); err != nil {
 		return err
@@ -98,10 +100,11 @@ func (e existing) missingLineEnd(lineEnd string) (string, error) {
 	return lineEnd, err
 }
 
-func (l *lines) finishLastLine(ctx context.Context, old existing, lineEnd string) (opening, error) {
+// finishLastLine gives what must be written so that the next row starts a record of its own.
+func (l *lines) finishLastLine(ctx context.Context, old existing, lineEnd string) (preamble, error) {
 	missing, err := old.missingLineEnd(lineEnd)
 	if err != nil {
-		return opening{}, err
+		return preamble{}, err
 	}
 	// A line end may be within quotes, but a large file is not read through on that chance.
 	const smallFile = 1 << 20
@@ -115,11 +118,11 @@ func (l *lines) finishLastLine(ctx context.Context, old existing, lineEnd string
 	if end.seal != "" {
 		missing = end.seal + lineEnd
 	}
-	return opening{lead: old.encode(missing), notice: end.notice}, err
+	return preamble{lead: old.encode(missing), notice: end.notice}, err
 }
 
-// sameEncoding writes to the file of lines. ASCII suits a file in any narrow
-// encoding, so the file's own is checked only when other text comes.
+// sameEncoding is a writer to the file of lines that refuses to mix two encodings. ASCII
+// suits a file in any narrow encoding, so the file's own is checked only when other text comes.
 type sameEncoding struct {
 	ctx   context.Context
 	lines *lines
@@ -141,7 +144,7 @@ func (s sameEncoding) Write(b []byte) (int, error) {
 	return l.writerTo(l.out).Write(b)
 }
 
-// decode puts U+FFFD for bad bytes, so a header that has them matches no column.
+// decode gives data as UTF-8. Bad bytes become U+FFFD, so a header that has them matches no column.
 func (l *lines) decode(data []byte) []byte {
 	text, _ := l.text.Charset.Encoding.NewDecoder().Bytes(data)
 	return bytes.TrimPrefix(text, []byte("\ufeff"))
@@ -156,9 +159,10 @@ func (l *lines) matchHeader(text, head []byte) error {
 		return delimited.Header(text, delimited.Options{Separator: separator, NoHeader: job.NoHeader})
 	}
 	theirs, _, err := columns(text, separator)
-	if job.NoHeader && err == nil && len(theirs) != len(l.fields) {
-		return fmt.Errorf("the file's rows have %d fields, and the table's %d", len(theirs), len(l.fields))
-	} else if job.NoHeader {
+	if job.NoHeader {
+		if err == nil && len(theirs) != len(l.fields) {
+			return fmt.Errorf("the file's rows have %d fields, and the table's %d", len(theirs), len(l.fields))
+		}
 		return err
 	}
 	ours, _, _ := columns(head, separator)
@@ -166,7 +170,8 @@ func (l *lines) matchHeader(text, head []byte) error {
 	if l.order != nil {
 		return nil
 	}
-	if names, found, _ := columns(text, ""); permutation(ours, names) != nil {
+	names, found, _ := columns(text, "") // with the separator that the reader would guess
+	if permutation(ours, names) != nil {
 		return fmt.Errorf("the file's fields are separated by %q: pass Delimiter(%q)", found, found)
 	}
 	if err != nil {
@@ -178,6 +183,9 @@ func (l *lines) matchHeader(text, head []byte) error {
 // permutation gives the index in from of each name in to, or nil unless the two
 // have the same names. Either may have been written with a guard or without.
 func permutation(from, to []string) []int {
+	if len(from) != len(to) {
+		return nil
+	}
 	unused := map[string][]int{}
 	for i, name := range from {
 		name = encode.Unguarded(name)
@@ -186,7 +194,7 @@ func permutation(from, to []string) []int {
 	var order []int
 	for _, name := range to {
 		name = encode.Unguarded(name)
-		if len(unused[name]) == 0 || len(from) != len(to) {
+		if len(unused[name]) == 0 {
 			return nil
 		}
 		order = append(order, unused[name][0])

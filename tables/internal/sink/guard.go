@@ -9,10 +9,11 @@ import (
 	"github.com/weir/weir/tables/internal/format/encode"
 )
 
-// A guard notes whether text in one file was guarded, so that it is told once.
+// A guard notes whether any text in one file was guarded, which keeps a spreadsheet from
+// running it as a formula. The user gets one notice of that.
 type guard struct {
-	used atomic.Bool
-	told bool
+	used     atomic.Bool // set by the workers that format rows
+	reported bool
 }
 
 // guardsByDefault reports whether the text ends up in a file, where a spreadsheet
@@ -22,7 +23,8 @@ func (f *File) guardsByDefault() bool {
 		return false
 	}
 	_, redirected := f.env.Stdout.(host.Redirected)
-	return f.place.kind == regular || f.place.kind == stdout && redirected || f.streamFile() != nil
+	isRedirectedStdout := f.place.kind == stdout && redirected
+	return f.place.kind == regular || isRedirectedStdout || f.streamFile() != nil
 }
 
 // streamFile describes the regular file behind a descriptor, or gives nil.
@@ -45,12 +47,12 @@ func (f *File) streamFile() fs.FileInfo {
 	return info
 }
 
-// tellGuarded is called after each write that succeeds.
-func (f *File) tellGuarded() {
-	if f.guard.told || !f.guard.used.Load() {
+// reportGuarded gives the notice if it is due. It is called after each write that succeeds.
+func (f *File) reportGuarded() {
+	if f.guard.reported || !f.guard.used.Load() {
 		return
 	}
-	f.guard.told = true
+	f.guard.reported = true
 	w, redirected := f.env.Stdout.(host.Redirected)
 	if f.place.kind == stdout && redirected {
 		w.Guarded(encode.GuardedInStdout)

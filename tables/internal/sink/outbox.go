@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -15,53 +16,52 @@ import (
 	"github.com/weir/weir/tables/internal/source/broker"
 	"github.com/weir/weir/tables/internal/source/download"
 	"github.com/weir/weir/tables/internal/work"
+	"github.com/weir/weir/tables/internal/work/monitor"
 )
 
 const (
 	// outboxBytes is how much may wait to be sent.
 	outboxBytes = 64 << 20
 	// A batch is what is sent before the acknowledgements are awaited.
-	batchBytes, batchMessages = 1 << 20, 2000
+	batchBytes    = 1 << 20
+	batchMessages = 2000
 	// messageOverhead is what holding a message costs besides its bytes.
 	messageOverhead = 32
-	// patience is how long a full or closing outbox waits for an acknowledgement.
-	patience = 10 * time.Second
-	// longestPatience is how long it waits while a broker.Slow is excused.
-	longestPatience = 2 * time.Minute
+	// ackTimeout is how long a full or closing outbox waits for an acknowledgement.
+	ackTimeout = 10 * time.Second
+	// longestAckTimeout is how long it waits while a broker.Slow expects a delay.
+	longestAckTimeout = 2 * time.Minute
 )
 
 // An outbox holds rows as messages until a broker or a webhook has acknowledged them.
-// One goroutine sends, the oldest first, and a message leaves waiting only once it is acknowledged.
+//
+// These hold throughout:
+//   - Only the sending goroutine uses the writer, apart from ExpectsDelay. It sends the
+//     oldest messages first, and holds no lock meanwhile.
+//   - A message leaves waiting only once it is acknowledged. Only the sending goroutine
+//     removes any, so the batch that it is sending stays at the front.
+//   - Append waits while outboxBytes are waiting, which holds back the cycle.
+//   - After a refusal nothing more is sent, and every wait ends with that error.
 type outbox struct {
 	noun    string // for the far end
 	writer  broker.Writer
 	address broker.Address
 	text    *encode.Text
-	limit   int
+	limit   int // of a message's size
 	notice  func(string)
-	stop    context.CancelFunc
+	stop    context.CancelFunc // ends the sending goroutine
 	running sync.WaitGroup
 
-	mu        sync.Mutex
-	changed   chan struct{} // closed and replaced at each change
+	mu        monitor.Monitor // guards the rest
 	waiting   [][]byte
-	bytes     int
-	given     int // rows, including any that were turned away
+	bytes     int // of waiting
+	given     int // rows, including any that were not queued
 	delivered int
 	outage    broker.Outage
-	refusal   error  // ended the sending
+	refusal   error
 	wake      func() // see OnRefusal
 	stalled   bool   // a wait has run out, so Close does not wait again
-}
-
-// A Queue is a Destination whose Append returns once the rows are queued, and whose
-// Close returns once they are acknowledged.
-type Queue interface {
-	Destination
-	// OnRefusal has wake called, on any goroutine, once Refusal has an error to give.
-	OnRefusal(wake func())
-	// Refusal gives what ended the sending, or nil.
-	Refusal() error
+	closed    bool   // Close has stopped waiting
 }
 
 // IsQueued reports whether a path is one for OpenQueue.
@@ -86,7 +86,7 @@ func OpenQueue(env Env, brokers broker.Set, url string, options codec.Options) (
 }
 
 func openOutbox(env Env, noun string, a broker.Address, options codec.Options, connect func() (broker.Writer, error)) (Queue, error) {
-	o := &outbox{noun: noun, address: a, notice: env.Notice, changed: make(chan struct{}), outage: broker.Outage{Address: a}}
+	o := &outbox{noun: noun, address: a, notice: env.Notice, outage: broker.Outage{Address: a}}
 	job, err := codec.NewJob(env.Compute, env.Zone, options)
 	if err == nil {
 		o.text, err = encode.NewText("jsonl", job)
@@ -100,17 +100,13 @@ func openOutbox(env Env, noun string, a broker.Address, options codec.Options, c
 	ctx, stop := context.WithCancel(context.Background())
 	o.limit = o.writer.Limit()
 	o.stop = stop
-	o.running.Go(func() {
-		defer o.writer.Close()
-		for o.send(ctx) {
-		}
-	})
+	o.running.Go(func() { o.sendAll(ctx) })
 	return o, nil
 }
 
 // OnRefusal implements Queue.
 func (o *outbox) OnRefusal(wake func()) {
-	o.update(func() { o.wake = wake })
+	o.mu.Update(func() { o.wake = wake })
 	if o.Refusal() != nil {
 		wake()
 	}
@@ -135,7 +131,7 @@ func (o *outbox) Unsent() [][]byte {
 
 // Resend implements state.Outbox.
 func (o *outbox) Resend(messages [][]byte) {
-	o.update(func() {
+	o.mu.Update(func() {
 		o.given += len(messages)
 		for _, message := range messages {
 			o.queue(message)
@@ -149,53 +145,49 @@ func (o *outbox) queue(message []byte) {
 	o.bytes += len(message) + messageOverhead
 }
 
-func (o *outbox) update(change func()) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	change()
-	close(o.changed)
-	o.changed = make(chan struct{})
-}
-
-// await returns once ready, which is called under mu, holds. If bounded, it
-// gives up when nothing has been delivered for too long.
-func (o *outbox) await(ctx context.Context, bounded bool, ready func() bool) error {
-	var timeout <-chan time.Time
-	var waited time.Duration // when timeout fires
-	for seen := -1; ; {
-		o.mu.Lock()
-		ok, changed, delivered, refusal := ready(), o.changed, o.delivered, o.refusal
-		o.mu.Unlock()
-		if ok || refusal != nil {
+// await returns once ready, which is called under mu, holds. It gives an error if the
+// messages are refused, or if none is acknowledged for too long.
+func (o *outbox) await(ctx context.Context, ready func() bool) error {
+	var waited time.Duration // since the last acknowledgement
+	for {
+		before, _ := o.counts()
+		var isReady bool
+		var refusal error
+		changed := o.mu.Await(ctx, time.After(ackTimeout), func() bool {
+			isReady = ready()
+			refusal = o.refusal
+			return isReady || refusal != nil || o.delivered != before
+		})
+		switch {
+		case isReady || refusal != nil:
 			return refusal
-		}
-		if bounded && delivered != seen {
-			seen = delivered
-			waited = patience
-			timeout = time.After(patience)
-		}
-		select {
-		case <-changed:
-		case <-timeout:
-			if !o.excused() || waited >= longestPatience {
-				return o.giveUp(waited)
-			}
-			waited += patience
-			timeout = time.After(patience)
-		case <-ctx.Done():
+		case ctx.Err() != nil:
 			return ctx.Err()
+		case changed:
+			waited = 0
+			continue
+		}
+		waited += ackTimeout
+		if !o.expectsDelay() || waited >= longestAckTimeout {
+			return o.giveUp(waited)
 		}
 	}
 }
 
-func (o *outbox) excused() bool {
+func (o *outbox) counts() (delivered, given int) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.delivered, o.given
+}
+
+func (o *outbox) expectsDelay() bool {
 	slow, mayBeSlow := o.writer.(broker.Slow)
-	return mayBeSlow && slow.Excused()
+	return mayBeSlow && slow.ExpectsDelay()
 }
 
 func (o *outbox) giveUp(waited time.Duration) error {
 	err := fmt.Errorf("the %s acknowledged nothing for %v", o.noun, waited)
-	o.update(func() {
+	o.mu.Update(func() {
 		o.stalled = true
 		if cause := o.outage.Cause; cause != nil {
 			err = fmt.Errorf("%w; at the last attempt, %w", err, o.address.Explain(cause))
@@ -204,68 +196,20 @@ func (o *outbox) giveUp(waited time.Duration) error {
 	return err
 }
 
-// send makes one attempt at the oldest messages, and reports whether to go on.
-func (o *outbox) send(ctx context.Context) bool {
-	var batch [][]byte
-	if o.await(ctx, false, func() bool { batch = o.waiting; return len(batch) > 0 }) != nil {
-		return false
-	}
-	n := 0
-	for size := 0; n < min(len(batch), batchMessages) && size < batchBytes; n++ {
-		size += len(batch[n])
-	}
-	n, err := o.writer.Send(ctx, batch[:n])
-	refused := errors.As(err, new(broker.Refusal))
-	var notice string
-	var wake func()
-	o.update(func() {
-		for _, message := range batch[:n] {
-			o.bytes -= len(message) + messageOverhead
-		}
-		clear(o.waiting[:n])
-		o.waiting = o.waiting[n:]
-		o.delivered += n
-		if refused {
-			o.refusal = err
-			wake = o.wake
-		} else {
-			notice = o.outage.Note(err)
-		}
-	})
-	if wake != nil {
-		wake()
-	}
-	if notice != "" && ctx.Err() == nil {
-		o.notice(notice)
-	}
-	if err != nil && !refused {
-		pauseAfter(ctx, err)
-	}
-	return ctx.Err() == nil
-}
-
-func pauseAfter(ctx context.Context, err error) {
-	pause := broker.RetryPause
-	if delay, asked := errors.AsType[broker.Delay](err); asked {
-		pause = delay.Pause
-	}
-	select {
-	case <-time.After(pause):
-	case <-ctx.Done():
-	}
-}
-
 // Append implements Destination.
 func (o *outbox) Append(run *work.Run, rows codec.Rows) error {
 	w := &rowWriter{outbox: o, ctx: run.Ctx}
-	o.update(func() { w.row, o.given = o.given, o.given+rows.N })
+	o.mu.Update(func() {
+		w.row = o.given
+		o.given += rows.N
+	})
 	if err := o.text.WriteRows(run, w, rows); err != nil {
 		return o.address.Named(err)
 	}
 	return nil
 }
 
-// A rowWriter takes whole JSON lines.
+// A rowWriter takes whole JSON lines, and queues each as a message.
 type rowWriter struct {
 	*outbox
 	ctx context.Context
@@ -273,36 +217,46 @@ type rowWriter struct {
 }
 
 func (w *rowWriter) Write(lines []byte) (int, error) {
-	err := w.await(w.ctx, true, func() bool { return w.bytes < outboxBytes })
+	err := w.await(w.ctx, func() bool { return w.bytes < outboxBytes || w.closed })
 	if err != nil {
 		return 0, err
 	}
-	w.update(func() {
-		for line := range bytes.Lines(bytes.Clone(lines)) {
-			line = line[:len(line)-1]
-			if len(line) > w.limit {
-				err = fmt.Errorf("row %d is too large: its message has %d bytes, and the broker takes %d", w.row, len(line), w.limit)
-				return
-			}
-			w.queue(line)
-			w.row++
-		}
-	})
+	own := bytes.Clone(lines)
+	w.mu.Update(func() { err = w.queueLines(own) })
 	return len(lines), err
+}
+
+// queueLines needs mu.
+func (w *rowWriter) queueLines(lines []byte) error {
+	if w.closed {
+		return os.ErrClosed
+	}
+	for line := range bytes.Lines(lines) {
+		message := line[:len(line)-1]
+		if len(message) > w.limit {
+			return fmt.Errorf("row %d is too large: its message has %d bytes, and the broker takes %d", w.row, len(message), w.limit)
+		}
+		w.queue(message)
+		w.row++
+	}
+	return nil
 }
 
 // Close implements Destination.
 func (o *outbox) Close(ctx context.Context) error {
-	err := o.await(ctx, true, func() bool { return len(o.waiting) == 0 || o.stalled })
+	err := o.await(ctx, func() bool { return len(o.waiting) == 0 || o.stalled })
+	o.mu.Update(func() { o.closed = true })
 	o.stop()
 	o.running.Wait()
-	if o.delivered == o.given {
+	delivered, given := o.counts()
+	if delivered == given {
 		return nil
 	}
-	lost := fmt.Sprintf("%s: %d of %d rows were not delivered", o.address, o.given-o.delivered, o.given)
-	if err == nil { // Append has said why
+	lost := fmt.Sprintf("%s: %d of %d rows were not delivered", o.address, given-delivered, given)
+	switch {
+	case err == nil: // Append has said why
 		return errors.New(lost)
-	} else if errors.Is(err, context.Canceled) {
+	case errors.Is(err, context.Canceled):
 		return errors.New(lost + ": the wait was interrupted")
 	}
 	return fmt.Errorf("%s: %w", lost, o.address.Explain(err))

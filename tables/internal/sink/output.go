@@ -1,6 +1,7 @@
 package sink
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -34,7 +35,7 @@ type replacement struct {
 func newReplacement(p place) (output, error) {
 	mode := fs.FileMode(0o666)
 	if p.info != nil {
-		// Renaming asks only the directory, so ask the file as well.
+		// Renaming needs only the directory's permission, so check the file's as well.
 		old, err := os.OpenFile(p.path, os.O_WRONLY, 0)
 		if err != nil {
 			return nil, err
@@ -43,7 +44,8 @@ func newReplacement(p place) (output, error) {
 		mode = 0o600
 	}
 	// os.CreateTemp would not let the umask decide a new file's mode.
-	temporary, err := os.OpenFile(filepath.Join(filepath.Dir(p.path), ".weir-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	name := filepath.Join(filepath.Dir(p.path), ".weir-"+rand.Text())
+	temporary, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return nil, fmt.Errorf("cannot create a file in its directory: %w", file.WithoutPath(err))
 	}
@@ -85,12 +87,17 @@ func (r replacement) commit() error {
 	}
 	// The file is in place, so a directory that cannot be synced is no failure.
 	if dir, err := os.Open(filepath.Dir(r.path)); err == nil {
-		_, _ = dir.Sync(), dir.Close()
+		_ = dir.Sync()
+		_ = dir.Close()
 	}
 	return nil
 }
 
-func (r replacement) abandon() { _, _ = r.Close(), os.Remove(r.Name()) }
+// abandon does nothing after commit, since the temporary file is then closed and has another name.
+func (r replacement) abandon() {
+	_ = r.Close()
+	_ = os.Remove(r.Name())
+}
 
 // inPlace is a device or pipe.
 type inPlace struct{ *os.File }
@@ -133,13 +140,18 @@ func (f *File) openStream() (output, error) {
 	}
 	const pause = 10 * time.Millisecond
 	flags := os.O_WRONLY | os.O_APPEND
-	if f.place.info != nil && f.place.info.Mode()&fs.ModeNamedPipe != 0 {
+	isFIFO := f.place.info != nil && f.place.info.Mode()&fs.ModeNamedPipe != 0
+	if isFIFO {
 		flags |= syscall.O_NONBLOCK
 	}
 	for {
 		opened, err := os.OpenFile(f.place.path, flags, 0)
-		if flags&syscall.O_NONBLOCK == 0 || !errors.Is(err, syscall.ENXIO) {
-			return streamTo(opened), err
+		if err == nil {
+			return streamTo(opened), nil
+		}
+		lacksReader := isFIFO && errors.Is(err, syscall.ENXIO)
+		if !lacksReader {
+			return nil, err
 		}
 		select {
 		case <-time.After(pause):
@@ -150,3 +162,29 @@ func (f *File) openStream() (output, error) {
 		}
 	}
 }
+
+// growing is a regular file, open at its end.
+type growing struct{ inPlace }
+
+// Write takes back the part of b that fitted on a full disk, which may end within a line.
+func (g growing) Write(b []byte) (int, error) {
+	n, err := g.File.Write(b)
+	if err == nil || n == 0 {
+		return n, err
+	}
+	if g.takeBack(n) != nil {
+		return n, err
+	}
+	return 0, err
+}
+
+// takeBack removes the last n bytes that were written.
+func (g growing) takeBack(n int) error {
+	end, err := g.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return err
+	}
+	return g.Truncate(end - int64(n))
+}
+
+func (g growing) commit() error { return cmp.Or(g.Sync(), g.Close()) }

@@ -8,9 +8,9 @@ import (
 
 var errClosed = errors.New("the engine is closed")
 
-// Outputs are the files that an engine has open.
+// Outputs are the files that an engine has open. Any goroutine may use them.
 type Outputs struct {
-	closed context.Context
+	closed context.Context // ends at Close
 	close  context.CancelFunc
 
 	// continuing is held while a file is opened for appending, so that two
@@ -18,7 +18,7 @@ type Outputs struct {
 	continuing sync.Mutex
 
 	mu   sync.Mutex
-	open map[*func()]struct{}
+	open map[*func()]struct{} // the functions that abandon them; guarded by mu
 }
 
 // NewOutputs starts with none open.
@@ -28,7 +28,13 @@ func NewOutputs() *Outputs {
 	return o
 }
 
-// track calls abandon when ctx ends, at Close, and in done.
+// AtClose has Close call release, and wait for it. The function that it gives
+// calls release at once, and forgets it. Release may be called more than once.
+func (o *Outputs) AtClose(release func()) (now func()) {
+	return o.track(context.Background(), release)
+}
+
+// track has abandon called when ctx ends, at Close, and in done, which also ends the tracking.
 func (o *Outputs) track(ctx context.Context, abandon func()) (done func()) {
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -20,6 +20,7 @@ type place struct {
 	info fs.FileInfo // nil unless something is there
 }
 
+// A kind is what is at a place.
 type kind uint8
 
 const (
@@ -28,8 +29,8 @@ const (
 	stdout
 )
 
-// locate follows links one at a time, as the last may lead to no file yet, or
-// to a descriptor whose file is not ours to replace.
+// locate finds where a path leads. It follows links one at a time, as the last may lead
+// to no file yet, or to a descriptor whose file must not be replaced.
 func locate(path string) (place, error) {
 	switch path {
 	case "":
@@ -52,7 +53,8 @@ func locate(path string) (place, error) {
 			return place{}, err
 		}
 		path = filepath.Join(dir, base)
-		if dir == "/dev/fd" || dir == "/proc/"+strconv.Itoa(os.Getpid())+"/fd" {
+		isDescriptor := dir == "/dev/fd" || dir == "/proc/"+strconv.Itoa(os.Getpid())+"/fd"
+		if isDescriptor {
 			if base == "1" {
 				return place{kind: stdout}, nil
 			}
@@ -80,6 +82,7 @@ func absolute(path string) (string, error) {
 	return dir + string(filepath.Separator) + path, err // Join would cancel a link against ..
 }
 
+// examine gives the place at a path that is not a link.
 func examine(path string) (place, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -89,10 +92,22 @@ func examine(path string) (place, error) {
 		return place{}, err
 	case info.IsDir():
 		return place{}, errors.New("it is a directory, not a file")
-	case info.Mode().Perm()&0o222 == 0: // which binds root too
+	case info.Mode().Perm()&0o222 == 0: // even for root
 		return place{}, errReadOnly
 	case info.Mode().IsRegular():
 		return place{path: path, info: info}, nil
 	}
 	return place{kind: stream, path: path, info: info}, nil
+}
+
+var errReadOnly = errors.New("the file is read-only")
+
+// RegularPath gives the absolute path of the regular file that a path names, or would make. It is "" for anything else.
+func RegularPath(path string) string {
+	p, err := locate(path)
+	if err != nil || p.kind != regular {
+		return ""
+	}
+	path, _ = absolute(p.path) // Open reports what is wrong with a path
+	return path
 }

@@ -21,7 +21,7 @@ func takeFingerprint(g growing) (fingerprint, error) {
 	return fingerprint{info: info, start: readStart(g.Name())}, err
 }
 
-// readStart gives nothing for a file that may be written but not read.
+// readStart gives a file's first bytes, or none if it may be written but not read.
 func readStart(path string) []byte {
 	const startBytes = 256
 	f, err := os.Open(path)
@@ -49,12 +49,14 @@ func (p fingerprint) change(path string) (string, error) {
 	return "", nil
 }
 
-// keepCurrent opens the path again if rows would no longer continue the file there.
-func (l *lines) keepCurrent(ctx context.Context) error {
-	if l.left.info == nil || l.held != nil && l.held.Holds() {
+// reopenIfChanged opens the path again if rows would no longer continue the file there.
+func (l *lines) reopenIfChanged(ctx context.Context) error {
+	isStream := l.afterWrite.info == nil
+	hasHeldRows := l.held != nil && l.held.Holds() // which are bound for the present file
+	if isStream || hasHeldRows {
 		return nil
 	}
-	change, err := l.left.change(l.absolutePath)
+	change, err := l.afterWrite.change(l.absolutePath)
 	if err != nil || change == "" {
 		return err
 	}
@@ -69,7 +71,7 @@ func (l *lines) keepCurrent(ctx context.Context) error {
 	return l.open(ctx)
 }
 
-// noteHeldEnd is told that held rows have reached the file.
+// noteHeldEnd is called once held rows have reached the file.
 func (l *lines) noteHeldEnd() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -81,7 +83,7 @@ func (l *lines) noteHeldEnd() {
 // noteEnd records how a regular file was left.
 func (l *lines) noteEnd() (err error) {
 	if g, isFile := l.out.(growing); isFile {
-		l.left, err = takeFingerprint(g)
+		l.afterWrite, err = takeFingerprint(g)
 	}
 	return err
 }

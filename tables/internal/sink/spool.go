@@ -14,10 +14,11 @@ const spoolBytes = 1 << 20
 // A spool writes one block on the I/O pool while the next is being formatted.
 // A block ends only where a call of Write did.
 type spool struct {
-	run              *work.Run
-	w                io.Writer
-	filling, writing []byte
-	task             *exec.Task // of writing, or nil
+	run     *work.Run
+	w       io.Writer
+	filling []byte
+	writing []byte     // belongs to task until that has been waited for
+	task    *exec.Task // nil before the first block
 }
 
 func (s *spool) Write(b []byte) (int, error) {
@@ -28,16 +29,21 @@ func (s *spool) Write(b []byte) (int, error) {
 	return len(b), s.send()
 }
 
+// send starts to write what has been filled, once the block before it is written.
 func (s *spool) send() error {
-	if err := s.wait(); err != nil || len(s.filling) == 0 {
+	if err := s.wait(); err != nil {
 		return err
+	}
+	if len(s.filling) == 0 {
+		return nil
 	}
 	block := s.filling
 	s.filling = s.writing[:0]
 	s.writing = block
 	s.task = s.run.Pool.Execute(func() error {
-		defer func(start time.Time) { s.run.Log.Record(s.run.Phase, 0, time.Since(start)) }(time.Now())
+		start := time.Now()
 		_, err := s.w.Write(block)
+		s.run.Log.Record(s.run.Phase, 0, time.Since(start))
 		return err
 	})
 	return nil

@@ -30,9 +30,9 @@ func (s *symbolEvidence) add(cell string) {
 	}
 }
 
-// symbols gives, for each of the fields, which are in the file's order, the sign
-// that all its numbers have at the start of the file. One bare number among
-// them would turn the column into text.
+// symbols gives, for each field, the sign that all its numbers have at the start of the
+// file. New numbers need it too, as a bare one would turn the column into text.
+// The fields are in the file's order.
 func (e existing) symbols(ctx context.Context, fields []column.Field, separator string, hasHeader bool) ([]infer.Symbol, error) {
 	seen := make([]symbolEvidence, len(fields))
 	atHeader := hasHeader
@@ -44,12 +44,7 @@ func (e existing) symbols(ctx context.Context, fields []column.Field, separator 
 		}
 		atHeader = false
 	}
-	judged := 0
-	rest, err := eachBlock(ctx, e.text(), func(lines []byte) (int, bool) {
-		used := delimited.Records(lines, separator, add)
-		judged += used
-		return used, judged < blockBytes
-	})
+	rest, err := e.firstRecords(ctx, separator, add)
 	if err != nil {
 		return nil, err
 	}

@@ -34,12 +34,13 @@ var errHalfCharacter = errors.New("the file ends in the middle of a character: m
 
 // checkLastCharacter refuses a file that no seal could make readable.
 func (e existing) checkLastCharacter(rest []byte) error {
-	unit := int64(len(e.encode("\n")))
+	unitBytes := int64(len(e.encode("\n")))
 	start := len(rest) - 1
 	for start > 0 && !utf8.RuneStart(rest[start]) {
 		start--
 	}
-	if e.size%unit != 0 || start >= 0 && !utf8.FullRune(rest[start:]) {
+	endsInPartOfRune := start >= 0 && !utf8.FullRune(rest[start:])
+	if e.size%unitBytes != 0 || endsInPartOfRune {
 		return errHalfCharacter
 	}
 	return nil
@@ -62,8 +63,8 @@ func (e existing) jsonEnding(ctx context.Context) (ending, error) {
 	return ending{}, nil
 }
 
-// habits are what a file's whole records show of how it is written.
-type habits struct {
+// conventions are what a file's whole records show of how it is written.
+type conventions struct {
 	width     int
 	started   bool   // a record of the full width has come, such as the header
 	short     bool   // a later one had fewer fields
@@ -71,27 +72,27 @@ type habits struct {
 	lastCell  []byte // of the latest full record
 }
 
-func (h *habits) add(cells []string) {
-	if len(cells) != h.width {
-		h.short = h.short || h.started && len(cells) < h.width
+func (c *conventions) add(cells []string) {
+	if len(cells) != c.width {
+		c.short = c.short || c.started && len(cells) < c.width
 		return
 	}
-	last := cells[h.width-1]
-	h.started = true
-	h.endsEmpty = h.endsEmpty || last == ""
-	h.lastCell = append(h.lastCell[:0], last...)
+	last := cells[c.width-1]
+	c.started = true
+	c.endsEmpty = c.endsEmpty || last == ""
+	c.lastCell = append(c.lastCell[:0], last...)
 }
 
 // cutShort reports whether a record stops where no earlier one did.
-func (h *habits) cutShort(cells []string) bool {
-	if len(cells) != h.width {
-		return len(cells) < h.width && !h.short
+func (c *conventions) cutShort(cells []string) bool {
+	if len(cells) != c.width {
+		return len(cells) < c.width && !c.short
 	}
-	cell := cells[h.width-1]
-	above := string(h.lastCell)
+	cell := cells[c.width-1]
+	above := string(c.lastCell)
 	switch {
 	case cell == "":
-		return !h.endsEmpty
+		return !c.endsEmpty
 	case isBool(above):
 		return !isBool(cell) && (strings.HasPrefix("true", cell) || strings.HasPrefix("false", cell))
 	case isDate(above):
@@ -115,11 +116,11 @@ func isTime(cell string) bool {
 	return err == nil
 }
 
-// delimitedEnding reads the whole file, as only that shows whether a quote is open.
+// delimitedEnding is jsonEnding for delimited text. It reads the whole file, as only that shows whether a quote is open.
 func (e existing) delimitedEnding(ctx context.Context, separator string, width int, hasHeader bool) (ending, error) {
-	h := habits{width: width}
+	c := conventions{width: width}
 	rest, err := eachBlock(ctx, e.text(), func(lines []byte) (int, bool) {
-		return delimited.Records(lines, separator, h.add), true
+		return delimited.Records(lines, separator, c.add), true
 	})
 	if err != nil {
 		return ending{}, err
@@ -132,9 +133,9 @@ func (e existing) delimitedEnding(ctx context.Context, separator string, width i
 	var end ending
 	read := delimited.Records(rest, separator, func(cells []string) {
 		switch {
-		case hasHeader && !h.started: // the header alone
+		case hasHeader && !c.started: // the header alone
 		case bytes.HasSuffix(rest, []byte("\r")): // only half of the line end is missing
-		case h.cutShort(cells):
+		case c.cutShort(cells):
 			end = tornEnding(rest, surplus)
 		default:
 			end.notice = fmt.Sprintf("the last line, %.60q, had no line end; it is kept as it is, so check that it is whole", rest)
@@ -152,6 +153,7 @@ func isStrayQuote(record []byte, separator string, width int) bool {
 	lines := bytes.TrimRight(record, "\r\n")
 	lastStart := codec.WholeLines(lines)
 	isRow := bytes.Count(lines[lastStart:], []byte(separator)) == width-1
+	followsQuoteLine := lastStart > 0 && width > 1
 	endedTabbedLine := separator == "\t" && len(lines) < len(record)
-	return isRow && (lastStart > 0 && width > 1 || endedTabbedLine)
+	return isRow && (followsQuoteLine || endedTabbedLine)
 }

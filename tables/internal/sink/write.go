@@ -1,5 +1,18 @@
-// Package sink takes rows out of the engine: as whole files, and as rows
-// appended to a destination.
+// Package sink takes rows out of the engine: as whole files, and as rows appended to a
+// destination. There are three paths through it:
+//
+//   - File (write.go) writes a whole file, which replaces the old one only once it is complete.
+//   - lines (append.go) appends to a file or a stream. It first looks at the text that is
+//     there (fit.go), so that new rows are written as the old ones were.
+//   - outbox (outbox.go) queues rows for a broker or a webhook.
+//
+// # Concurrency
+//
+//   - Rows are formatted on the caller's run, and written on the I/O pool. A spool has one
+//     write under way at most, so blocks reach the file in order.
+//   - Calls of a Destination's Append do not overlap, but Close may come from any goroutine
+//     at any time. The same goes for an output's Write and abandon.
+//   - Only an outbox has a goroutine of its own.
 package sink
 
 import (
@@ -30,7 +43,7 @@ type Env struct {
 	StdoutFormat string
 }
 
-// A File is a checked request to write one.
+// A File is a checked request to write a file.
 type File struct {
 	env     Env
 	path    string // as the user gave it
@@ -72,6 +85,7 @@ func (f *File) label() string {
 	return cmp.Or(f.path, `""`)
 }
 
+// named puts the file's name in front of an error, unless that is nil.
 func (f *File) named(err error) error {
 	if err == nil {
 		return nil
@@ -81,11 +95,14 @@ func (f *File) named(err error) error {
 
 func (f *File) notice(message string) { f.env.Notice(f.label() + ": " + message) }
 
+// chooseFormat sets the format and the packing, from the options or the name.
 func (f *File) chooseFormat() (err error) {
 	name := f.path
 	options := f.job.Options
 	if file.IsPacked(name) {
-		f.packing, name = strings.ToLower(filepath.Ext(name)), strings.TrimSuffix(name, filepath.Ext(name))
+		extension := filepath.Ext(name)
+		f.packing = strings.ToLower(extension)
+		name = strings.TrimSuffix(name, extension)
 		if f.packing != ".gz" && f.packing != ".zst" {
 			return fmt.Errorf("%s files cannot be written: use .gz or .zst", f.packing)
 		}
@@ -97,8 +114,11 @@ func (f *File) chooseFormat() (err error) {
 		options.Format = cmp.Or(options.Format, f.env.StdoutFormat)
 	}
 	f.format, err = f.env.Formats.Choose(name, options)
-	if err != nil || f.format != nil && f.format.Write != nil {
+	if err != nil {
 		return err
+	}
+	if f.format != nil && f.format.Write != nil {
+		return nil
 	}
 	var names []string
 	for _, known := range f.env.Formats {
@@ -137,7 +157,7 @@ func (f *File) Write(rows codec.Rows) error {
 	if err := f.write(rows); err != nil {
 		return f.named(err)
 	}
-	f.tellGuarded()
+	f.reportGuarded()
 	return nil
 }
 
@@ -150,7 +170,8 @@ func (f *File) write(rows codec.Rows) error {
 	if err != nil {
 		return err
 	}
-	defer f.env.track(f.env.IO.Ctx, out.abandon)()
+	done := f.env.track(f.env.IO.Ctx, out.abandon)
+	defer done()
 	packer, err := pack(out, f.packing)
 	if err != nil {
 		return err
@@ -184,7 +205,7 @@ func (f *File) open() (output, error) {
 	return f.openStream()
 }
 
-// pack starts no goroutine, so its result may be dropped without Close.
+// pack gives a writer that compresses. It starts no goroutine, so it may be dropped without Close.
 func pack(w io.Writer, packing string) (io.WriteCloser, error) {
 	switch packing {
 	case ".gz":
@@ -198,5 +219,3 @@ func pack(w io.Writer, packing string) (io.WriteCloser, error) {
 type unpacked struct{ io.Writer }
 
 func (unpacked) Close() error { return nil }
-
-var errReadOnly = errors.New("the file is read-only")

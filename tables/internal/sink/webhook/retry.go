@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	firstPause, longestPause = 250 * time.Millisecond, 8 * time.Second
+	firstPause   = 250 * time.Millisecond
+	longestPause = 8 * time.Second
 	// longestOutage is how long one message is tried for.
 	longestOutage = time.Hour
 )
@@ -36,7 +37,7 @@ func (b *backoff) next(asked time.Duration, cause error) (time.Duration, error) 
 		return 0, fmt.Errorf("no attempt in an hour has succeeded: %w", cause)
 	}
 	b.pause = min(max(2*b.pause, firstPause), longestPause)
-	jitter := rand.N(b.pause / 4) // so that senders which failed together part
+	jitter := rand.N(b.pause / 4) // so that senders that failed together do not retry together
 	return max(b.pause-jitter, asked), cause
 }
 
@@ -45,7 +46,7 @@ func (b *backoff) next(asked time.Duration, cause error) (time.Duration, error) 
 func retryAfter(header http.Header, now time.Time) time.Duration {
 	value := header.Get("Retry-After")
 	seconds, err := strconv.ParseUint(value, 10, 32)
-	if err == nil || errors.Is(err, strconv.ErrRange) { // which gives the largest
+	if err == nil || errors.Is(err, strconv.ErrRange) { // then seconds is the largest value
 		return time.Duration(seconds) * time.Second
 	}
 	date, err := http.ParseTime(value)

@@ -58,8 +58,8 @@ func pauses(t *testing.T, endpoint unavailable) (all []time.Duration, refusal st
 				refusal = err.Error()
 				return
 			}
-			if w.Excused() != (endpoint != "") {
-				t.Fatalf("Excused is %v after Retry-After %q", w.Excused(), endpoint)
+			if w.ExpectsDelay() != (endpoint != "") {
+				t.Fatalf("ExpectsDelay is %v after Retry-After %q", w.ExpectsDelay(), endpoint)
 			}
 			all = append(all, delay.Pause)
 			time.Sleep(delay.Pause)

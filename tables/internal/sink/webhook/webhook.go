@@ -23,14 +23,14 @@ import (
 // answerTime is how long an endpoint has to answer.
 const answerTime = 30 * time.Second
 
-// A Writer posts one message at a time.
+// A Writer posts one message at a time. Only ExpectsDelay may be called during a Send.
 type Writer struct {
 	url       *url.URL
 	transport http.RoundTripper
 	secrets   secrets
 	backoff   backoff
-	// excusedUntil is when the endpoint's silence stops being expected, in Unix nanoseconds.
-	excusedUntil atomic.Int64
+	// delayEnds is when the endpoint's silence stops being expected, in Unix nanoseconds.
+	delayEnds atomic.Int64
 }
 
 // Label gives an http or https URL as it may be shown.
@@ -73,20 +73,23 @@ func New(text string) (*Writer, error) {
 func (*Writer) Limit() int { return math.MaxInt }
 
 // Close implements broker.Writer.
-func (w *Writer) Close() { (&http.Client{Transport: w.transport}).CloseIdleConnections() }
+func (w *Writer) Close() {
+	client := http.Client{Transport: w.transport}
+	client.CloseIdleConnections()
+}
 
-// Excused implements broker.Slow.
-func (w *Writer) Excused() bool { return time.Now().UnixNano() < w.excusedUntil.Load() }
+// ExpectsDelay implements broker.Slow.
+func (w *Writer) ExpectsDelay() bool { return time.Now().UnixNano() < w.delayEnds.Load() }
 
-func (w *Writer) excuseFor(d time.Duration) { w.excusedUntil.Store(time.Now().Add(d).UnixNano()) }
+func (w *Writer) expectDelay(d time.Duration) { w.delayEnds.Store(time.Now().Add(d).UnixNano()) }
 
 // Send implements broker.Writer. It posts the first message only.
 func (w *Writer) Send(ctx context.Context, messages [][]byte) (int, error) {
 	if !w.backoff.failing() {
-		w.excuseFor(answerTime)
+		w.expectDelay(answerTime)
 	}
 	answer, err := w.post(ctx, messages[0])
-	w.excuseFor(0)
+	w.expectDelay(0)
 	if err == nil && answer.accepts() {
 		w.backoff = backoff{}
 		return 1, nil
@@ -94,14 +97,15 @@ func (w *Writer) Send(ctx context.Context, messages [][]byte) (int, error) {
 	if ctx.Err() != nil {
 		return 0, ctx.Err()
 	}
-	mayPass := answer.mayPass()
+	var mayRetry bool
 	if err != nil {
-		mayPass = !isLasting(err)
+		mayRetry = !isLasting(err)
 	} else {
+		mayRetry = answer.isTemporary()
 		err = answer.fault()
 	}
 	err = errors.New(w.secrets.hide(err.Error()))
-	if !mayPass {
+	if !mayRetry {
 		return 0, broker.Refusal{Reason: err}
 	}
 	asked := retryAfter(answer.header, time.Now())
@@ -110,7 +114,7 @@ func (w *Writer) Send(ctx context.Context, messages [][]byte) (int, error) {
 		return 0, broker.Refusal{Reason: err}
 	}
 	if asked > 0 {
-		w.excuseFor(pause + answerTime)
+		w.expectDelay(pause + answerTime)
 	}
 	return 0, broker.Delay{Reason: err, Pause: pause}
 }
@@ -148,7 +152,7 @@ func withinOrigin(from *url.URL, location string) *url.URL {
 	return to
 }
 
-// exchange uses no http.Client, whose errors quote URLs.
+// exchange makes one request. It uses no http.Client, whose errors quote URLs.
 func (w *Writer) exchange(ctx context.Context, to *url.URL, message []byte) (answer, error) {
 	const mostBodyBytes = 64 << 10
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, to.String(), bytes.NewReader(message))

@@ -35,8 +35,10 @@ func (a Address) String() string { return a.label }
 func (a Address) Explain(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded) {
 		return fmt.Errorf("the broker gave no answer within %v", Timeout)
-	} else if text := secret.Redact(err.Error()); text != err.Error() {
-		return errors.New(text)
+	}
+	redacted := secret.Redact(err.Error())
+	if redacted != err.Error() {
+		return errors.New(redacted)
 	}
 	return err
 }
@@ -44,10 +46,12 @@ func (a Address) Explain(err error) error {
 // Named is Explain, with the address in front.
 func (a Address) Named(err error) error { return fmt.Errorf("%s: %w", a, a.Explain(err)) }
 
+// schemeOf gives "kafka", "nats" or else "", and reports whether "+tls" follows that.
 func schemeOf(path string) (scheme string, secure bool) {
 	scheme, _, found := strings.Cut(path, "://")
 	scheme, secure = strings.CutSuffix(strings.ToLower(scheme), "+tls")
-	if !found || scheme != "kafka" && scheme != "nats" {
+	isKnown := scheme == "kafka" || scheme == "nats"
+	if !found || !isKnown {
 		return "", false
 	}
 	return scheme, secure
@@ -69,7 +73,7 @@ func Same(one, other string) bool {
 	return a.label != "" && a.label == b.label
 }
 
-// parse takes all before the last "@" as the user and password. Its errors
+// parse reads a URL. All before the last "@" is the user and password. Its errors
 // repeat no part of a malformed URL, as any part may be a misplaced password.
 func parse(text string) (a Address, err error) {
 	scheme, secure := schemeOf(text)
@@ -85,11 +89,8 @@ func parse(text string) (a Address, err error) {
 	}
 	prefix, rest, _ := strings.Cut(text, "://")
 	if at := strings.LastIndexByte(rest, '@'); at >= 0 {
-		user, password, _ := strings.Cut(rest[:at], ":")
-		var userErr error
-		a.User, userErr = url.PathUnescape(user)
-		a.Password, err = url.PathUnescape(password)
-		if err != nil || userErr != nil {
+		a.User, a.Password, err = parseCredentials(rest[:at])
+		if err != nil {
 			return malformed("has a % in its user or password that is not written %25")
 		}
 		rest = rest[at+1:]
@@ -100,11 +101,11 @@ func parse(text string) (a Address, err error) {
 	rest, query, _ := strings.Cut(rest, "?")
 	hosts, topic, _ := strings.Cut(rest, "/")
 	for host := range strings.SplitSeq(hosts, ",") {
-		if !strings.Contains(host, ":") || strings.HasSuffix(host, "]") {
+		lacksPort := !strings.Contains(host, ":") || strings.HasSuffix(host, "]")
+		if lacksPort {
 			host += ":" + port
 		}
-		name, number, _ := net.SplitHostPort(host)
-		if _, err := strconv.ParseUint(number, 10, 16); err != nil || name == "" {
+		if !isHostAndPort(host) {
 			return malformed("has no valid host and port")
 		}
 		a.Hosts = append(a.Hosts, host)
@@ -120,6 +121,22 @@ func parse(text string) (a Address, err error) {
 	return a, nil
 }
 
+func parseCredentials(text string) (user, password string, err error) {
+	user, password, _ = strings.Cut(text, ":")
+	user, err = url.PathUnescape(user)
+	if err != nil {
+		return "", "", err
+	}
+	password, err = url.PathUnescape(password)
+	return user, password, err
+}
+
+func isHostAndPort(text string) bool {
+	host, port, _ := net.SplitHostPort(text)
+	_, err := strconv.ParseUint(port, 10, 16)
+	return err == nil && host != ""
+}
+
 func (a *Address) setParameters(query string, secure bool) error {
 	if secure {
 		a.TLS = &tls.Config{MinVersion: tls.VersionTLS12}
@@ -129,21 +146,31 @@ func (a *Address) setParameters(query string, secure bool) error {
 		return errors.New("the URL's parameters are malformed")
 	}
 	for name := range parameters {
-		switch value := parameters.Get(name); {
+		value := parameters.Get(name)
+		switch {
 		case name == "sasl" && a.scheme == "kafka":
 			a.SASL = strings.ToLower(value)
 		case name == "ca" && secure:
-			pem, err := os.ReadFile(value)
+			a.TLS.RootCAs, err = readCertificates(value)
 			if err != nil {
 				return err
-			}
-			a.TLS.RootCAs = x509.NewCertPool()
-			if !a.TLS.RootCAs.AppendCertsFromPEM(pem) {
-				return fmt.Errorf("%s holds no certificate in PEM form", value)
 			}
 		default:
 			return errors.New("the only parameters are sasl, for Kafka, and ca, with +tls")
 		}
 	}
 	return nil
+}
+
+func readCertificates(path string) (*x509.CertPool, error) {
+	pem, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	pool := x509.NewCertPool()
+	foundAny := pool.AppendCertsFromPEM(pem)
+	if !foundAny {
+		return nil, fmt.Errorf("%s holds no certificate in PEM form", path)
+	}
+	return pool, nil
 }

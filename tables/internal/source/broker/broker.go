@@ -1,6 +1,9 @@
 // Package broker is the contract between a message broker's client and the code
 // that follows and appends to it. A client makes single attempts: retrying,
 // buffering and the notices of an outage belong to its callers.
+//
+// Start with Client, Reader and Writer in this file. A Reader or a Writer is used by one
+// goroutine at a time. address.go parses URLs, and replay.go is for restarts.
 package broker
 
 import (
@@ -22,7 +25,7 @@ const RetryPause = 250 * time.Millisecond
 type Client struct {
 	Scheme string
 	// Read starts at the oldest message or, if recent is set, a few before the
-	// latest. The reader gives notice what it finds lost.
+	// latest. The reader calls notice when it finds that messages were lost.
 	Read  func(ctx context.Context, a Address, recent bool, notice func(string)) (Reader, error)
 	Write func(ctx context.Context, a Address, notice func(string)) (Writer, error)
 }
@@ -62,7 +65,10 @@ type Refusal struct{ Reason error }
 
 func (r Refusal) Error() string { return r.Reason.Error() }
 
-// A Delay is an error after which a Writer is to be left alone for a time, in place of RetryPause.
+// IsRefusal reports whether err is or wraps a Refusal.
+func IsRefusal(err error) bool { return errors.As(err, new(Refusal)) }
+
+// A Delay is an error of a Writer that asks for another pause than RetryPause before the next attempt.
 type Delay struct {
 	Reason error
 	Pause  time.Duration
@@ -72,14 +78,15 @@ func (d Delay) Error() string { return d.Reason.Error() }
 
 // A Slow is a Writer whose far end may take long over a message, and yet be sound.
 type Slow interface {
-	// Excused reports whether it is doing so, or has asked for a pause. Any goroutine may call it.
-	Excused() bool
+	// ExpectsDelay reports whether the far end is doing so, or has asked for a pause.
+	// Any goroutine may call it.
+	ExpectsDelay() bool
 }
 
 // A Plugin carries a client through the public API without showing it.
 type Plugin struct{ client Client }
 
-// Wrap hides c.
+// Wrap gives the Plugin for a client.
 func Wrap(c Client) Plugin { return Plugin{c} }
 
 // A Set is the clients that an engine has.
@@ -105,22 +112,24 @@ func (s Set) Find(url string, o codec.Options) (Client, Address, error) {
 
 // CheckOptions refuses those that do not apply to messages.
 func CheckOptions(o codec.Options) error {
+	describesFields := o.Delimiter != "" || o.DecimalComma || o.Pattern != "" || o.ForSpreadsheet
+	describesFile := o.SkipRows != 0 || o.NoHeader || o.Encoding != "" || o.Sheet != ""
 	switch {
 	case o.Format != "" && o.Format != "json" && o.Format != "jsonl":
 		return errors.New("messages are JSON, so Format does not apply")
-	case o.Delimiter != "" || o.DecimalComma || o.SkipRows != 0 || o.NoHeader || o.Encoding != "" || o.Sheet != "" || o.Pattern != "" || o.ForSpreadsheet:
+	case describesFields || describesFile:
 		return errors.New("messages are JSON in UTF-8, so Delimiter, DecimalComma, SkipRows, NoHeader, Encoding, Sheet, Pattern and ForSpreadsheet do not apply")
 	}
 	return nil
 }
 
-// An Outage words the notices of losing a broker and of reaching it again.
+// An Outage gives the notices of losing a broker and of reaching it again.
 type Outage struct {
 	Address Address
 	Cause   error // nil while the broker answers
 }
 
-// Note takes the result of an attempt, and gives a notice if that is news.
+// Note takes the result of an attempt, and gives a notice if an outage has begun or ended.
 func (o *Outage) Note(err error) (notice string) {
 	switch {
 	case err != nil && o.Cause == nil:

@@ -17,8 +17,10 @@ type Rereader interface {
 	// Place says how far Next has got.
 	Place() Place
 
-	// Check gives a Refusal unless the broker has the same logs as at a place, each
-	// from its number in oldest on. It and the two below come before the first Mark.
+	// The last three methods are called only before the first Mark.
+
+	// Check gives a Refusal unless the broker has the same logs as at a place, and
+	// still has the messages of each from its number in oldest on.
 	Check(ctx context.Context, place Place, oldest map[string]int64) error
 	// Reread gives a log's first few messages from a number on, and the number to go on from.
 	Reread(ctx context.Context, log string, from int64) (messages []Message, next int64, err error)
@@ -26,7 +28,7 @@ type Rereader interface {
 	Seek(place Place)
 }
 
-// A Place is how far a reader has got. It is saved between releases, and nobody may write one.
+// A Place is how far a reader has got. It is part of a state folder's format. Nobody may write one.
 type Place struct {
 	// Next has for each log the number before which nothing is still to come, or Unknown.
 	Next map[string]int64
@@ -37,7 +39,7 @@ type Place struct {
 // Unknown is the place in a log that has yet to be reached.
 const Unknown = -1
 
-// Equal reports whether p says nothing new.
+// Equal reports whether two places are the same.
 func (p Place) Equal(other Place) bool {
 	return maps.Equal(p.Next, other.Next) && slices.Equal(p.Own, other.Own)
 }
@@ -51,12 +53,17 @@ type Run struct {
 
 // AppendRun adds to runs one that came next.
 func AppendRun(runs []Run, run Run) []Run {
-	if n := len(runs); n > 0 && runs[n-1].Log == run.Log && runs[n-1].Last < run.First {
-		runs[n-1].Last = run.Last
-		runs[n-1].Count += run.Count
-		return runs
+	if len(runs) == 0 {
+		return append(runs, run)
 	}
-	return append(runs, run)
+	last := &runs[len(runs)-1]
+	continuesLast := last.Log == run.Log && last.Last < run.First
+	if !continuesLast {
+		return append(runs, run)
+	}
+	last.Last = run.Last
+	last.Count += run.Count
+	return runs
 }
 
 // CannotResume gives the Refusal for a fault that keeps a restart from going on.
@@ -76,7 +83,7 @@ type replay struct {
 	runs  []Run // what is left of them
 	place Place
 	logs  map[string]*readAhead
-	over  bool
+	over  bool // the runs have all been given, and the Rereader has taken over
 }
 
 // A readAhead is what one Reread gave that no run has taken yet.
@@ -155,7 +162,9 @@ func (r *replay) take(ctx context.Context, run *Run) (Message, error) {
 		*log = readAhead{messages, next}
 	}
 	isThere := len(log.messages) > 0 && log.messages[0].Number <= run.Last
-	if !isThere || (log.messages[0].Number == run.Last) != (run.Count == 1) {
+	isLast := isThere && log.messages[0].Number == run.Last
+	shouldBeLast := run.Count == 1
+	if !isThere || isLast != shouldBeLast {
 		return Message{}, CannotResume("messages up to %d of %s, which the last run had not finished with, have been removed or changed", run.Last, run.Log)
 	}
 	return log.messages[0], nil

@@ -33,17 +33,22 @@ func startCommand(argv []string, notice func(string)) (*command, error) {
 
 // A command is a reader of its standard output.
 type command struct {
-	cmd             *exec.Cmd
-	stdout          io.ReadCloser
-	relayed, exited chan struct{}
-	reaping         sync.Once
-	err             error // set before exited is closed
+	cmd     *exec.Cmd
+	stdout  io.ReadCloser
+	relayed chan struct{} // closed at the end of its standard error
+	exited  chan struct{} // closed once it has been waited for
+	reaping sync.Once
+	err     error // set before exited is closed
 }
 
 func (c *command) relay(stderr io.Reader, notice func(string)) {
 	defer close(c.relayed)
 	lines := bufio.NewReader(stderr)
-	for line, _, err := lines.ReadLine(); err == nil; line, _, err = lines.ReadLine() {
+	for {
+		line, _, err := lines.ReadLine()
+		if err != nil {
+			return
+		}
 		notice(string(line))
 	}
 }
@@ -60,23 +65,24 @@ func (c *command) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// patience is how long a command has to end by itself once asked to, and its
+// exitGrace is how long a command has to end by itself once asked to, and its
 // children to finish writing to standard error.
-const patience = time.Second
+const exitGrace = time.Second
 
 // reap gives a channel that is closed once the command has been waited for.
 func (c *command) reap() <-chan struct{} {
-	c.reaping.Do(func() {
-		go func() {
-			select {
-			case <-c.relayed:
-			case <-time.After(patience):
-			}
-			c.err = c.cmd.Wait()
-			close(c.exited)
-		}()
-	})
+	c.reaping.Do(func() { go c.wait() })
 	return c.exited
+}
+
+// wait lets the relay finish first, since exec.Cmd.Wait closes its pipe.
+func (c *command) wait() {
+	select {
+	case <-c.relayed:
+	case <-time.After(exitGrace):
+	}
+	c.err = c.cmd.Wait()
+	close(c.exited)
 }
 
 // stop ends the command and its children.
@@ -89,7 +95,7 @@ func (c *command) stop() {
 	signalGroup(c.cmd, terminate)
 	select {
 	case <-c.reap():
-	case <-time.After(patience):
+	case <-time.After(exitGrace):
 		signalGroup(c.cmd, os.Kill)
 		<-c.exited
 	}

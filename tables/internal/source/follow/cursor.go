@@ -30,7 +30,7 @@ type cursor struct {
 	loss      string    // the notice to give unless a file turns out to have the content
 	joins     bool      // its first line may finish the last of the content before it
 
-	// These are for a cursor of the last run. The first two are nil once it has been placed.
+	// These are for a cursor of the last run. Once it has been placed, saved and follows are nil.
 	saved   *savedContent
 	follows *cursor // the part before it in its log
 	gone    bool    // no file had its content
@@ -63,7 +63,14 @@ func (c *cursor) detach() {
 	c.active = time.Now()
 }
 
-// noteChange takes what was last seen in the file for c's content.
+// comeAfter makes the seam between c's part and that of the content before it in its log.
+func (c *cursor) comeAfter(before *cursor) {
+	before.continued = c.joins
+	ended := before.file == nil || before.file.packed
+	c.part.seam = seam{before: before.part, ended: ended, joins: c.joins}
+}
+
+// noteChange updates c from what was last seen in its file.
 func (c *cursor) noteChange() {
 	seen := c.file.seen
 	if c.part == nil {
@@ -91,21 +98,27 @@ func (c *cursor) read(end int64, limit int) (block, error) {
 	if err != nil {
 		return block{}, file.WithoutPath(err)
 	}
-	data, same := bytes.CutPrefix(window, c.last)
-	if !same || len(data) < n || !c.file.isAsSeen() {
+	data, continues := bytes.CutPrefix(window, c.last)
+	if !continues || len(data) < n {
+		return block{}, errChanged
+	}
+	if !c.file.isAsSeen() {
 		return block{}, errChanged
 	}
 	c.advance(window)
 	return c.block(data), nil
 }
 
-// readPacked takes a fault in the data for its end, until the file changes.
+// readPacked is read for a compressed file. If the data is damaged, the content counts as
+// ending there until the file changes.
 func (c *cursor) readPacked(n int) block {
-	const mostBytes = 4 << 20
-	n = min(n, mostBytes, max(16*int(c.file.info.Size()), 64<<10))
-	window := append(pages.Dirty[byte](len(c.last) + n)[:0], c.last...)
-	data, err := c.file.fill(window[len(window):len(window)+n], c.offset)
-	c.advance(window[:len(window)+len(data)])
+	const leastBytes, mostBytes, likelyRatio = 64 << 10, 4 << 20, 16
+	likelySize := max(likelyRatio*int(c.file.info.Size()), leastBytes)
+	n = min(n, mostBytes, likelySize)
+	window := pages.Dirty[byte](len(c.last) + n)
+	known := copy(window, c.last)
+	data, err := c.file.fill(window[known:], c.offset)
+	c.advance(window[:known+len(data)])
 	b := c.block(data)
 	switch {
 	case err != nil:
@@ -118,6 +131,7 @@ func (c *cursor) readPacked(n int) block {
 	return b
 }
 
+// block wraps the data that c has just read.
 func (c *cursor) block(data []byte) block {
 	b := block{part: c.part, data: data, end: c.offset, modified: c.modified, gap: c.jumped}
 	c.jumped = c.jumped && len(data) == 0

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/text/encoding"
@@ -21,24 +23,27 @@ import (
 // A decoder turns blocks of text into rows, rejects and notices. Each log has its
 // own format and columns, which pass from each of its parts to the next.
 type decoder struct {
-	*setting
+	*shared
 	format   *codec.Format // that the options or the followed path state, or nil
 	many     bool          // there may be several logs
 	encoding encoding.Encoding
 	declared codec.Stream // for logs to start from, if the columns were known before any text
-	holding  []*text      // those that may have a hold
+	holding  []*text      // the texts that may have a hold
 	skip     bool         // while it is set, whole records are dropped unread
 	// readOrder is nil unless these are files that a later run may go on with.
 	readOrder *readOrder
 }
 
-func newDecoder(s *setting, path string, many bool) (*decoder, error) {
+func newDecoder(s *shared, path string, many bool) (*decoder, error) {
 	format, err := s.chooseFormat(path)
 	if err != nil {
 		return nil, err
 	}
 	encoding, err := charset.Lookup(s.options.Encoding)
-	return &decoder{setting: s, format: format, many: many, encoding: encoding, skip: s.options.FromEnd}, err
+	if err != nil {
+		return nil, err
+	}
+	return &decoder{shared: s, format: format, many: many, encoding: encoding, skip: s.options.FromEnd}, nil
 }
 
 // receive gives the text that a block has added to, or nil, and reports whether
@@ -59,8 +64,8 @@ func (d *decoder) receive(b block) (*text, bool) {
 
 // take decodes a block, and gives its size.
 func (d *decoder) take(b block) (int, error) {
-	t, more := d.receive(b)
-	if !more {
+	t, mayHaveRecord := d.receive(b)
+	if !mayHaveRecord {
 		return b.size(), nil
 	}
 	return b.size(), d.advance(t)
@@ -77,7 +82,8 @@ func (d *decoder) jobFor(t *text) codec.Job {
 	isOverruled := func(given infer.Declaration) bool {
 		return infer.Options{Types: t.log.types}.Declares(given.Name)
 	}
-	job.Typing.Types = append(slices.DeleteFunc(slices.Clone(job.Typing.Types), isOverruled), t.log.types...)
+	standing := slices.DeleteFunc(slices.Clone(job.Typing.Types), isOverruled)
+	job.Typing.Types = append(standing, t.log.types...)
 	job.Date = t.modified
 	if job.Date.IsZero() {
 		job.Date = time.Unix(0, d.env.Now())
@@ -114,7 +120,8 @@ func (d *decoder) advance(t *text) error {
 // settled gives how many of t's whole bytes need not wait for more lines.
 func (d *decoder) settled(t *text, stream codec.Stream, whole int) int {
 	joiner, joinsLines := stream.(codec.Joiner)
-	if !joinsLines || whole == 0 || t.finished || d.skip || len(t.pending) > cells.MaxRecordBytes {
+	cannotWait := t.finished || d.skip || len(t.pending) > cells.MaxRecordBytes
+	if !joinsLines || whole == 0 || cannotWait {
 		return whole
 	}
 	return joiner.Settled(t.pending[:whole])
@@ -139,27 +146,27 @@ func (d *decoder) start(t *text) error {
 	return nil
 }
 
-// restart passes the header of a log's later part.
+// restart gives t, a later part of its log, a stream, and drops its header if it has one.
 func (d *decoder) restart(t *text) error {
-	restart := func() (codec.Stream, int, error) {
-		return t.log.stream.Restart(t.pending[:t.log.stream.Whole(t.pending)])
-	}
-	stream, at, err := restart()
+	stream, headerBytes, err := t.readHeader()
 	if t.seam.before != nil && codec.WholeLines(t.pending) > 0 {
-		if err := d.closeSeam(t, at > 0); err != nil {
+		if err := d.closeSeam(t, headerBytes > 0); err != nil {
 			return err
 		}
-		stream, at, err = restart()
+		stream, headerBytes, err = t.readHeader() // half a line may have been put in front
 	}
 	switch {
 	case errors.Is(err, codec.ErrNoRecord) && !t.finished:
+		return nil // the header is yet to come
 	case err != nil:
 		t.setStream(t.log.stream)
-	default:
-		t.setStream(stream)
-		return d.takeSpan(t, dropped, func() error { t.consume(at); return nil })
+		return nil
 	}
-	return nil
+	t.setStream(stream)
+	return d.takeSpan(t, dropped, func() error {
+		t.consume(headerBytes)
+		return nil
+	})
 }
 
 // decode takes the first n pending bytes, which are whole records.
@@ -178,7 +185,7 @@ func (d *decoder) decodeRecords(t *text, n int) error {
 			return err
 		}
 		if len(bad) > 0 {
-			if err := d.refuse(t, bad, `it is not valid text; name the encoding, as in Encoding("windows-1252")`); err != nil {
+			if err := d.rejectRecord(t, bad, `it is not valid text; name the encoding, as in Encoding("windows-1252")`); err != nil {
 				return err
 			}
 		}
@@ -193,9 +200,10 @@ func (d *decoder) decodeValid(t *text, records []byte) error {
 		return nil
 	}
 	job := d.jobFor(t)
-	table, err := t.verifier.decode(t.stream, job, records, func(text []byte) (codec.Stream, codec.Table, error) {
+	open := func(text []byte) (codec.Stream, codec.Table, error) {
 		return t.format.Follow(trialJob(job), text)
-	})
+	}
+	table, err := t.verifier.decode(t.stream, job, records, open)
 	if err != nil {
 		return err
 	}
@@ -204,7 +212,7 @@ func (d *decoder) decodeValid(t *text, records []byte) error {
 		t.setStream(table.Next)
 	}
 	err = d.emit(t, records, table)
-	t.pass(records)
+	t.countLines(records)
 	return err
 }
 
@@ -223,12 +231,11 @@ func (d *decoder) emit(t *text, records []byte, table codec.Table) error {
 	return nil
 }
 
-// refuse rejects a record at t's line, and passes it.
-func (d *decoder) refuse(t *text, record []byte, reason string) error {
-	const shownBytes = 64 << 10
-	shown := bytes.TrimRight(record[:min(len(record), shownBytes)], "\r\n")
-	r := reject.Reject{File: t.name, Line: t.line, Reason: reason, Text: string(bytes.ToValidUTF8(shown, []byte("\ufffd")))}
-	t.pass(record)
+// rejectRecord rejects a record at t's line, and counts its lines.
+func (d *decoder) rejectRecord(t *text, record []byte, reason string) error {
+	shown := strings.TrimRight(rejectText(record), "\r\n")
+	r := reject.Reject{File: t.name, Line: t.line, Reason: reason, Text: shown}
+	t.countLines(record)
 	return d.out.reject([]reject.Reject{r})
 }
 
@@ -242,10 +249,19 @@ func (d *decoder) dropLine(t *text, reason string) error {
 	line := t.pending[:n]
 	err := d.takeSpan(t, dropped, func() error {
 		t.drop(n)
-		return d.refuse(t, line, reason)
+		return d.rejectRecord(t, line, reason)
 	})
 	if err != nil {
 		return err
 	}
 	return d.advance(t)
+}
+
+// takeOrEnd is take for an input that has one part, and ends with it.
+func (d *decoder) takeOrEnd(b block) (int, error) {
+	size, err := d.take(b)
+	if err == nil && b.last {
+		return size, io.EOF
+	}
+	return size, err
 }

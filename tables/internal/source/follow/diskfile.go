@@ -5,7 +5,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/weir/weir/tables/internal/source/file"
@@ -14,7 +13,7 @@ import (
 // errChanged says that a file is no longer what the last scan found.
 var errChanged = errors.New("the file has changed")
 
-// A diskFile is one file, as the system counts them: it stays the same through a
+// A diskFile is one file as the operating system knows it. It stays the same through a
 // rename, whatever becomes of its content.
 type diskFile struct {
 	disk     disk
@@ -26,10 +25,10 @@ type diskFile struct {
 	lastPass int  // the last listing that had it
 
 	// These are as of the last time that it was examined.
-	info     fs.FileInfo
-	seen     position // at the end of its content, or at longestHeader if that is compressed and longer
-	packed   bool
-	doubtful bool // it must be examined again, even if info still holds
+	info        fs.FileInfo
+	seen        position // at the end of its content, or at longestHeader if that is compressed and longer
+	packed      bool
+	mustRecheck bool // it must be examined again, even if info still holds
 
 	cursor *cursor // nil if it is empty, a copy of a file that is still there, or not yet placed
 
@@ -40,11 +39,12 @@ type diskFile struct {
 
 // differsFrom reports whether the content may have changed since it was examined.
 func (f *diskFile) differsFrom(info fs.FileInfo) bool {
-	return f.doubtful || f.info.Size() != info.Size() || !f.info.ModTime().Equal(info.ModTime())
+	return f.mustRecheck || f.info.Size() != info.Size() || !f.info.ModTime().Equal(info.ModTime())
 }
 
-// look gives the position at the end of an open file of some size.
-func (f *diskFile) look(size int64) (position, error) {
+// endPosition gives the position at the end of an open file of some size. For a compressed
+// file, it reads no further than longestHeader.
+func (f *diskFile) endPosition(size int64) (position, error) {
 	if f.packed {
 		defer f.stopUnpacking()
 		start, err := f.readAt(0, longestHeader)
@@ -53,7 +53,8 @@ func (f *diskFile) look(size int64) (position, error) {
 		return seen, err
 	}
 	start, err := f.readExactly(0, min(size, 2*headBytes))
-	if length := min(size, int64(headLength(start))); err == nil && length > int64(len(start)) {
+	headIsLonger := min(size, int64(headLength(start))) > int64(len(start))
+	if err == nil && headIsLonger {
 		start, err = f.readExactly(0, min(size, longestHeader))
 	}
 	if err != nil {
@@ -75,7 +76,7 @@ func (f *diskFile) readExactly(offset, n int64) ([]byte, error) {
 	return data, nil
 }
 
-// isAsSeen reports whether an open file has at most grown since it was examined.
+// isAsSeen reads an open file, and reports whether it has at most grown since it was examined.
 func (f *diskFile) isAsSeen() bool { return f.packed || f.seen.compare(f) == complete }
 
 // stillWanted reports whether a file with no name is open, and may have something to read.
@@ -95,7 +96,7 @@ func (f *diskFile) stillWanted() bool {
 // mayBeUnderWay reports whether a program may still be copying into the file.
 func (f *diskFile) mayBeUnderWay() bool { return time.Since(f.info.ModTime()).Abs() < time.Second }
 
-// tooRecent reports whether a further change might leave a time of change as it is,
+// tooRecent reports whether a file could change again and keep its modification time,
 // since the system's clock for files moves in steps.
 func tooRecent(modified time.Time) bool {
 	const step = 50 * time.Millisecond
@@ -107,6 +108,7 @@ func (f *diskFile) readAt(offset int64, n int) ([]byte, error) {
 	return f.fill(make([]byte, n), offset)
 }
 
+// fill is readAt into a buffer.
 func (f *diskFile) fill(buffer []byte, offset int64) (_ []byte, err error) {
 	var n int
 	if f.packed {
@@ -149,60 +151,4 @@ func (f *diskFile) stopUnpacking() {
 	}
 	f.unpacker = nil
 	f.unpackedTo = 0
-}
-
-// mostOpen bounds the descriptors that a source holds, and so the deleted files whose space it keeps.
-const mostOpen = 100
-
-// openFiles are the files that have a handle. Those that changed last stay open,
-// so that they can be finished even if they are deleted.
-type openFiles []*diskFile
-
-// open gives f a handle, and may close others. Its error is errChanged if f has lost its name.
-func (o *openFiles) open(f *diskFile) error {
-	if f.handle != nil {
-		return nil
-	}
-	o.trim()
-	handle, err := f.disk.open(f.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return errChanged
-	} else if err != nil {
-		return file.WithoutPath(err)
-	}
-	info, err := handle.Stat()
-	if err != nil || !os.SameFile(info, f.info) {
-		_ = handle.Close() // nothing was read
-		return errChanged
-	}
-	f.handle = handle
-	*o = append(*o, f)
-	return nil
-}
-
-// trim closes files that can be opened again, until no more than mostOpen are open.
-func (o *openFiles) trim() {
-	for len(*o) > mostOpen {
-		var quietest *diskFile
-		for _, f := range *o {
-			mayClose := f.listed && f.unpacker == nil
-			if mayClose && (quietest == nil || f.info.ModTime().Before(quietest.info.ModTime())) {
-				quietest = f
-			}
-		}
-		if quietest == nil {
-			return
-		}
-		o.close(quietest)
-	}
-}
-
-func (o *openFiles) close(f *diskFile) {
-	if f.handle == nil {
-		return
-	}
-	f.stopUnpacking()
-	_ = f.handle.Close() // it was only read
-	f.handle = nil
-	*o = slices.DeleteFunc(*o, func(other *diskFile) bool { return other == f })
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"sync"
 	"time"
-
-	"github.com/weir/weir/tables/internal/work"
 )
 
 // files is the input for a path, a glob or a folder. It reads in rounds, each of which
@@ -13,14 +11,18 @@ import (
 type files struct {
 	*decoder
 	tail *tail
-	// Rounds count from 1. These are the latest begun, read to its end, and begun by mark.
-	begun, finished, marked int
-	begunAt                 int64 // by the engine's clock
+
+	// Rounds count from 1.
+	begun    int   // the latest round
+	begunAt  int64 // its start, by the engine's clock
+	finished int   // the latest that has been read to its end
+	marked   int   // the one at whose end readMarked stops
 	// justLoaded is set until the first read after a load that took all there was.
 	justLoaded bool
-	// replay is the spans of the last run that are yet to be read again, and surplus the texts that were read past them.
-	replay  []span
-	surplus []*text
+
+	// These are for a restart.
+	replay  []span  // the last run's spans that are yet to be read again
+	surplus []*text // the texts that were read past those
 
 	stopScans context.CancelFunc
 	scans     sync.WaitGroup
@@ -31,14 +33,21 @@ func newFiles(d *decoder, target target) *files {
 	if d.resumable {
 		d.readOrder = new(readOrder)
 	}
-	var ctx context.Context
-	ctx, f.stopScans = context.WithCancel(context.Background())
-	f.scans.Go(func() {
-		for f.wait(ctx); ctx.Err() == nil; f.wait(ctx) {
-			f.tail.keepUp()
-		}
-	})
+	ctx, cancel := context.WithCancel(context.Background())
+	f.stopScans = cancel
+	f.scans.Go(func() { f.scanUntil(ctx) })
 	return f
+}
+
+// scanUntil watches for rotations, even while the reader is held back.
+func (f *files) scanUntil(ctx context.Context) {
+	for {
+		f.wait(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		f.tail.scanIfDue()
+	}
 }
 
 func (f *files) load(ctx context.Context) (backlog bool, err error) {
@@ -47,13 +56,16 @@ func (f *files) load(ctx context.Context) (backlog bool, err error) {
 	}
 	defer func() { f.skip = false }()
 	s := f.newSample(true)
-	more, err := s.load(ctx, func() (supply, error) { return f.gather(s) }, f.wait)
+	gather := func() (inputState, error) { return f.gather(s) }
+	state, err := s.load(ctx, gather, f.wait)
 	if err != nil {
 		return false, err
 	}
 	f.marked = f.begun
-	if (f.options.Blink || f.resumable && f.dropsRows()) && !f.skip {
-		return more == flowing, nil
+	// Then the rest of the first load is left as a backlog, for the table to take in steps.
+	everyRowMustPass := f.options.Blink || f.resumable && f.dropsRows()
+	if everyRowMustPass && !f.skip {
+		return state == hasMore, nil
 	}
 	if f.skip && len(s.texts) > 0 && s.texts[0].chars.IsUTF8() {
 		f.tail.skipAhead()
@@ -63,7 +75,7 @@ func (f *files) load(ctx context.Context) (backlog bool, err error) {
 	return false, err
 }
 
-// readReporting is readMarked for a first load, whose progress it tells.
+// readReporting is readMarked for a first load, and reports its progress.
 func (f *files) readReporting(ctx context.Context) (int, error) {
 	if f.env.Loaded != nil {
 		f.env.Loaded(f.tail.progress())
@@ -87,23 +99,24 @@ func (f *files) loadSaved(ctx context.Context) (backlog bool, err error) {
 }
 
 // gather adds a round to a sample, or as much of it as a sample is to have.
-func (f *files) gather(s *sample) (supply, error) {
+func (f *files) gather(s *sample) (inputState, error) {
 	if f.finished == f.begun {
 		if err := f.beginRound(false); err != nil {
-			return paused, err
+			return caughtUp, err
 		}
 	}
 	for left := f.sampleBytes(); left > 0; {
 		b, found, err := f.next(left)
 		if !found {
-			return paused, err
+			return caughtUp, err
 		}
 		s.add(b)
 		left -= len(b.data)
 	}
-	return flowing, nil
+	return hasMore, nil
 }
 
+// beginRound plans a round. Unless it is thorough, it may look only at the files that are open.
 func (f *files) beginRound(thorough bool) error {
 	f.begun++
 	f.begunAt = f.env.Now()
@@ -113,7 +126,7 @@ func (f *files) beginRound(thorough bool) error {
 // next gives a block of the round, which it reads on the I/O pool.
 func (f *files) next(limit int) (b block, found bool, err error) {
 	if f.tail.hasBytes() {
-		err = f.env.IO.Tasks(1, func(*work.Worker, int) (err error) {
+		err = f.onIOPool(func() (err error) {
 			b, found, err = f.tail.next(limit)
 			return err
 		})
@@ -127,6 +140,7 @@ func (f *files) next(limit int) (b block, found bool, err error) {
 	return block{}, false, err
 }
 
+// readRound is read, but begins no round.
 func (f *files) readRound() (int, error) {
 	if len(f.replay) > 0 {
 		return f.replaySpan()

@@ -3,17 +3,39 @@
 //	input ──► output ──► queue ──► table
 //
 // An input finds records and decodes them. The output notes their columns, rejects and
-// notices, and the queue holds their rows for the table's next step.
+// notices, and the queue holds their rows for the table's next step. Start with Source in
+// this file, and then read open.go, load.go and table.go.
+//
+// The inputs are files, pipe, redirect and topic. All but topic give blocks to a decoder.
+// They use these words:
+//   - A log is a followed path, which is its base, with the files that were rotated from it.
+//   - A content is the bytes written to a file from its start, whichever file has them now.
+//     A cursor reads one (cursor.go), and a tail keeps the cursors (tail.go).
+//   - A part is a content as the decoder knows it, or all that comes through a pipe.
+//   - A block is the next bytes of a part.
+//   - The first load is what the input had when it was opened.
+//
+// # Concurrency
+//
+// These goroutines touch a source:
+//   - The caller of Follow reads the first load, before the table exists.
+//   - The background reader, which the table's first step starts, reads what comes later.
+//   - A Tick reads what the input has at that moment.
+//   - The table's steps take rows from the queue. They never wait for the input.
+//   - A checkpoint asks for positions, under the lock of the readOrder or the journal.
+//   - An input may have one of its own, which decodes nothing. It scans the files, reads
+//     the pipe or polls the broker, under the lock of the tail, the pipe or the poller.
 //
 // These hold throughout:
-//   - One goroutine at a time uses the input and the output: the one that holds the
-//     source's lock. That is the caller of Follow, the background reader, or a Tick.
+//   - One goroutine at a time uses the input and the output: the caller of Follow until
+//     that returns, and then whichever holds the source's lock.
+//   - Locks are taken in this order: Leftovers, source, readOrder, tail. The queue's comes
+//     after any of those, and after the gate's.
 //   - Rows are queued in the order in which the input gave them, and each once.
-//   - The background reader reads nothing while the queue is full, so a fast
-//     producer is held back.
+//   - The background reader reads nothing while the queue is full, which is the
+//     backpressure on a fast producer.
 //   - A first load is read a block at a time. If the table keeps every row, each block
-//     goes straight to its columns, before the table exists.
-//   - From then on only a step changes the table, and a step never waits for the input.
+//     goes straight to its columns. Once the table exists, only a step changes those.
 package follow
 
 import (
@@ -55,20 +77,26 @@ type input interface {
 type Source struct {
 	Rejects *reject.Ledger
 
-	*setting
+	*shared
 	input input
 	stdin bool
 
-	reading  chan struct{} // the lock
-	ended    bool          // guarded by it
-	loadOver bool          // likewise; all that the input had when it opened has been queued
+	// reading is the source's lock. It is a channel so that a wait for it can be canceled.
+	reading chan struct{}
+	// These two are guarded by it.
+	ended    bool // the input has ended, failed or been closed
+	loadOver bool // all of the first load has been queued
+
 	// backlog is set while the input has more of what was there at its last mark.
 	backlog atomic.Bool
+
+	// These are for the background reader.
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 }
 
+// lock takes the source's lock, and reports false if ctx ends first.
 func (s *Source) lock(ctx context.Context) bool {
 	select {
 	case s.reading <- struct{}{}:
@@ -80,13 +108,14 @@ func (s *Source) lock(ctx context.Context) bool {
 
 func (s *Source) unlock() { <-s.reading }
 
-// start reads on in the background, recording its work as that of cycles.
+// start starts the background reader. From now on, the trace counts reading as the work of cycles.
 func (s *Source) start() {
 	s.env.IO = s.background(s.env.IO)
 	s.env.Compute = s.background(s.env.Compute)
-	s.running.Go(s.readOn)
+	s.running.Go(s.readInBackground)
 }
 
+// background gives a copy of a first load's run that lasts as long as the source.
 func (s *Source) background(run *work.Run) *work.Run {
 	later := *run
 	later.Ctx = s.ctx
@@ -96,8 +125,15 @@ func (s *Source) background(run *work.Run) *work.Run {
 	return &later
 }
 
-func (s *Source) readOn() {
-	for s.out.queue.awaitRoom(s.ctx) && s.lock(s.ctx) {
+// readInBackground is the background reader.
+func (s *Source) readInBackground() {
+	for {
+		if !s.out.queue.awaitRoom(s.ctx) {
+			return
+		}
+		if !s.lock(s.ctx) {
+			return
+		}
 		size := s.attempt(s.readNext)
 		ended := s.ended
 		s.unlock()
@@ -118,7 +154,8 @@ func (s *Source) readNext() (int, error) {
 	return s.input.readMarked(s.ctx)
 }
 
-// attempt calls read unless the source has ended, and ends the source at an error.
+// attempt calls read unless the source has ended, and gives the size that was read.
+// It tells the queue of the progress, and ends the source at an error. It needs the lock.
 func (s *Source) attempt(read func() (int, error)) int {
 	if s.ended {
 		return 0
@@ -133,6 +170,7 @@ func (s *Source) attempt(read func() (int, error)) int {
 	return size
 }
 
+// endAt ends the source unless err is nil. Anything but io.EOF fails the table.
 func (s *Source) endAt(err error) {
 	switch {
 	case err == nil:
@@ -181,20 +219,23 @@ func (s *Source) resume(ctx context.Context) (bool, error) {
 	return true, ctx.Err()
 }
 
-// readMarked queues only so much at once, unless the queue drops what the table would not keep.
+// readMarked queues what the input had at its last mark. To bound the queue's memory it
+// may leave a backlog, unless the queue drops old rows itself. It needs the lock.
 func (s *Source) readMarked(ctx context.Context) {
-	left := mostLoadedWhole
+	bytesLeft := mostLoadedWhole
 	if s.out.queue.dropsOldest() {
-		left = math.MaxInt
+		bytesLeft = math.MaxInt
 	}
-	for left > 0 && ctx.Err() == nil {
-		size := s.attempt(func() (int, error) { return s.input.readMarked(ctx) })
+	readBlock := func() (int, error) { return s.input.readMarked(ctx) }
+	for bytesLeft > 0 && ctx.Err() == nil {
+		size := s.attempt(readBlock)
 		if size == 0 {
 			break
 		}
-		left -= size
+		bytesLeft -= size
 	}
-	s.backlog.Store(left <= 0 || ctx.Err() != nil)
+	stoppedEarly := bytesLeft <= 0 || ctx.Err() != nil
+	s.backlog.Store(stoppedEarly)
 	s.out.queue.mark()
 }
 

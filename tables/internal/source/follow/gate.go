@@ -7,19 +7,21 @@ import (
 	"github.com/weir/weir/tables/internal/graph"
 )
 
+// quietCycles is how long a gate waits for another consumer.
 const quietCycles = 3
 
-// A gate keeps a table that drops rows as it opened, so that the consumers which a
-// program makes one after another all see its first rows.
+// A gate keeps a table that drops rows at its first rows for a while, so that all the
+// consumers that a program makes one after another see those.
 //
 // It opens when someone waits for a cycle, or when quietCycles have passed in which no
-// consumer was made. A Blink table's stays shut until it has a consumer. Once open, it stays so.
+// consumer was made. Time alone does not open that of a Blink table with no consumer.
+// Once open, it stays so. Any goroutine may call its methods.
 type gate struct {
 	queue  *queue
 	blink  bool
 	period time.Duration
 
-	mu        sync.Mutex
+	mu        sync.Mutex    // guards the rest
 	steps     *stepRequests // nil before the table's first step
 	isOpen    bool
 	consumers int   // that need every row
@@ -33,9 +35,9 @@ func (g *gate) begin(s *graph.Step) {
 	defer g.mu.Unlock()
 	g.steps = &stepRequests{nextCycle: s.Waker(), atOnce: s.CycleTrigger()}
 	g.queue.setOverflow(holdBack)
-	g.opensAt = s.Now + int64(quietCycles*g.period)
+	g.postpone(s.Now)
 	switch {
-	case g.blink:
+	case g.blink: // it waits for a consumer
 	case g.queue.keepRows > 0:
 		g.steps.nextCycle()
 	default:
@@ -49,7 +51,7 @@ func (g *gate) passes(s *graph.Step) bool {
 	defer g.mu.Unlock()
 	if g.consumers != g.counted {
 		g.counted = g.consumers
-		g.opensAt = s.Now + int64(quietCycles*g.period)
+		g.postpone(s.Now)
 	}
 	switch {
 	case g.isOpen, g.blink && g.consumers == 0:
@@ -61,7 +63,10 @@ func (g *gate) passes(s *graph.Step) bool {
 	return g.isOpen
 }
 
-// open needs mu.
+// postpone starts the wait for another consumer. It needs mu.
+func (g *gate) postpone(now int64) { g.opensAt = now + int64(quietCycles*g.period) }
+
+// open lets later steps take rows. It needs mu.
 func (g *gate) open() {
 	if g.isOpen || g.steps == nil {
 		return
@@ -73,7 +78,7 @@ func (g *gate) open() {
 	g.queue.connect(*g.steps)
 }
 
-// awaited is told that someone waits for a cycle.
+// awaited is called when someone begins to wait for a cycle.
 func (g *gate) awaited() {
 	g.mu.Lock()
 	defer g.mu.Unlock()

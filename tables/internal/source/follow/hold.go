@@ -7,8 +7,8 @@ import (
 	"github.com/weir/weir/tables/internal/format/codec"
 )
 
-// stallPatience is how long records wait for an earlier one to end.
-const stallPatience = 5 * time.Second
+// stallTimeout is how long records wait for an earlier one to end.
+const stallTimeout = 5 * time.Second
 
 // A hold is a text's first pending record, while it waits for lines that may never come.
 type hold struct {
@@ -19,11 +19,13 @@ type hold struct {
 	whole bool
 }
 
-// noteHold is told of the whole bytes that t has kept back.
-func (d *decoder) noteHold(t *text, whole int) {
-	next := hold{bytes: whole, whole: true, until: d.env.Now() + int64(d.env.Period)}
-	if staller, canStall := t.stream.(codec.Staller); canStall && whole == 0 && len(t.pending) > 0 {
-		next = hold{bytes: staller.Stalled(t.pending), until: d.env.Now() + int64(stallPatience)}
+// noteHold sets t's hold after a decode, which kept back so many bytes of whole records.
+// A hold of the same kind as before keeps its deadline.
+func (d *decoder) noteHold(t *text, keptBack int) {
+	next := hold{bytes: keptBack, whole: true, until: d.env.Now() + int64(d.env.Period)}
+	staller, canStall := t.stream.(codec.Staller)
+	if canStall && keptBack == 0 && len(t.pending) > 0 {
+		next = hold{bytes: staller.Stalled(t.pending), until: d.env.Now() + int64(stallTimeout)}
 	}
 	if t.hold.bytes > 0 && t.hold.whole == next.whole {
 		next.until = t.hold.until
@@ -44,36 +46,33 @@ func (d *decoder) release(t *text) error {
 
 // releaseDue releases the holds that had run out at a time when the input had no more bytes.
 func (d *decoder) releaseDue(quietAt int64) error {
-	return d.releaseWhere(func(h hold) bool { return h.until <= quietAt })
+	_, err := d.releaseWhere(func(h hold) bool { return h.until <= quietAt })
+	return err
 }
 
 // releaseWhole is releaseDue for a Tick, which takes every record that can stand as it is.
 func (d *decoder) releaseWhole() error {
 	now := d.env.Now()
-	for again := true; again; { // a record that was held up may be held in its turn
-		again = false
-		err := d.releaseWhere(func(h hold) bool {
-			due := h.whole || h.until <= now
-			again = again || due
-			return due
-		})
-		if err != nil {
+	isDue := func(h hold) bool { return h.whole || h.until <= now }
+	for { // a record that was held up may be held in its turn
+		releasedAny, err := d.releaseWhere(isDue)
+		if err != nil || !releasedAny {
 			return err
 		}
 	}
-	return nil
 }
 
-func (d *decoder) releaseWhere(due func(hold) bool) error {
+func (d *decoder) releaseWhere(isDue func(hold) bool) (releasedAny bool, _ error) {
 	for _, t := range slices.Clone(d.holding) {
 		holdsUpNothing := !t.hold.whole && t.hold.bytes == len(t.pending)
-		if t.hold.bytes == 0 || holdsUpNothing || !due(t.hold) {
+		if t.hold.bytes == 0 || holdsUpNothing || !isDue(t.hold) {
 			continue
 		}
 		if err := d.release(t); err != nil {
-			return err
+			return false, err
 		}
+		releasedAny = true
 	}
 	d.holding = slices.DeleteFunc(d.holding, func(t *text) bool { return t.hold.bytes == 0 })
-	return nil
+	return releasedAny, nil
 }

@@ -244,7 +244,7 @@ func interleave(t *testing.T, seed int, packer *gzip.Writer) {
 			}
 			r.take(b)
 			if random.IntN(10) == 0 {
-				w.must(tail.scan()) // as keepUp does
+				w.must(tail.scan()) // as scanIfDue does
 			}
 		}
 	}

@@ -13,6 +13,8 @@ import (
 
 // A journal says which of a broker's messages gave which rows, for as long as a
 // restart may need them. Messages are noted before their rows are queued.
+//
+// mu guards everything, since a checkpoint asks for a position while the reader goes on.
 type journal struct {
 	mu      sync.Mutex
 	entries []entry
@@ -35,8 +37,8 @@ type entry struct {
 	lost     bool // the broker has since given their numbers to other messages
 }
 
-// from leaves out the messages of the rows before one of e's, as far as their numbers
-// are known. The broker need then have kept no more than is needed.
+// from gives e without the messages of the rows before one, so that the broker need not
+// keep those. It leaves in any whose numbers it cannot tell.
 func (e entry) from(row int64) entry {
 	var messages int64
 	for _, run := range e.runs {
@@ -52,7 +54,7 @@ func (e entry) from(row int64) entry {
 		switch {
 		case n == run.Count:
 			e.runs = e.runs[1:]
-		case run.Count == run.Last-run.First+1:
+		case run.Count == run.Last-run.First+1: // it has no gaps
 			run.First += n
 			run.Count -= n
 		default:
@@ -89,7 +91,12 @@ func restoreJournal(p *state.Position) (*journal, error) {
 	if saved.Lost {
 		return nil, broker.CannotResume("messages that the last run had not finished with have gone: the broker lost them, or their topic or stream was made anew")
 	}
-	j := &journal{endRow: -p.Skip, pendingEnd: saved.Rows - p.Skip, place: saved.Place, samples: slices.Clone(p.Samples[:saved.Samples])}
+	j := &journal{
+		endRow:     -p.Skip,
+		pendingEnd: saved.Rows - p.Skip,
+		place:      saved.Place,
+		samples:    slices.Clone(p.Samples[:saved.Samples]),
+	}
 	for _, part := range saved.Parts {
 		if part.Runs == nil {
 			if err := json.Unmarshal(p.Samples[part.Sample].Bytes(), &part.Runs); err != nil {
@@ -125,7 +132,8 @@ func (j *journal) note(m *messages, rows int) error {
 		j.entries = append(j.entries, entry{runs: m.runs, firstRow: j.endRow, rows: int64(rows)})
 		j.endRow += int64(rows)
 	}
-	if replaying && len(j.pending) == 0 && j.endRow != j.pendingEnd {
+	replayHasEnded := replaying && len(j.pending) == 0
+	if replayHasEnded && j.endRow != j.pendingEnd {
 		return broker.CannotResume("the messages that were read again give other rows than in the last run")
 	}
 	return j.seal()
@@ -145,6 +153,7 @@ func (j *journal) passPending(runs []broker.Run) {
 	}
 }
 
+// wentBack reports whether the broker has moved a log back to numbers that it had used before.
 func (j *journal) wentBack(m *messages) bool {
 	for log, next := range j.place.Next {
 		if m.reached.Next[log] < next {
@@ -157,7 +166,8 @@ func (j *journal) wentBack(m *messages) bool {
 // sealedBatches is how many entries are made one, once twice as many are unsealed.
 const sealedBatches = 512
 
-// seal keeps a checkpoint small, however many rows are still needed.
+// seal merges the oldest unsealed entries into one, if there are many. That keeps a
+// checkpoint small, however many rows are still needed.
 func (j *journal) seal() error {
 	const mostInPlace = 4
 	if len(j.entries)-j.sealed < 2*sealedBatches {
@@ -227,6 +237,7 @@ func (j *journal) Position(row int64) (state.Position, error) {
 	return p, err
 }
 
+// addRuns appends runs that are given in place.
 func (s *savedTopic) addRuns(runs []broker.Run) {
 	for _, run := range runs {
 		if len(s.Parts) == 0 || s.Parts[len(s.Parts)-1].Runs == nil {

@@ -7,8 +7,8 @@ import (
 	"sync"
 )
 
-// Leftovers knows what an engine's sources have passed over without a word, so
-// that it can be told when the run ends. The zero value is ready.
+// Leftovers collects the notices that an engine's sources have yet to give, such as of an
+// unfinished last line, for the end of the run. The zero value is ready, and any goroutine may use it.
 //
 // A source may be stopped at any moment by the garbage collector. It then leaves
 // its notices here, so that they do not come at a time that varies from run to run.
@@ -40,7 +40,9 @@ func (l *Leftovers) collect(ctx context.Context, s *Source) {
 		return
 	}
 	l.sources = slices.Delete(l.sources, at, at+1)
-	notices := slices.Concat(s.out.queue.takeNotices(), s.out.untoldRejects(), s.unfinishedRecords(ctx))
+	notices := s.out.queue.takeNotices()
+	notices = append(notices, s.out.untoldRejects()...)
+	notices = append(notices, s.unfinishedRecords(ctx)...)
 	kept := min(len(notices), mostNotices-len(l.notices))
 	l.notices = append(l.notices, notices[:kept]...)
 	l.omitted += len(notices) - kept

@@ -1,7 +1,6 @@
 package follow
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -12,43 +11,19 @@ import (
 	"github.com/weir/weir/tables/internal/source/file"
 )
 
-// A target is what is followed: a path, a glob or a folder.
-type target struct {
-	path string
-	many bool
-	// list gives the paths that match now, and notices of what was left out.
-	list func() (paths, notices []string, err error)
-}
-
-func oneFile(path string) target {
-	return target{path: path, list: func() ([]string, []string, error) { return []string{path}, nil, nil }}
-}
-
-func manyFiles(path string, list func(string) ([]string, []string, error)) target {
-	return target{path: path, many: true, list: func() ([]string, []string, error) { return list(path) }}
-}
-
-// nameOf takes the one path that is followed for a base, however it is spelt.
-func (t target) nameOf(path string) file.Rotation {
-	if !t.many && path == t.path {
-		return file.Rotation{Base: path, Unpacked: path}
-	}
-	return file.RotationOf(path)
-}
-
 // observe brings the files up to date with the disk, and unsettles each log in which a file
 // has done anything but grow. It reports whether there was one.
 //
 // It looks at the bases first. So whatever a rotation had taken from a base by
 // then is found among the rotated files, and no older file is seen earlier than a newer.
 func (t *tail) observe() (moved bool, err error) {
-	t.disk.pause()
+	t.disk.callHook()
 	paths, notices, err := t.target.list()
 	if err != nil {
 		return false, err
 	}
 	for _, notice := range notices {
-		t.sayOnce(t.target.path + ": " + notice)
+		t.noticeOnce(t.target.path + ": " + notice)
 	}
 	t.pass++
 	clear(t.moved)
@@ -91,6 +66,7 @@ func (t *tail) basesFirst(paths []string) []string {
 	return t.orderedPaths
 }
 
+// observePath brings the file at a path up to date. Matched is false for a sibling.
 func (t *tail) observePath(path string, matched bool) error {
 	info, err := t.disk.stat(path)
 	if err != nil {
@@ -101,7 +77,7 @@ func (t *tail) observePath(path string, matched bool) error {
 	}
 	f, known := t.index.Find(info)
 	if !known {
-		f = &diskFile{disk: t.disk, info: info, doubtful: true}
+		f = &diskFile{disk: t.disk, info: info, mustRecheck: true}
 		t.index.Add(info, f)
 		t.files = append(t.files, f)
 	}
@@ -118,15 +94,15 @@ func (t *tail) observePath(path string, matched bool) error {
 	}
 	err = t.examine(f)
 	// In the middle of a rotation, a new file's owner and mode may not be set yet.
-	excused := info.Size() == 0 && t.scanned
-	if err == nil || excused || !matched {
+	mayBeJustMade := info.Size() == 0 && t.scanned
+	if err == nil || mayBeJustMade || !matched {
 		return nil
 	}
 	return t.leaveOut(path, err)
 }
 
-// checkOtherName is told of a file that a listing has found twice. Either it has two names, or it has
-// just been renamed, to the name of a file that the listing has then missed.
+// checkOtherName is for a file that a listing has found twice. It may have two names. If not,
+// it has just been renamed over another file, which the listing has then missed.
 func (t *tail) checkOtherName(f *diskFile) {
 	info, err := t.disk.stat(f.path)
 	if err != nil || !os.SameFile(info, f.info) {
@@ -134,43 +110,46 @@ func (t *tail) checkOtherName(f *diskFile) {
 	}
 }
 
+// cannotFind deals with the error from a path's stat, and gives one only if the source must fail.
 func (t *tail) cannotFind(path string, matched bool, err error) error {
 	missing := errors.Is(err, fs.ErrNotExist)
 	_, linkErr := os.Readlink(path)
 	dangles := missing && linkErr == nil
 	isTheOnePath := matched && !t.target.many
 	switch {
-	case isTheOnePath && missing && t.scanned:
+	case isTheOnePath && missing && t.scanned: // it may be in the middle of a rotation
 	case isTheOnePath || matched && !missing:
 		return t.leaveOut(path, file.WithoutPath(err))
 	case matched && dangles:
-		t.sayOnce(path + " is left out, as it is a link to a file that does not exist")
+		t.noticeOnce(path + " is left out, as it is a link to a file that does not exist")
 	case missing && !dangles: // since it was listed
 		t.unsettle(t.target.nameOf(path))
 	}
 	return nil
 }
 
-// leaveOut makes a fault of one file among many a notice.
+// leaveOut turns the error of one file among many into a notice. It gives back that of the only file.
 func (t *tail) leaveOut(path string, err error) error {
 	if !t.target.many {
 		return err
 	}
-	t.sayOnce(path + " is left out: " + err.Error())
+	t.noticeOnce(path + " is left out: " + err.Error())
 	return nil
 }
 
+// rename records a file's new name, or its first.
 func (t *tail) rename(f *diskFile, path string, matched bool) {
 	if f.path != "" {
 		t.unsettle(f.name)
 	}
 	t.noteRotation(f)
-	if c := f.cursor; c != nil && matched && !f.matched {
+	comesToBeFollowed := matched && !f.matched
+	if c := f.cursor; c != nil && comesToBeFollowed {
 		c.retired = false
 		if c.part == nil && !f.followed { // it was passed over as a sibling
 			c.detach()
 			c.copied = true
-			f.doubtful = true
+			f.mustRecheck = true
 		}
 	}
 	f.path = path
@@ -187,20 +166,21 @@ func (t *tail) rename(f *diskFile, path string, matched bool) {
 	}
 }
 
-// noteRotation is told of a file that is losing its name or its content.
+// noteRotation is for a file that is losing its name or its content. If it is a base, its log has rotated.
 func (t *tail) noteRotation(f *diskFile) {
 	if f.matched && f.name.IsBase() {
 		t.rotated[f.name.Base] = true
 	}
 }
 
+// observeUnlisted brings up to date a file that the listing did not have. If it is open, it can still be read.
 func (t *tail) observeUnlisted(f *diskFile) {
 	if f.listed {
 		t.unsettle(f.name)
 		t.noteRotation(f)
 	}
 	if f.listed && f.cursor != nil {
-		t.parted[f.cursor] = byUnlinking
+		t.lostBy[f.cursor] = byUnlinking
 	}
 	f.listed = false
 	f.matched = false
@@ -219,7 +199,7 @@ func (t *tail) observeUnlisted(f *diskFile) {
 // examine looks at the content of a file that is new or has changed.
 func (t *tail) examine(f *diskFile) error {
 	before := f.seen
-	err := t.look(f)
+	err := t.refresh(f)
 	if errors.Is(err, errChanged) {
 		t.unsettle(f.name)
 		return nil
@@ -240,16 +220,17 @@ func (t *tail) examine(f *diskFile) error {
 	}
 	if c != nil {
 		c.detach()
-		t.parted[c] = byTruncation
+		t.lostBy[c] = byTruncation
 		f.followed = f.matched
 	}
 	return nil
 }
 
-// look brings what is seen of a file up to date.
-func (t *tail) look(f *diskFile) error {
-	f.doubtful = true
-	if ext := filepath.Ext(f.path); file.IsPacked(f.path) && ext != ".gz" && ext != ".zst" {
+// refresh opens a file and reads its start and end. If that fails, the file is examined again at the next listing.
+func (t *tail) refresh(f *diskFile) error {
+	f.mustRecheck = true
+	ext := filepath.Ext(f.path)
+	if file.IsPacked(f.path) && ext != ".gz" && ext != ".zst" {
 		return errors.New("of compressed files, only gzip and zstd can be read")
 	}
 	if err := t.opened.open(f); err != nil {
@@ -262,7 +243,7 @@ func (t *tail) look(f *diskFile) error {
 	f.stopUnpacking()
 	f.info = info
 	f.packed = false
-	seen, err := f.look(info.Size())
+	seen, err := f.endPosition(info.Size())
 	if err != nil {
 		return err
 	}
@@ -270,70 +251,16 @@ func (t *tail) look(f *diskFile) error {
 	mayBePacked := t.target.many || !f.matched
 	f.packed = mayBePacked && (file.StartsPacked(seen.head) || file.IsPacked(f.path))
 	if !f.packed {
-		f.doubtful = tooRecent(info.ModTime())
+		f.mustRecheck = tooRecent(info.ModTime())
 		return nil
 	}
-	f.seen, err = f.look(info.Size())
+	f.seen, err = f.endPosition(info.Size())
+	f.mustRecheck = err != nil && len(f.seen.head) == 0
 	// A file that is being compressed has no content yet.
-	const patience = 10 * time.Second
-	f.doubtful = err != nil && len(f.seen.head) == 0
-	if f.doubtful && (!t.scanned || time.Since(info.ModTime()) > patience) {
+	const longestStart = 10 * time.Second
+	mayBeUnderWay := t.scanned && time.Since(info.ModTime()) <= longestStart
+	if f.mustRecheck && !mayBeUnderWay {
 		return err
 	}
 	return nil
-}
-
-// A folderListing is the files with rotated names in a folder, as of its time of change.
-type folderListing struct {
-	modified time.Time
-	doubtful bool
-	rotated  []sibling
-}
-
-// holds reports whether there is a listing, and the folder has not changed since.
-func (l *folderListing) holds(folder fs.FileInfo) bool {
-	return l != nil && !l.doubtful && l.modified.Equal(folder.ModTime())
-}
-
-type sibling struct{ path, base string }
-
-// siblings gives the rotated forms of the followed paths, whether or not they are followed too.
-func (t *tail) siblings(paths []string) (found []string) {
-	folders := map[string]*folderListing{}
-	for base, l := range t.logs {
-		folder, _ := filepath.Split(base)
-		if !l.rotates || folders[folder] != nil {
-			continue
-		}
-		folders[folder] = t.listFolder(folder)
-		for _, s := range folders[folder].rotated {
-			_, followed := slices.BinarySearch(paths, s.path)
-			if l := t.logs[s.base]; l != nil && l.rotates && !followed {
-				found = append(found, s.path)
-			}
-		}
-	}
-	t.folders = folders
-	slices.Sort(found)
-	return found
-}
-
-// listFolder gives no names for a folder that cannot be listed.
-func (t *tail) listFolder(folder string) *folderListing {
-	info, err := t.disk.stat(cmp.Or(folder, "."))
-	if err != nil {
-		return &folderListing{doubtful: true}
-	}
-	if known := t.folders[folder]; known.holds(info) {
-		return known
-	}
-	listing := &folderListing{modified: info.ModTime(), doubtful: tooRecent(info.ModTime())}
-	entries, _ := t.disk.readDir(cmp.Or(folder, "."))
-	for _, entry := range entries {
-		path := folder + entry.Name()
-		if name := t.target.nameOf(path); !name.IsBase() {
-			listing.rotated = append(listing.rotated, sibling{path, name.Base})
-		}
-	}
-	return listing
 }

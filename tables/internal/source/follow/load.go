@@ -18,16 +18,17 @@ const mostPasses = 5
 var errStale = errors.New("the first load is to be read again")
 
 // load reads what an input has now, as often as it takes to find the types.
-func load(env Env, path string, o codec.Options, newInput func(*setting) (input, error)) (s *Source, err error) {
+func load(env Env, path string, o codec.Options, newInput func(*shared) (input, error)) (s *Source, err error) {
 	var found *evidence
-	if !o.Blink && o.KeepRows == 0 && !o.FromEnd {
+	typesComeFromAllRows := !o.Blink && o.KeepRows == 0 && !o.FromEnd
+	if typesComeFromAllRows {
 		found = newEvidence()
 	}
 	for pass := 1; ; pass++ {
 		s = newSource(env, path, o, found)
-		err = s.checkOptions() // first, so that a slip starts nothing
+		err = s.checkOptions() // first, so that a wrong option starts no command
 		if err == nil {
-			s.input, err = newInput(s.setting)
+			s.input, err = newInput(s.shared)
 		}
 		if err == nil {
 			err = s.loadOnce()
@@ -35,13 +36,11 @@ func load(env Env, path string, o codec.Options, newInput func(*setting) (input,
 		if !errors.Is(err, errStale) {
 			return s, err
 		}
-		found.retire()
-		found.stale = false
-		found.final = pass+1 == mostPasses
+		found.beginPass(pass+1 == mostPasses)
 	}
 }
 
-// loadOnce stops the source if it fails.
+// loadOnce makes one pass over the first load. It stops the source if that fails or is stale.
 func (s *Source) loadOnce() error {
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	ctx := s.env.IO.Ctx
@@ -69,7 +68,7 @@ func (s *Source) loadOnce() error {
 }
 
 // loadRest calls read until it finds no more, and stores the rows as they come.
-func (s *setting) loadRest(ctx context.Context, read func(context.Context) (int, error)) error {
+func (s *shared) loadRest(ctx context.Context, read func(context.Context) (int, error)) error {
 	for ctx.Err() == nil {
 		size, err := read(ctx)
 		if size == 0 || err != nil {
@@ -91,7 +90,7 @@ type preload struct {
 }
 
 // storeQueued moves the queued rows to the preload.
-func (s *setting) storeQueued() error {
+func (s *shared) storeQueued() error {
 	p := &s.preload
 	if p.columns == nil {
 		p.columns = late.NewColumns(s.out.schema.columns(), false)

@@ -27,14 +27,15 @@ type messages struct {
 	reached *broker.Place
 }
 
+// A place is where a broker keeps a message.
 type place struct {
 	log    string
 	number int64
 }
 
-// linesOf checks each message alone, so that none can run into the next.
+// linesOf makes a line or a reject of each message. It checks each alone, so that none can run into the next.
 func linesOf(label string, all []broker.Message) *messages {
-	const shown, overhead = 64 << 10, 32
+	const overhead = 32
 	m := &messages{places: make([]place, 0, len(all))}
 	for _, message := range all {
 		m.size += len(message.Value) + overhead
@@ -45,21 +46,30 @@ func linesOf(label string, all []broker.Message) *messages {
 			m.binary++
 		}
 		if reason != "" {
-			text := bytes.ToValidUTF8(message.Value[:min(len(message.Value), shown)], []byte("\ufffd"))
-			m.rejects = append(m.rejects, reject.Reject{File: label + " " + message.Log, Line: int(message.Number), Text: string(text), Reason: reason})
+			m.rejects = append(m.rejects, reject.Reject{
+				File:   label + " " + message.Log,
+				Line:   int(message.Number),
+				Text:   rejectText(message.Value),
+				Reason: reason,
+			})
 			continue
 		}
-		start := len(m.lines)
-		m.lines = append(m.lines, bytes.TrimSpace(value)...)
-		for i, c := range m.lines[start:] {
-			if c == '\n' || c == '\r' { // in valid JSON, only between tokens
-				m.lines[start+i] = ' '
-			}
-		}
-		m.lines = append(m.lines, '\n')
+		m.lines = appendAsLine(m.lines, value)
 		m.places = append(m.places, place{message.Log, message.Number})
 	}
 	return m
+}
+
+// appendAsLine appends valid JSON, in which any line end is between tokens and may become a space.
+func appendAsLine(lines, value []byte) []byte {
+	start := len(lines)
+	lines = append(lines, bytes.TrimSpace(value)...)
+	for i := start; i < len(lines); i++ {
+		if lines[i] == '\n' || lines[i] == '\r' {
+			lines[i] = ' '
+		}
+	}
+	return append(lines, '\n')
 }
 
 const binaryReason = "the message has Schema Registry's prefix and then Avro or Protobuf; only JSON can be read"
@@ -82,7 +92,8 @@ func startsAsJSON(value []byte) bool {
 
 // faultOf says why a value is not one JSON object, if it is not.
 func faultOf(value []byte) string {
-	switch trimmed := bytes.TrimSpace(value); {
+	trimmed := bytes.TrimSpace(value)
+	switch {
 	case value == nil:
 		return "the message is a tombstone, with no value"
 	case len(trimmed) == 0:

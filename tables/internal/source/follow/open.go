@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/weir/weir/tables/internal/cell/column"
-	"github.com/weir/weir/tables/internal/format/charset"
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/source/broker"
 	"github.com/weir/weir/tables/internal/source/file"
@@ -31,24 +30,12 @@ type Env struct {
 	Saved     *state.Position
 }
 
-// A setting is what a source shares with its input.
-type setting struct {
-	env     Env
-	options codec.Options
-	job     codec.Job // without its Run, which changes once the first rows are loaded
-	out     *output
-	preload preload
-
-	resumable bool
-	saved     *state.Position
-}
-
 var errAlso = errors.New("the option Also is only for files: use Merge")
 
 // File follows a path, a glob, a folder or "-". It returns once the columns are
 // known, with what is there queued.
 func File(env Env, path string, o codec.Options) (*Source, error) {
-	s, err := open(env, path, o, func(s *setting) (input, error) {
+	s, err := open(env, path, o, func(s *shared) (input, error) {
 		switch {
 		case len(o.Also) > 0:
 			return severalInput(s, path)
@@ -72,16 +59,17 @@ func Command(env Env, argv []string, o codec.Options) (*Source, error) {
 		return nil, errAlso
 	}
 	name := filepath.Base(argv[0])
-	return open(env, "", o, func(s *setting) (input, error) {
+	return open(env, "", o, func(s *shared) (input, error) {
 		d, err := newDecoder(s, "", false)
 		if err != nil {
 			return nil, err
 		}
-		c, err := startCommand(argv, func(line string) { env.Notice(name + ": " + line) })
+		relay := func(line string) { env.Notice(name + ": " + line) }
+		c, err := startCommand(argv, relay)
 		if err != nil {
 			return nil, err
 		}
-		return newPipe(d, name, func() (io.Reader, error) { return c, nil }, c.stop), nil
+		return newPipe(d, name, alreadyOpen(c), c.stop), nil
 	})
 }
 
@@ -95,12 +83,12 @@ func Broker(env Env, brokers broker.Set, url string, o codec.Options) (*Source, 
 		return nil, errAlso
 	}
 	o.Format = "jsonl"
-	return open(env, address.String(), o, func(s *setting) (input, error) { return openTopic(s, client, address) })
+	return open(env, address.String(), o, func(s *shared) (input, error) { return openTopic(s, client, address) })
 }
 
-// stdinInput reads a file as a pipe if only the last rows are kept, since a
-// pipe is held back for a listener, which then sees every row.
-func stdinInput(s *setting) (input, error) {
+// stdinInput reads even a regular file as a pipe if only the last rows are kept. A pipe
+// waits for room in the queue, so that a listener sees every row.
+func stdinInput(s *shared) (input, error) {
 	const name = "-"
 	d, err := newDecoder(s, name, false)
 	if err != nil {
@@ -111,7 +99,11 @@ func stdinInput(s *setting) (input, error) {
 	if isFile && isRegular(f) && s.options.KeepRows == 0 {
 		return newRedirect(d, name, f)
 	}
-	return newPipe(d, name, func() (io.Reader, error) { return stdin, nil }, func() {}), nil
+	return newPipe(d, name, alreadyOpen(stdin), func() {}), nil
+}
+
+func alreadyOpen(r io.Reader) func() (io.Reader, error) {
+	return func() (io.Reader, error) { return r, nil }
 }
 
 func isRegular(f *os.File) bool {
@@ -119,7 +111,7 @@ func isRegular(f *os.File) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func pathInput(s *setting, path string) (input, error) {
+func pathInput(s *shared, path string) (input, error) {
 	path, err := file.Expand(path)
 	if err != nil {
 		return nil, err
@@ -150,7 +142,7 @@ func pathInput(s *setting, path string) (input, error) {
 }
 
 // severalInput follows path and those of Also as it would a folder.
-func severalInput(s *setting, path string) (input, error) {
+func severalInput(s *shared, path string) (input, error) {
 	s.out.label = file.SeveralLabel(path, s.options.Also)
 	several, err := file.NewSeveral(append([]string{path}, s.options.Also...))
 	if err != nil {
@@ -174,7 +166,8 @@ func namedPipe(d *decoder, path string) *pipe {
 	}, stop)
 }
 
-func open(env Env, path string, o codec.Options, newInput func(*setting) (input, error)) (*Source, error) {
+// open is load, with the source's label in its error.
+func open(env Env, path string, o codec.Options, newInput func(*shared) (input, error)) (*Source, error) {
 	s, err := load(env, path, o, newInput)
 	switch {
 	case err == nil:
@@ -189,7 +182,10 @@ func newSource(env Env, path string, o codec.Options, found *evidence) *Source {
 	if env.Saved != nil { // the types are those of the last run
 		found = nil
 	}
-	s := &Source{setting: &setting{env: env, options: o, resumable: env.Resumable, saved: env.Saved}, reading: make(chan struct{}, 1)}
+	s := &Source{
+		shared:  &shared{env: env, options: o, resumable: env.Resumable, saved: env.Saved},
+		reading: make(chan struct{}, 1),
+	}
 	s.out = newOutput(file.Label(path), o, s.blockBytes(), found)
 	s.Rejects = s.out.rejects
 	if s.saved != nil {
@@ -199,54 +195,4 @@ func newSource(env Env, path string, o codec.Options, found *evidence) *Source {
 		s.out.queue.setOverflow(holdBack)
 	}
 	return s
-}
-
-func (s *setting) checkOptions() (err error) {
-	if o := s.options; o.Blink && (o.KeepRows > 0 || o.KeepFor > 0) {
-		return errors.New("give Blink or KeepLast, not both")
-	}
-	s.job, err = codec.NewJob(s.env.Compute, s.env.Zone, s.options)
-	if err != nil {
-		return err
-	}
-	s.job.Run = nil
-	_, err = charset.Lookup(s.options.Encoding)
-	return err
-}
-
-// chooseFormat gives the format that the options or the path state, or nil.
-func (s *setting) chooseFormat(path string) (*codec.Format, error) {
-	format, err := s.env.Formats.Choose(path, s.options)
-	if err == nil && format != nil && format.Follow == nil {
-		return nil, fmt.Errorf("%s is not a format of lines, so it cannot be followed; use Read", format.Name)
-	}
-	return format, err
-}
-
-// dropsRows reports whether the table holds only a few rows at a time.
-func (s *setting) dropsRows() bool { return s.options.Blink || s.options.KeepRows > 0 }
-
-// blockBytes is how much is read at a time: little if rows are dropped again,
-// as it then sets the memory used.
-func (s *setting) blockBytes() int {
-	if s.dropsRows() {
-		return 256 << 10
-	}
-	return mostLoadedWhole / 2
-}
-
-// keepsAll reports whether no row ever leaves the table.
-func (s *setting) keepsAll() bool { return !s.dropsRows() && s.options.KeepFor == 0 }
-
-// mostSampled is how much is read for the columns, unless the rest is to be checked against them.
-const mostSampled = 4 << 20
-
-// mostLoadedWhole is the largest first load that is decoded in one piece. Tests lower it.
-var mostLoadedWhole = 16 << 20
-
-func (s *setting) sampleBytes() int {
-	if s.dropsRows() || s.options.FromEnd {
-		return mostSampled
-	}
-	return mostLoadedWhole
 }

@@ -20,7 +20,7 @@ type opening struct {
 	format *codec.Format
 	sample []byte // as valid text; nil if it is all that there is
 	bytes  int    // that the table is of; 0 if they must be decoded again, record by record
-	// The stream was learnt from text, and then the witnesses.
+	// The stream was made from these two, one after the other.
 	text, witnesses []byte
 }
 
@@ -46,6 +46,7 @@ func (d *decoder) open(t *text, isAll bool) (*opening, error) {
 	return shorter, err
 }
 
+// openFirst gives the opening of t's first n pending bytes.
 func (d *decoder) openFirst(t *text, n int) (*opening, error) {
 	t.log.history = nil // a trial leaves no trace
 	job := d.jobFor(t)
@@ -53,7 +54,7 @@ func (d *decoder) openFirst(t *text, n int) (*opening, error) {
 	whole := codec.WholeLines(sample)
 	valid := charset.Validate(job.Run, sample[:whole]) == nil
 	if !valid || charset.Invalid(sample[whole:]) >= 0 {
-		sample = mended(sample)
+		sample = replaceInvalid(sample)
 	}
 	format, err := d.formatOf(t, sample)
 	if err != nil {
@@ -86,6 +87,7 @@ func (d *decoder) openFirst(t *text, n int) (*opening, error) {
 	return o, nil
 }
 
+// formatOf gives the format that the options or t's path state, or else that its sample looks like.
 func (d *decoder) formatOf(t *text, sample []byte) (format *codec.Format, err error) {
 	format = d.format
 	if format == nil && d.many {
@@ -112,15 +114,17 @@ func (d *decoder) checkWait(sample []byte) error {
 	return codec.ErrNoRecord
 }
 
-// matchTypes opens t again if the table has one of its columns as text, so that the values
-// keep their spelling, or with a wider type, if they all fit that.
+// matchTypes opens t again with the table's types, where those are wider than its own. A column
+// that the table has as text is always read as text, so that its values keep their spelling.
+// Any other takes the wider type only if all its values fit that.
 func (d *decoder) matchTypes(t *text, isAll bool) (err error) {
 	for _, declared := range d.out.schema.widerTypes(t.opening.table.Fields) {
 		types := t.log.types
 		narrow := t.opening
 		t.log.types = append(slices.Clip(types), declared)
 		t.opening, err = d.open(t, isAll)
-		if declared.Type != column.String && (err != nil || len(t.opening.table.Rejects) > len(narrow.table.Rejects)) {
+		allFit := err == nil && len(t.opening.table.Rejects) <= len(narrow.table.Rejects)
+		if !allFit && declared.Type != column.String {
 			t.log.types = types
 			t.opening, err = d.open(t, isAll)
 		}
@@ -200,6 +204,7 @@ func (d *decoder) takeFirstRows(t *text, o *opening) error {
 	return err
 }
 
+// withoutRows gives t's columns and notices alone.
 func withoutRows(t codec.Table) codec.Table {
 	empty := codec.Table{Notices: t.Notices, NoLine: t.NoLine}
 	for _, f := range t.Fields {
@@ -212,5 +217,5 @@ func withoutRows(t codec.Table) codec.Table {
 // fields gives the columns that the opening's rows will have.
 func (o *opening) fields() []column.Field {
 	own := o.table.Fields
-	return append(own[:len(own):len(own)], origin.Lacking(own, !o.table.NoLine)...)
+	return slices.Concat(own, origin.Lacking(own, !o.table.NoLine))
 }

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
+	"strings"
 
-	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/codec"
-	"github.com/weir/weir/tables/internal/format/infer"
 	"github.com/weir/weir/tables/internal/graph/late"
 	"github.com/weir/weir/tables/internal/source/file"
 	"github.com/weir/weir/tables/internal/source/reject"
@@ -26,8 +24,8 @@ type output struct {
 	queue   *queue
 	rejects *reject.Ledger
 	schema  schema
-	said    map[string]bool
-	warned  bool // of rejects
+	noticed map[string]bool // the notices that have been given
+	warned  bool            // the first reject has had its notice
 	// decoded is the number of the next row. Those below 0, which a restart reads again, are dropped.
 	decoded int64
 	// evidence is that of the first load, or nil.
@@ -45,9 +43,14 @@ type unit struct {
 func newOutput(label string, o codec.Options, blockBytes int, found *evidence) *output {
 	const bytesPerCell = 16
 	return &output{
-		label: label, strict: o.Strict, unit: unit{"line", reject.Reject.Place},
-		queue: newQueue(blockBytes/bytesPerCell, o.KeepRows), rejects: reject.NewLedger(nil), said: map[string]bool{},
-		evidence: found, schema: schema{evidence: found},
+		label:    label,
+		unit:     unit{noun: "line", place: reject.Reject.Place},
+		strict:   o.Strict,
+		queue:    newQueue(blockBytes/bytesPerCell, o.KeepRows),
+		rejects:  reject.NewLedger(nil),
+		schema:   schema{evidence: found},
+		noticed:  map[string]bool{},
+		evidence: found,
 	}
 }
 
@@ -59,7 +62,8 @@ func (o *output) rows(t codec.Table) {
 	grew := o.schema.add(t.Fields)
 	b := late.Batch{Fields: t.Fields, Rows: t.Rows}
 	if o.decoded < 0 {
-		b = sliceBatch(b, int(min(-o.decoded, int64(b.Rows))), b.Rows)
+		repeated := int(min(-o.decoded, int64(b.Rows)))
+		b = sliceBatch(b, repeated, b.Rows)
 	}
 	o.decoded += int64(t.Rows)
 	if (b.Rows > 0 || grew) && !o.evidence.isStale() {
@@ -71,14 +75,14 @@ func (o *output) rows(t codec.Table) {
 func (o *output) notice(name, message string) {
 	message = file.Label(name) + ": " + message
 	switch {
-	case o.said[message] || len(o.said) > mostNotices:
+	case o.noticed[message] || len(o.noticed) > mostNotices:
 		return
-	case len(o.said) == mostNotices:
+	case len(o.noticed) == mostNotices:
 		o.queue.notice(o.label + ": further notices are left out")
 	default:
 		o.queue.notice(message)
 	}
-	o.said[message] = true
+	o.noticed[message] = true
 }
 
 // reject records some rejects, and warns of the source's first.
@@ -94,7 +98,8 @@ func (o *output) reject(rejects []reject.Reject) error {
 		o.warned = true
 		o.queue.notice(file.Label(first.File) + ": " + reject.Warning(rejects))
 	}
-	if !o.rejects.Add(rejects) {
+	keptAll := o.rejects.Add(rejects)
+	if !keptAll {
 		o.notice(o.label, "Rejects() is full; later rejects are only counted")
 	}
 	o.forgetGoneFiles()
@@ -108,7 +113,8 @@ func (o *output) forgetGoneFiles() {
 		return
 	}
 	for name := range o.rejects.ByFile() {
-		if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
+		_, err := os.Stat(name)
+		if errors.Is(err, fs.ErrNotExist) {
 			o.rejects.ForgetFile(name)
 		}
 	}
@@ -122,84 +128,13 @@ func (o *output) untoldRejects() []string {
 	if count == 0 {
 		return nil
 	}
-	return []string{file.Label(first.File) + ": " + reject.Reminder(count, o.unit.noun, o.unit.place(first), first.Reason)}
+	reminder := reject.Reminder(count, o.unit.noun, o.unit.place(first), first.Reason)
+	return []string{file.Label(first.File) + ": " + reminder}
 }
 
-// A schema is the columns of the rows so far, matched by name. The table
-// starts with those that are known at its first step.
-type schema struct {
-	fields   []column.Field
-	byName   map[string]int
-	evidence *evidence
-}
-
-// add reports whether any of the fields is new, or has its first value.
-func (s *schema) add(fields []column.Field) (grew bool) {
-	if s.byName == nil {
-		s.byName = map[string]int{}
-	}
-	for _, f := range fields {
-		f.Data = nil
-		if !f.Hidden && s.evidence.isText(f.Name) {
-			f = column.Field{Name: f.Name, Type: column.String}
-		}
-		i, known := s.byName[f.Name]
-		switch {
-		case !known:
-			s.byName[f.Name] = len(s.fields)
-			s.fields = append(s.fields, f)
-			grew = true
-		case s.fields[i].Untyped && !f.Untyped:
-			f.Hidden = f.Hidden && s.fields[i].Hidden
-			s.fields[i] = f
-			grew = true
-		case !f.Hidden && (f.Untyped || f.Type == s.fields[i].Type):
-			s.fields[i].Hidden = false
-		}
-	}
-	return grew
-}
-
-// widen gives each column the type of one of the fields, if that is text or takes in its own.
-func (s *schema) widen(fields []column.Field) {
-	for _, f := range fields {
-		if i, known := s.byName[f.Name]; known && (isText(f) || takesIn(f.Type, s.fields[i].Type)) {
-			s.fields[i] = column.Field{Name: f.Name, Type: f.Type, Hidden: f.Hidden && s.fields[i].Hidden}
-		}
-	}
-}
-
-// takesIn reports whether the text of a column of type narrow can be read as the other type, wide.
-func takesIn(wide, narrow column.Type) bool {
-	switch {
-	case wide == column.Time:
-		return narrow == column.Date
-	case narrow.IsDecimal():
-		return wide.Scale() > narrow.Scale()
-	}
-	return wide.IsDecimal() && narrow == column.Float
-}
-
-func isText(f column.Field) bool { return f.Type == column.String && !f.Untyped }
-
-// widerTypes gives the types of the columns that are text where the fields are not, or that take in theirs.
-func (s *schema) widerTypes(fields []column.Field) (types []infer.Declaration) {
-	for _, f := range fields {
-		i, known := s.byName[f.Name]
-		isTextColumn := known && isText(s.fields[i]) && !s.fields[i].Hidden || s.evidence.isText(f.Name)
-		switch {
-		case f.Hidden:
-		case isTextColumn && f.Type != column.String:
-			types = append(types, infer.Declaration{Name: f.Name, Type: column.String})
-		case known && takesIn(s.fields[i].Type, f.Type):
-			types = append(types, infer.Declaration{Name: f.Name, Type: s.fields[i].Type})
-		}
-	}
-	return types
-}
-
-// columns gives the hidden ones last.
-func (s *schema) columns() []column.Field {
-	hidden := slices.DeleteFunc(slices.Clone(s.fields), func(f column.Field) bool { return !f.Hidden })
-	return slices.Concat(column.Shown(s.fields), hidden)
+// rejectText gives the start of a record as valid text, for Rejects to show.
+func rejectText(record []byte) string {
+	const mostBytes = 64 << 10
+	start := record[:min(len(record), mostBytes)]
+	return strings.ToValidUTF8(string(start), "\ufffd")
 }

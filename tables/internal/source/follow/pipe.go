@@ -4,30 +4,29 @@ import (
 	"context"
 	"errors"
 	"io"
-	"sync"
 	"time"
 
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/source/file"
+	"github.com/weir/weir/tables/internal/work/monitor"
 )
 
 // pipeBytes is how much is taken from a pipe ahead of its reader.
 const pipeBytes = 256 << 10
 
-// A pipe is the input whose reads block. They have a goroutine of their own,
-// as they would hold an I/O worker for good, and it is left behind if its read
-// cannot be interrupted.
+// A pipe is the input whose reads block. They have a goroutine of their own, as they
+// would hold an I/O worker for good. That goroutine only fills data. It is left behind
+// at close if its read cannot be interrupted.
 type pipe struct {
 	*decoder
 	part   *part
 	stop   func()
 	marked int // the most bytes that readMarked may still take
 
-	mu      sync.Mutex
-	changed sync.Cond
-	data    []byte
-	err     error // why reading ended
-	closed  bool
+	mu     monitor.Monitor // guards the rest
+	data   []byte          // read, and not yet decoded
+	err    error           // why reading ended
+	closed bool
 }
 
 // newPipe reads what open gives. Stop is called when the pipe is closed.
@@ -36,101 +35,102 @@ func newPipe(d *decoder, name string, open func() (io.Reader, error), stop func(
 	d.out.queue.setOverflow(holdBack) // it can wait for a consumer that needs every row
 	d.out.evidence.forget()           // it cannot be read again
 	p := &pipe{decoder: d, part: onlyPart(name), stop: stop}
-	p.changed.L = &p.mu
-	go func() {
-		r, err := open()
-		buffer := make([]byte, 64<<10)
-		for n := 0; p.put(buffer[:n], err); {
-			n, err = r.Read(buffer)
-		}
-	}()
+	go p.fill(open)
 	return p
 }
 
-// put waits for room, and reports whether to read on.
-func (p *pipe) put(data []byte, err error) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.data = append(p.data, data...)
-	p.err = err
-	p.changed.Broadcast()
-	for len(p.data) >= pipeBytes && !p.closed {
-		p.changed.Wait()
+// fill is the reading goroutine. It ends at an error, or once the pipe is closed.
+func (p *pipe) fill(open func() (io.Reader, error)) {
+	r, err := open()
+	p.put(nil, err)
+	buffer := make([]byte, 64<<10)
+	for err == nil {
+		if !p.awaitRoom() {
+			return
+		}
+		var n int
+		n, err = r.Read(buffer)
+		p.put(buffer[:n], err)
 	}
-	return err == nil && !p.closed
 }
 
-// next gives what has come, if anything has.
+// put adds the result of a read.
+func (p *pipe) put(data []byte, err error) {
+	p.mu.Update(func() {
+		p.data = append(p.data, data...)
+		p.err = err
+	})
+}
+
+// awaitRoom reports false if the pipe is closed.
+func (p *pipe) awaitRoom() (isOpen bool) {
+	p.mu.Await(context.Background(), nil, func() bool {
+		isOpen = !p.closed
+		return len(p.data) < pipeBytes || p.closed
+	})
+	return isOpen
+}
+
+// next takes what has come, if anything has.
 func (p *pipe) next() (b block, found bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	b = block{part: p.part, data: p.data, last: p.err != nil}
-	if b.last && !errors.Is(p.err, io.EOF) {
-		b.notice = p.out.label + ": " + p.err.Error()
-	}
-	if len(b.data) > 0 {
+	var data []byte
+	var err error
+	p.mu.Update(func() {
+		data = p.data
+		err = p.err
 		p.data = nil
-		p.changed.Broadcast()
+	})
+	b = block{part: p.part, data: data, last: err != nil}
+	if b.last && !errors.Is(err, io.EOF) {
+		b.notice = p.out.label + ": " + err.Error()
 	}
-	return b, len(b.data) > 0 || b.last
+	return b, len(data) > 0 || b.last
 }
 
 // await reports whether next has something, before the time is up.
 func (p *pipe) await(ctx context.Context, timeout time.Duration) bool {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	defer context.AfterFunc(ctx, func() {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.changed.Broadcast()
-	})()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for len(p.data) == 0 && p.err == nil {
-		if ctx.Err() != nil {
-			return false
-		}
-		p.changed.Wait()
-	}
-	return true
+	hasAny := func() bool { return len(p.data) > 0 || p.err != nil }
+	return p.mu.Await(ctx, time.After(timeout), hasAny)
 }
 
 // load takes no columns from Types alone, since an empty pipe may just be slow to start.
 func (p *pipe) load(ctx context.Context) (backlog bool, err error) {
 	defer func() { p.skip = false }()
 	s := p.newSample(false)
-	more, err := s.load(ctx, func() (supply, error) { return p.gather(ctx, s), nil }, p.wait)
+	gather := func() (inputState, error) { return p.gather(ctx, s), nil }
+	state, err := s.load(ctx, gather, p.wait)
 	if errors.Is(err, codec.ErrNoRecord) {
-		if !errors.Is(p.err, io.EOF) { // which changes no more
+		if !errors.Is(p.err, io.EOF) { // it needs no lock, as the reading goroutine has ended
 			return false, p.err
 		}
 		err = s.readWhole()
 	}
-	if err == nil && more == spent {
+	if err == nil && state == exhausted {
 		err = io.EOF
 	}
 	return false, err
 }
 
 // gather adds to a sample until the pipe pauses, but only for a short while.
-func (p *pipe) gather(ctx context.Context, s *sample) supply {
+func (p *pipe) gather(ctx context.Context, s *sample) inputState {
 	const longest, pause = 250 * time.Millisecond, 20 * time.Millisecond
 	left := mostSampled
 	if p.dropsRows() {
 		left = pipeBytes
 	}
-	for deadline := time.Now().Add(longest); p.await(ctx, pause); {
+	deadline := time.Now().Add(longest)
+	for p.await(ctx, pause) {
 		b, _ := p.next()
 		s.add(b)
 		left -= len(b.data)
 		switch {
 		case b.last:
-			return spent
+			return exhausted
 		case left <= 0 || time.Now().After(deadline):
-			return flowing
+			return hasMore
 		}
 	}
-	return paused
+	return caughtUp
 }
 
 func (p *pipe) read() (int, error) {
@@ -144,7 +144,7 @@ func (p *pipe) read() (int, error) {
 
 func (p *pipe) wait(ctx context.Context) { p.await(ctx, p.env.Period) }
 
-// mark takes no more than a pipe holds to be there, since its writer may never pause.
+// mark counts at most pipeBytes as being there now, since the writer may never pause.
 func (p *pipe) mark() error {
 	p.marked = pipeBytes
 	return nil
@@ -172,9 +172,6 @@ func (p *pipe) isCurrent() bool {
 func (p *pipe) unfinished() []string { return nil }
 
 func (p *pipe) close() {
-	p.mu.Lock()
-	p.closed = true
-	p.changed.Broadcast()
-	p.mu.Unlock()
+	p.mu.Update(func() { p.closed = true })
 	p.stop()
 }

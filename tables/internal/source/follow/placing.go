@@ -23,31 +23,33 @@ import (
 type placing struct {
 	*tail
 	ordered []*diskFile            // the listed files to place, with each log's oldest first
-	byBase  map[string][]*diskFile // the same
-	byHead  map[string][]*diskFile // those of distinctive content
+	byBase  map[string][]*diskFile // the same files, by the base of their log
+	byHead  map[string][]*diskFile // those with distinctive content and no cursor, by its head
 	plain   map[string]*diskFile   // every listed file that is not compressed, by path
 	copies  map[*diskFile]bool     // the files that are the start of a log's present file
 	added   []*cursor              // new content that is to be read, in order
 }
 
+// place runs a placing over the logs that are settled.
 func (t *tail) place() {
 	t.unplaced = false
-	t.dropFiles(func(f *diskFile) bool { return !f.listed && !f.stillWanted() && t.settled(f.name) })
+	isFinished := func(f *diskFile) bool { return !f.listed && !f.stillWanted() && t.settled(f.name) }
+	t.dropFiles(isFinished)
 	p := t.newPlacing()
 	p.findCopies()
-	seekers := p.seekers()
-	for _, c := range seekers {
+	toMatch := p.cursorsToMatch()
+	for _, c := range toMatch {
 		p.findFile(c)
 	}
-	for _, c := range seekers {
+	for _, c := range toMatch {
 		p.findShortCopies(c)
 	}
 	p.placeNameless()
 	for _, f := range p.ordered {
 		p.placeNew(f)
 	}
-	p.windBack()
-	p.tellLosses()
+	p.rewindRestored()
+	p.reportLosses()
 	for _, c := range p.added {
 		p.start(c)
 	}
@@ -56,8 +58,11 @@ func (t *tail) place() {
 
 func (t *tail) newPlacing() *placing {
 	p := &placing{
-		tail: t, byBase: map[string][]*diskFile{}, byHead: map[string][]*diskFile{},
-		plain: map[string]*diskFile{}, copies: map[*diskFile]bool{},
+		tail:   t,
+		byBase: map[string][]*diskFile{},
+		byHead: map[string][]*diskFile{},
+		plain:  map[string]*diskFile{},
+		copies: map[*diskFile]bool{},
 	}
 	for _, f := range t.files {
 		if f.listed && !f.packed {
@@ -117,7 +122,7 @@ func (p *placing) isBeingCompressed(f *diskFile) bool {
 func (p *placing) isFree(f *diskFile) bool { return f.cursor == nil && p.settled(f.name) }
 
 // compare is known.compare(f), but unsettles f's log if f is no longer as it was seen.
-func (p *placing) compare(known *position, f *diskFile) likeness {
+func (p *placing) compare(known *position, f *diskFile) match {
 	if compareBytes(f.seen.head, known.head) == different {
 		return different
 	}
@@ -131,7 +136,7 @@ func (p *placing) compare(known *position, f *diskFile) likeness {
 			return found
 		}
 	}
-	f.doubtful = true
+	f.mustRecheck = true
 	p.unsettle(f.name)
 	return different
 }
@@ -139,7 +144,8 @@ func (p *placing) compare(known *position, f *diskFile) likeness {
 // has reports whether f starts with all that was seen in other.
 func (p *placing) has(f, other *diskFile) bool { return p.compare(&other.seen, f) == complete }
 
-// findCopies is step 1. Short files that were there from the first are no copies: a log may repeat itself.
+// findCopies is step 1. A short file that was there at the first scan is not taken for a copy,
+// since a log may repeat itself.
 func (p *placing) findCopies() {
 	for _, base := range p.ordered {
 		if !base.name.IsBase() {
@@ -174,60 +180,91 @@ func (p *placing) candidates(name file.Rotation, known *position) (files []*disk
 	return files
 }
 
-// seekers gives the cursors that may have lost their file. That of a base always may have,
+// cursorsToMatch gives the cursors that may have lost their file. That of a base always may have,
 // since a truncated log can begin again as before. Those that know most come first,
 // so that one that knows only a header takes no other's file.
-func (p *placing) seekers() (seekers []*cursor) {
+func (p *placing) cursorsToMatch() (toMatch []*cursor) {
 	for _, c := range p.cursors {
-		isMissing := c.lost() && !c.copied && (p.parted[c] != 0 || c.distinctive())
+		isMissing := c.lost() && !c.copied && (p.lostBy[c] != notLost || c.distinctive())
 		if c.atBase || isMissing {
-			seekers = append(seekers, c)
+			toMatch = append(toMatch, c)
 		}
 	}
-	slices.SortStableFunc(seekers, func(a, b *cursor) int { return cmp.Compare(b.known(), a.known()) })
-	return seekers
+	slices.SortStableFunc(toMatch, func(a, b *cursor) int { return cmp.Compare(b.known(), a.known()) })
+	return toMatch
 }
 
-// findFile is step 2.
+// findFile is step 2. A comparison can unsettle the log, so that is checked for each file.
 func (p *placing) findFile(c *cursor) {
 	candidates := p.candidates(c.name, &c.position)
 	for _, f := range candidates {
-		if !p.settled(c.name) || !p.mayTake(c, f) || p.compare(&c.position, f) != complete {
+		if !p.settled(c.name) || !p.mayTake(c, f) {
 			continue
 		}
-		own := c.file
-		switch {
-		case own == nil:
-			p.move(c, f)
-		case f.name.IsBase() && p.has(f, own):
-			p.move(c, f)
-		case p.has(own, f):
-			if own.listed || !p.has(f, own) {
-				continue
-			}
-			p.passOverCopy(c, f) // c keeps its open file, since a writer can go on with one that was deleted
-		case own.listed || p.has(f, own) || c.atBase && !f.name.IsBase() && p.anyHas(candidates, own):
-			p.move(c, f)
-		default:
+		if p.compare(&c.position, f) != complete {
 			continue
 		}
-		return
+		switch p.chooseBetween(c, f, candidates) {
+		case takeFile:
+			p.move(c, f)
+			return
+		case markAsCopy:
+			p.ignoreCopy(c, f)
+			return
+		case tryNext:
+		}
 	}
+}
+
+// A choice is what a cursor does about a file that has all that it knows.
+type choice int
+
+const (
+	tryNext choice = iota
+	takeFile
+	markAsCopy // the cursor stays in its own file, and the other is not read
+)
+
+// chooseBetween compares c's own file with f, one of the candidates.
+func (p *placing) chooseBetween(c *cursor, f *diskFile, candidates []*diskFile) choice {
+	own := c.file
+	if own == nil {
+		return takeFile
+	}
+	if f.name.IsBase() && p.has(f, own) {
+		return takeFile
+	}
+	if p.has(own, f) {
+		if own.listed || !p.has(f, own) {
+			return tryNext
+		}
+		return markAsCopy // a writer can go on with a file that was deleted
+	}
+	// From here on, f has something that own lacks.
+	if own.listed || p.has(f, own) {
+		return takeFile
+	}
+	isRotatedFromBase := c.atBase && !f.name.IsBase()
+	if isRotatedFromBase && p.anyHas(candidates, own) {
+		return takeFile
+	}
+	return tryNext
 }
 
 // mayTake reports whether rotation could have put c's content in f.
 func (p *placing) mayTake(c *cursor, f *diskFile) bool {
-	truncated := p.parted[c] == byTruncation
+	truncated := p.lostBy[c] == byTruncation
 	isSame := !c.distinctive() && compareBytes(c.head, f.seen.head) == complete
 	switch {
 	case p.copies[f]: // unless the log has begun again with the same few lines
 		return c.lost() && isSame && (truncated || f.packed)
 	case !c.lost():
-		return !f.name.IsBase() && f.name.Base == c.name.Base && f.name.Compare(c.name) < 0
+		isOlderInSameLog := f.name.Base == c.name.Base && f.name.Compare(c.name) < 0
+		return !f.name.IsBase() && isOlderInSameLog
 	case c.distinctive():
 		return true
 	case f.name.IsBase():
-		// If a truncated log's copy is the start of its base, no line is lost, and the base will do for the copy.
+		// If a truncated log's copy is the start of its base, the base has all those lines too.
 		return c.atBase && (!truncated || p.logOf(f.name.Base).hasCopy)
 	case !c.reads(): // it had ended, so a longer file is another
 		return isSame
@@ -235,6 +272,7 @@ func (p *placing) mayTake(c *cursor, f *diskFile) bool {
 	return p.logOf(c.name.Base).rotates || c.name.Unpacked == f.name.Unpacked
 }
 
+// anyHas reports whether one of the files starts with all that was seen in other.
 func (p *placing) anyHas(files []*diskFile, other *diskFile) bool {
 	return slices.ContainsFunc(files, func(f *diskFile) bool { return p.has(f, other) })
 }
@@ -246,11 +284,11 @@ func (p *placing) move(c *cursor, f *diskFile) {
 	}
 	if !c.lost() {
 		p.rotated[c.name.Base] = true
-		p.parted[c] = byTruncation
+		p.lostBy[c] = byTruncation
 	} else if c.file != nil {
 		p.abandon(c.file)
 	}
-	p.tellCopying(c, f)
+	p.reportCopying(c, f)
 	c.attach(f)
 }
 
@@ -260,9 +298,10 @@ func (p *placing) abandon(f *diskFile) {
 	p.unplaced = true
 }
 
-func (p *placing) tellCopying(c *cursor, f *diskFile) {
-	if p.parted[c] == byTruncation && c.reads() && !f.name.IsBase() {
-		p.sayOnce(p.target.path + ": a log is rotated by copying and truncating it, which loses any line written between the two")
+// reportCopying gives a notice if f is the copy that was made of c's file before that was truncated.
+func (p *placing) reportCopying(c *cursor, f *diskFile) {
+	if p.lostBy[c] == byTruncation && c.reads() && !f.name.IsBase() {
+		p.noticeOnce(p.target.path + ": a log is rotated by copying and truncating it, which loses any line written between the two")
 	}
 }
 
@@ -278,7 +317,7 @@ func (p *placing) findShortCopies(c *cursor) {
 			c.head = f.seen.head
 			p.move(c, f)
 		} else if !p.copies[f] {
-			p.passOverCopy(c, f)
+			p.ignoreCopy(c, f)
 		}
 	}
 }
@@ -291,101 +330,13 @@ func (p *placing) startsWith(c *cursor, f *diskFile) bool {
 	return p.compare(&c.position, f) == shorter
 }
 
-func (p *placing) passOverCopy(c *cursor, f *diskFile) {
+// ignoreCopy places f as a copy of c's content, which is not to be read again.
+func (p *placing) ignoreCopy(c *cursor, f *diskFile) {
 	if c.lost() {
 		c.copied = true
-		p.tellCopying(c, f)
+		p.reportCopying(c, f)
 	}
-	p.passOver(f)
-}
-
-// placeNameless places the files that were written and deleted between two placings.
-func (p *placing) placeNameless() {
-	for _, f := range p.files {
-		if f.listed || !f.followed || len(f.seen.head) == 0 || !p.isFree(f) {
-			continue
-		}
-		isKept := slices.ContainsFunc(p.byBase[f.name.Base], func(other *diskFile) bool {
-			return p.has(other, f) || other.packed && other.cursor == nil && p.has(f, other)
-		})
-		if isKept {
-			p.abandon(f)
-		} else {
-			p.placeNew(f)
-		}
-	}
-}
-
-// placeNew gives a file a cursor of its own.
-func (p *placing) placeNew(f *diskFile) {
-	switch {
-	case !p.isFree(f) || p.copies[f]:
-	case p.isBeingRewritten(f) || !p.settled(f.name):
-		p.unplaced = true
-	case p.isWanted(f):
-		c := &cursor{part: &part{name: f.path, log: &p.logOf(f.name.Base).decoding}}
-		c.part.cursor = c
-		if p.restoring && p.logOf(f.name.Base).rotates { // an unbroken run would have found it there
-			c.part.name = f.name.Base
-		}
-		c.attach(f)
-		p.added = append(p.added, c)
-	default:
-		p.tellUnexplained(f)
-		p.passOver(f)
-	}
-}
-
-// isBeingRewritten reports whether f may be on its way to having its former content again.
-func (p *placing) isBeingRewritten(f *diskFile) bool {
-	c := p.logOf(f.name.Base).latest
-	if c == nil || c.file != nil || c.copied || c.name != f.name {
-		return false
-	}
-	return f.seen.distinctive() && f.mayBeUnderWay() && p.compare(&c.position, f) == shorter
-}
-
-// isWanted reports whether new content is to be read. A sibling's is, if it can only
-// have come from its log's own path since the last scan.
-func (p *placing) isWanted(f *diskFile) bool {
-	l := p.logOf(f.name.Base)
-	if l.initial {
-		isPast := f.packed && p.fromEnd
-		return f.matched && !isPast
-	}
-	return f.followed || p.rotated[f.name.Base] || l.vacant || p.restoring
-}
-
-// tellUnexplained gives a notice of new content under a rotated name, when the log was not rotated.
-func (p *placing) tellUnexplained(f *diskFile) {
-	if !p.logOf(f.name.Base).initial && !f.matched && !f.packed && f.mayBeUnderWay() {
-		p.sayOnce(f.path + " has appeared with lines that were not seen in " + f.name.Base + ", and is not read; follow a glob to read it too")
-	}
-}
-
-// passOver places a file whose content is not to be read.
-func (p *placing) passOver(f *diskFile) {
-	c := &cursor{}
-	c.attach(f)
-	p.cursors = append(p.cursors, c)
-}
-
-// start puts new content after what came before it in its log.
-func (p *placing) start(c *cursor) {
-	l := p.logOf(c.name.Base)
-	p.cursors = append(p.cursors, c)
-	before := l.latest
-	if before != nil && !before.lost() && !c.lost() && before.name.Compare(c.name) > 0 {
-		return
-	}
-	l.latest = c
-	if before == nil || !l.rotates {
-		return
-	}
-	p.tellLoss(before)
-	before.continued = !l.initial
-	c.joins = !l.initial
-	c.part.seam = seam{before: before.part, ended: before.file == nil || before.file.packed, joins: !l.initial}
+	p.ignore(f)
 }
 
 // noteBases records what each settled log has at its base, for the next placing.
@@ -397,7 +348,7 @@ func (p *placing) noteBases() {
 	}
 	for base, l := range p.logs {
 		if !l.unsettled {
-			l.vacant = l.rotates && p.plain[base] == nil
+			l.baseMissing = l.rotates && p.plain[base] == nil
 			l.initial = false
 		}
 	}

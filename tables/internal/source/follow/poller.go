@@ -2,57 +2,62 @@ package follow
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
 	"github.com/weir/weir/tables/internal/source/broker"
+	"github.com/weir/weir/tables/internal/work/monitor"
 )
 
 const (
 	// pollBytes is how much is taken from a broker ahead of its reader.
 	pollBytes = 1 << 20
-	// awayPatience is how long a Tick waits for a broker that is known to be away.
-	awayPatience = 500 * time.Millisecond
-	// loadPatience is how long the first poll is tried again while no message comes.
+	// outageTimeout is how long a Tick waits for a broker that is known to be away.
+	outageTimeout = 500 * time.Millisecond
+	// firstPollTimeout is how long the first poll is tried again while no message comes.
 	// It outlasts the election that follows a broker's crash.
-	loadPatience = 30 * time.Second
+	firstPollTimeout = 30 * time.Second
 )
 
 // A poller fetches messages from a broker. Its requests have a goroutine of
 // their own, so that no one else need wait for a broker that does not answer.
+//
+// A poll takes all that the broker has, or fails. Polls count from 1. Only the polling
+// goroutine uses the reader, and it stops fetching while pollBytes are waiting.
 type poller struct {
 	address broker.Address
-	pollNow chan struct{}
+	pollNow chan struct{} // cuts short the pause between polls
 	cancel  context.CancelFunc
 	running sync.WaitGroup
-	place   func() broker.Place // nil unless it is wanted
-	reached broker.Place        // as last passed on
 
-	mu      sync.Mutex
-	changed chan struct{} // closed and replaced at each change
+	// These belong to the polling goroutine.
+	place       func() broker.Place // nil unless it is wanted
+	reached     broker.Place        // as last passed on
+	interrupted time.Time           // when the first poll began to fail
+
+	mu      monitor.Monitor // guards the rest
 	waiting []*messages
-	bytes   int
-	backlog bool // the poll in progress has said that more is to come
-	// A poll takes all that the broker has, or fails. They count from 1.
-	begun, ended, marked int
-	outage               broker.Outage
-	failure              error     // of the first poll, which is the last then
-	interrupted          time.Time // when the outage began
+	bytes   int // of waiting
+	marked  int // the poll whose messages awaitMarked waits for
+	// Only the polling goroutine changes these, so it reads them without the lock.
+	begun, ended int  // the latest polls
+	backlog      bool // the poll in progress has said that more is to come
+	outage       broker.Outage
+	failure      error // of the first poll, after which there is no other
 }
 
 func newPoller(a broker.Address) *poller {
-	return &poller{address: a, marked: 1, pollNow: make(chan struct{}, 1), changed: make(chan struct{}), outage: broker.Outage{Address: a}}
+	return &poller{address: a, marked: 1, pollNow: make(chan struct{}, 1), outage: broker.Outage{Address: a}}
 }
 
-// notice takes one of the reader's.
+// notice queues a notice from the reader.
 func (p *poller) notice(message string) {
-	p.update(func() { p.tell(p.address.String() + ": " + message) })
+	p.mu.Update(func() { p.queueNotice(p.address.String() + ": " + message) })
 }
 
-// start takes over the reader. If placed is set, that is a broker.Rereader, and its messages come with their place.
-func (p *poller) start(reader broker.Reader, placed bool, period time.Duration) {
-	if placed {
+// start takes over the reader. If withPlaces is set, that must be a broker.Rereader.
+func (p *poller) start(reader broker.Reader, withPlaces bool, period time.Duration) {
+	if withPlaces {
 		p.place = reader.(broker.Rereader).Place
 	}
 	ctx, cancel := context.WithCancel(context.Background())
@@ -63,63 +68,31 @@ func (p *poller) start(reader broker.Reader, placed bool, period time.Duration) 
 	})
 }
 
-func (p *poller) update(change func()) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	change()
-	close(p.changed)
-	p.changed = make(chan struct{})
-}
-
-// await reports whether ready, which is called under mu, came to hold.
-func (p *poller) await(ctx context.Context, timeout <-chan time.Time, ready func() bool) bool {
-	for {
-		p.mu.Lock()
-		ok, changed := ready(), p.changed
-		p.mu.Unlock()
-		if ok {
-			return true
-		}
-		select {
-		case <-changed:
-		case <-timeout:
-			return false
-		case <-ctx.Done():
-			return false
-		}
-	}
-}
-
-// tell needs mu.
-func (p *poller) tell(notice string) {
+// queueNotice queues a notice among the messages, unless it is empty. It needs mu.
+func (p *poller) queueNotice(notice string) {
 	if notice != "" {
 		p.waiting = append(p.waiting, &messages{notice: notice})
 	}
 }
 
+// run is the polling goroutine.
 func (p *poller) run(ctx context.Context, reader broker.Reader, period time.Duration) {
 	for {
-		p.update(func() { p.begun++ })
+		p.mu.Update(func() { p.begun++ })
 		err := p.poll(ctx, reader)
-		for p.ended == 0 && p.awaitRetry(ctx, err) {
+		isFirst := p.ended == 0
+		for isFirst && p.awaitRetry(ctx, err) {
 			err = p.poll(ctx, reader)
 		}
 		if ctx.Err() != nil {
 			return
 		}
-		p.update(func() {
-			p.ended++
-			p.backlog = false
-			if p.ended == 1 && err != nil {
-				p.failure = p.address.Explain(err)
-			} else {
-				p.tell(p.outage.Note(err))
-			}
-		})
-		pause := period
+		p.endPoll(err)
 		if p.failure != nil {
 			return
-		} else if err != nil {
+		}
+		pause := period
+		if err != nil {
 			pause = broker.RetryPause
 		}
 		select {
@@ -131,19 +104,30 @@ func (p *poller) run(ctx context.Context, reader broker.Reader, period time.Dura
 	}
 }
 
+// endPoll records a poll's result. An error fails the first poll, and in any other is an outage.
+func (p *poller) endPoll(err error) {
+	p.mu.Update(func() {
+		p.ended++
+		p.backlog = false
+		if p.ended == 1 && err != nil {
+			p.failure = p.address.Explain(err)
+		} else {
+			p.queueNotice(p.outage.Note(err))
+		}
+	})
+}
+
 // awaitRetry takes the result of an attempt at the first poll. If another is worth
 // making, it pauses and reports true.
 func (p *poller) awaitRetry(ctx context.Context, err error) bool {
-	if err == nil || errors.As(err, new(broker.Refusal)) || ctx.Err() != nil {
+	if err == nil || broker.IsRefusal(err) || ctx.Err() != nil {
 		return false
 	}
-	p.update(func() {
-		if p.outage.Cause == nil {
-			p.interrupted = time.Now()
-		}
-		p.tell(p.outage.Note(err))
-	})
-	if time.Since(p.interrupted) > loadPatience {
+	if p.outage.Cause == nil {
+		p.interrupted = time.Now()
+	}
+	p.mu.Update(func() { p.queueNotice(p.outage.Note(err)) })
+	if time.Since(p.interrupted) > firstPollTimeout {
 		return false
 	}
 	select {
@@ -154,30 +138,40 @@ func (p *poller) awaitRetry(ctx context.Context, err error) bool {
 	}
 }
 
+// poll queues all that the broker has now.
 func (p *poller) poll(ctx context.Context, reader broker.Reader) error {
-	err := reader.Mark(ctx)
-	for more := true; more && err == nil; {
-		if !p.await(ctx, nil, func() bool { return p.bytes < pollBytes }) {
+	if err := reader.Mark(ctx); err != nil {
+		return err
+	}
+	hasRoom := func() bool { return p.bytes < pollBytes }
+	for {
+		if !p.mu.Await(ctx, nil, hasRoom) {
 			return ctx.Err()
 		}
-		var got []broker.Message
-		got, more, err = reader.Next(ctx)
-		p.update(func() { p.backlog = more || len(got) > 0 })
+		got, more, err := reader.Next(ctx)
+		p.mu.Update(func() { p.backlog = more || len(got) > 0 })
 		if m := p.pack(got); m != nil {
-			p.update(func() {
-				if err == nil {
-					p.tell(p.outage.Note(nil))
-				}
-				m.poll = p.begun
-				p.waiting = append(p.waiting, m)
-				p.bytes += m.size
-			})
+			p.enqueue(m, err == nil)
+		}
+		if err != nil || !more {
+			return err
 		}
 	}
-	return err
 }
 
-// pack gives nil if the reader has given nothing, and has not moved either.
+// enqueue adds messages to those waiting. If they came without an error, any outage is over.
+func (p *poller) enqueue(m *messages, withoutError bool) {
+	p.mu.Update(func() {
+		if withoutError {
+			p.queueNotice(p.outage.Note(nil))
+		}
+		m.poll = p.begun
+		p.waiting = append(p.waiting, m)
+		p.bytes += m.size
+	})
+}
+
+// pack makes lines of what the reader gave. It gives nil if that is nothing, and the reader has not moved.
 func (p *poller) pack(got []broker.Message) *messages {
 	var place broker.Place
 	if p.place != nil {
@@ -197,7 +191,7 @@ func (p *poller) pack(got []broker.Message) *messages {
 
 // mark has the broker polled afresh, for awaitMarked.
 func (p *poller) mark() {
-	p.update(func() { p.marked = p.begun + 1 })
+	p.mu.Update(func() { p.marked = p.begun + 1 })
 	select {
 	case p.pollNow <- struct{}{}:
 	default:
@@ -212,7 +206,8 @@ func (p *poller) awaitMarked(ctx context.Context) (found bool) {
 		return found || p.ended >= p.marked
 	}
 	for ctx.Err() == nil {
-		if p.await(ctx, time.After(awayPatience), ready) || p.away() {
+		isReady := p.mu.Await(ctx, time.After(outageTimeout), ready)
+		if isReady || p.isDown() {
 			break
 		}
 	}
@@ -221,11 +216,11 @@ func (p *poller) awaitMarked(ctx context.Context) (found bool) {
 
 // awaitAny reports whether messages, or a failure, came before the timeout, which may be nil.
 func (p *poller) awaitAny(ctx context.Context, timeout <-chan time.Time) bool {
-	return p.await(ctx, timeout, func() bool { return len(p.waiting) > 0 || p.failure != nil })
+	return p.mu.Await(ctx, timeout, func() bool { return len(p.waiting) > 0 || p.failure != nil })
 }
 
-// away is never so during the first poll, which Follow waits out.
-func (p *poller) away() bool {
+// isDown reports whether there is an outage. One in the first poll does not count, as Follow waits it out.
+func (p *poller) isDown() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.outage.Cause != nil && p.ended > 0
@@ -244,9 +239,9 @@ func (p *poller) firstFailure() error {
 	return p.failure
 }
 
-// next gives nil if no messages are waiting.
+// next takes the oldest messages that are waiting, or gives nil.
 func (p *poller) next() (m *messages) {
-	p.update(func() {
+	p.mu.Update(func() {
 		if len(p.waiting) == 0 {
 			return
 		}

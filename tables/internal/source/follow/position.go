@@ -9,7 +9,7 @@ const (
 	// headBytes after a content's first line, and as many before the offset, are kept as they are.
 	// Two files that share so many do not do so by chance.
 	headBytes = 1 << 10
-	// checkBytes are summed up in each check.
+	// checkBytes is how many bytes each check sums.
 	checkBytes = 256
 	// longestHeader is as far as the files of one log are expected to start alike.
 	longestHeader = 64 << 10
@@ -30,13 +30,13 @@ type check struct {
 	sum    uint32
 }
 
-// A likeness is how a file compares with the content that a position knows.
-type likeness int
+// A match is how a file compares with the content that a position knows.
+type match int
 
 const (
-	different likeness = iota
-	shorter            // the file is the start of the content
-	complete           // the file has all of the content, and perhaps more
+	different match = iota
+	shorter         // the file is the start of the content
+	complete        // the file has all of the content, and perhaps more
 )
 
 // headLength gives the length of the full head of content that starts with some bytes.
@@ -63,7 +63,8 @@ func (p *position) advance(window []byte) {
 	end := start + int64(len(window))
 	for at := int64(2 * headBytes); at <= end; at *= 2 {
 		if at > p.offset && at-checkBytes >= start {
-			p.checks = append(p.checks, check{at, crc32.ChecksumIEEE(window[at-checkBytes-start : at-start])})
+			summed := window[at-checkBytes-start : at-start]
+			p.checks = append(p.checks, check{offset: at, sum: crc32.ChecksumIEEE(summed)})
 		}
 	}
 	p.offset = end
@@ -76,10 +77,11 @@ func (p *position) jump(offset int64) {
 	p.last = nil
 }
 
-// compare reads an open file as far as it can be read: a copy may be under way.
-func (p *position) compare(f *diskFile) likeness {
+// compare reads an open file, and tells whether it has the content. A read that fails
+// counts as the file's end, since a copy may be under way.
+func (p *position) compare(f *diskFile) match {
 	defer f.stopUnpacking()
-	head, _ := f.readAt(0, len(p.head)) // what cannot be read is missing
+	head, _ := f.readAt(0, len(p.head))
 	if result := compareBytes(head, p.head); result != complete {
 		return result
 	}
@@ -103,7 +105,7 @@ func (p *position) compare(f *diskFile) likeness {
 	return compareBytes(found, p.last)
 }
 
-func compareBytes(found, known []byte) likeness {
+func compareBytes(found, known []byte) match {
 	switch {
 	case bytes.HasPrefix(found, known):
 		return complete

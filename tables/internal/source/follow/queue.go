@@ -18,14 +18,17 @@ const (
 	dropOldest                 // only the rows that the table would keep stay
 )
 
-// A queue holds what has been decoded until the table's next step. Its methods
-// are safe on any goroutine, and only awaitRoom blocks.
+// A queue holds what has been decoded until the table's next step.
+//
+// Any goroutine may call its methods, and only awaitRoom blocks. The capacity is not a hard
+// limit: add always succeeds, and it is the reader that waits for room before each block.
+// Once the queue is connected, every update asks for a step.
 type queue struct {
-	capacity int // in cells
-	keepRows int // the most that the table holds, or 0
-	room     chan struct{}
+	capacity int           // in cells
+	keepRows int           // the most that the table holds, or 0
+	room     chan struct{} // signaled when the queue may no longer be full
 
-	mu       sync.Mutex
+	mu       sync.Mutex // guards the rest
 	overflow overflow
 	steps    *stepRequests // nil until the table takes more than its first rows
 	batches  []late.Batch
@@ -44,15 +47,15 @@ type queue struct {
 type loadState int
 
 const (
-	loadComing loadState = iota
-	loadQueued           // the table has yet to be told that it is over
-	loadTaken
+	loadComing loadState = iota // the input has more of it
+	loadQueued                  // all has been added, and the table has yet to be told so
+	loadTaken                   // the table has been told
 )
 
 // stepRequests ask for the table's step: in the next cycle, or in one that begins at once.
 type stepRequests struct{ nextCycle, atOnce func() }
 
-// An ending is the end of an input. Its failure is nil if that was a plain one.
+// An ending is the end of an input. Its failure is nil if there was no error.
 type ending struct{ failure error }
 
 func newQueue(capacity, keepRows int) *queue {
@@ -68,7 +71,10 @@ func (q *queue) setOverflow(o overflow) {
 	}
 }
 
-func (q *queue) connect(steps stepRequests) { q.update(func() { q.steps = &steps }) }
+// connect has the queue ask for steps from now on.
+func (q *queue) connect(steps stepRequests) {
+	q.update(func() { q.steps = &steps })
+}
 
 func (q *queue) add(b late.Batch) {
 	q.update(func() {
@@ -78,7 +84,9 @@ func (q *queue) add(b late.Batch) {
 	})
 }
 
-func (q *queue) notice(message string) { q.update(func() { q.notices = append(q.notices, message) }) }
+func (q *queue) notice(message string) {
+	q.update(func() { q.notices = append(q.notices, message) })
+}
 
 // endLoad says that all the rows of the first load have been added.
 func (q *queue) endLoad() {
@@ -88,7 +96,7 @@ func (q *queue) endLoad() {
 	})
 }
 
-// setCurrent asks for a step only if it changes something.
+// setCurrent says whether the input has caught up. It asks for a step only if that has changed.
 func (q *queue) setCurrent(current bool) {
 	q.mu.Lock()
 	changes := q.current != current
@@ -98,7 +106,10 @@ func (q *queue) setCurrent(current bool) {
 	}
 }
 
-func (q *queue) end(failure error) { q.update(func() { q.ending = &ending{failure} }) }
+// end says that the input will give no more.
+func (q *queue) end(failure error) {
+	q.update(func() { q.ending = &ending{failure} })
+}
 
 // update makes a change, and asks for a step to publish it: at once if the
 // reader is waiting for room.
@@ -121,10 +132,11 @@ func (q *queue) update(change func()) {
 	}
 }
 
-// full needs mu.
+// full reports whether the reader must wait. It needs mu.
 func (q *queue) full() bool {
 	const mostWaitingNotices = 1000
-	return q.overflow == holdBack && q.cells >= q.capacity || len(q.notices) >= mostWaitingNotices
+	tooManyCells := q.overflow == holdBack && q.cells >= q.capacity
+	return tooManyCells || len(q.notices) >= mostWaitingNotices
 }
 
 func (q *queue) isFull() bool {
@@ -168,8 +180,11 @@ func (q *queue) awaitRoom(ctx context.Context) bool {
 
 // pop takes the first n rows, and the batches of no rows among and right after them. It needs mu.
 func (q *queue) pop(n int) (taken []late.Batch) {
-	for n >= 0 && len(q.batches) > 0 && (n > 0 || q.batches[0].Rows == 0) {
+	for n >= 0 && len(q.batches) > 0 {
 		b := q.batches[0]
+		if n == 0 && b.Rows > 0 {
+			break
+		}
 		if b.Rows > n {
 			q.batches[0] = sliceBatch(b, n, b.Rows)
 			b = sliceBatch(b, 0, n)
@@ -204,37 +219,29 @@ type delivery struct {
 	ending   *ending // nil unless this is the last
 }
 
-// take gives as many rows as the table can hold. A failure comes in a delivery of
-// its own, after all the rows, and no ending comes before the queue is connected.
+// take gives as many rows as the table can hold. The rows of the first load never share a
+// delivery with later ones. A failure comes in a delivery of its own, after all the rows,
+// and no ending comes before the queue is connected.
 func (q *queue) take() delivery {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	d := delivery{rows: q.rows, notices: q.notices}
-	if q.keepRows > 0 {
-		d.rows = min(q.rows, q.keepRows)
-	}
 	isFirst := q.steps == nil
-	ofLoad := q.load == loadComing || q.loadRows > 0 && !isFirst
-	if q.loadRows > 0 {
-		d.rows = min(d.rows, q.loadRows)
-	}
+	// The end of a first load that takes several steps is reported in the step after its last rows.
+	stillLoading := q.load == loadComing || q.loadRows > 0 && !isFirst
+
+	d := delivery{rows: q.rowsForStep(), notices: q.notices}
 	d.batches = q.pop(d.rows)
 	q.notices = nil
-	if !ofLoad && q.loadRows == 0 {
+	if !stillLoading && q.loadRows == 0 {
 		q.load = loadTaken
 	}
-	switch {
-	case q.load != loadTaken:
-		d.progress = graph.Loading
-	case q.current && q.rows == 0:
-		d.progress = graph.Current
-	default:
-		d.progress = graph.Behind
-	}
+	d.progress = q.progress()
+
 	failureWaits := d.rows > 0 && q.ending != nil && q.ending.failure != nil
+	needsAnotherStep := q.rows > 0 || failureWaits || q.load == loadQueued
 	switch {
 	case isFirst:
-	case q.rows > 0 || failureWaits || q.load == loadQueued:
+	case needsAnotherStep:
 		q.steps.nextCycle()
 		q.steps.atOnce()
 	default:
@@ -244,7 +251,30 @@ func (q *queue) take() delivery {
 	return d
 }
 
-// takeRows gives all the rows, and leaves the rest for the table's first step.
+// rowsForStep gives the number of rows that the next step takes. It needs mu.
+func (q *queue) rowsForStep() int {
+	rows := q.rows
+	if q.keepRows > 0 {
+		rows = min(rows, q.keepRows)
+	}
+	if q.loadRows > 0 {
+		rows = min(rows, q.loadRows)
+	}
+	return rows
+}
+
+// progress needs mu.
+func (q *queue) progress() graph.Progress {
+	switch {
+	case q.load != loadTaken:
+		return graph.Loading
+	case q.current && q.rows == 0:
+		return graph.Current
+	}
+	return graph.Behind
+}
+
+// takeRows takes all the rows, and leaves the notices for the table's first step.
 func (q *queue) takeRows() (batches []late.Batch, rows int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()

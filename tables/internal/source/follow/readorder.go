@@ -8,7 +8,8 @@ import (
 // A readOrder is the order in which the parts of followed files gave their rows. A restart
 // reads in the same order, so that each row keeps its number even if several logs took turns.
 //
-// mu is held from before rows are queued until their span is noted. A nil readOrder notes nothing.
+// The reader holds mu from before it queues rows until it has noted their span. So a
+// checkpoint, which takes mu too, finds a span for every row that the table has had.
 type readOrder struct {
 	mu            sync.Mutex
 	spans         []span
@@ -32,9 +33,9 @@ type boundary struct {
 type spanKind int
 
 const (
-	decoded spanKind = iota
-	dropped          // they were a header, or a line that could not be read
-	carried          // they were half a line, which the next part finished
+	decoded spanKind = iota // they were records
+	dropped                 // they were a header, or a line that could not be read
+	carried                 // they were half a line, which the next part finished
 )
 
 // A span is some records of one part that were decoded together.
@@ -52,7 +53,7 @@ func (s span) precedes(row int64) bool {
 	return end < row || end == row && s.kind != carried
 }
 
-// takeSpan calls f, which takes some of t's pending bytes, and notes those as a span.
+// takeSpan calls f, which takes some of t's pending bytes. If there may be a restart, it notes those as a span.
 func (d *decoder) takeSpan(t *text, kind spanKind, f func() error) error {
 	order := d.readOrder
 	if order == nil || order.replaying {
@@ -72,7 +73,7 @@ func (d *decoder) takeSpan(t *text, kind spanKind, f func() error) error {
 	return err
 }
 
-// add needs mu.
+// add appends the span from where a part's last one ended. It needs mu.
 func (order *readOrder) add(p *part, to boundary, kind spanKind, rows int64) {
 	order.spans = append(order.spans, span{part: p, from: p.reached, to: to, kind: kind, firstRow: order.endRow, rows: rows})
 	order.endRow += rows
@@ -82,17 +83,19 @@ func (order *readOrder) add(p *part, to boundary, kind spanKind, rows int64) {
 	}
 }
 
-// fewSpans are kept apart, since a record that waited for more lines may read otherwise without a break after it.
+// fewSpans is how many are kept before any are merged. Merging is put off because a
+// record that waited for more lines may read differently without a break after it.
 const fewSpans = 1024
 
-// merge joins the neighbours that go on in one part, but for the latest.
+// merge joins neighboring spans of one part, and leaves the latest as they are.
 func (order *readOrder) merge() {
 	const longestSpan = 4 << 20 // a restart reads all of the span that it starts in
 	older := len(order.spans) - fewSpans/2
 	merged := []span{order.spans[0]}
 	for _, s := range order.spans[1:older] {
 		last := &merged[len(merged)-1]
-		if s.part != last.part || s.kind != decoded || last.kind != decoded || s.to.Offset-last.from.Offset > longestSpan {
+		continuesLast := s.part == last.part && s.kind == decoded && last.kind == decoded
+		if !continuesLast || s.to.Offset-last.from.Offset > longestSpan {
 			merged = append(merged, s)
 			continue
 		}

@@ -7,7 +7,6 @@ import (
 	"os"
 
 	"github.com/weir/weir/tables/internal/format/codec"
-	"github.com/weir/weir/tables/internal/work"
 )
 
 // A redirect is the input for standard input that is a regular file. It ends
@@ -16,7 +15,7 @@ type redirect struct {
 	*decoder
 	part  *part
 	file  *os.File
-	start int64
+	start int64 // the file's offset when it was opened, to which a stale first load goes back
 }
 
 func newRedirect(d *decoder, name string, f *os.File) (*redirect, error) {
@@ -27,14 +26,15 @@ func newRedirect(d *decoder, name string, f *os.File) (*redirect, error) {
 func (r *redirect) load(ctx context.Context) (backlog bool, err error) {
 	defer func() { r.skip = false }()
 	s := r.newSample(true)
-	more, err := s.load(ctx, func() (supply, error) { return r.gather(s) }, r.wait)
+	gather := func() (inputState, error) { return r.gather(s) }
+	state, err := s.load(ctx, gather, r.wait)
 	if errors.Is(err, codec.ErrNoRecord) {
 		err = s.readWhole()
 	}
 	switch {
 	case err != nil:
 		return false, err
-	case more == spent:
+	case state == exhausted:
 		err = io.EOF
 	case r.options.Blink && !r.skip:
 		return true, nil
@@ -47,26 +47,26 @@ func (r *redirect) load(ctx context.Context) (backlog bool, err error) {
 	return false, err
 }
 
-func (r *redirect) gather(s *sample) (supply, error) {
+func (r *redirect) gather(s *sample) (inputState, error) {
 	for left := r.sampleBytes(); left > 0; {
 		b, err := r.next(left)
 		if err != nil {
-			return spent, err
+			return exhausted, err
 		}
 		s.add(b)
 		if b.last {
-			return spent, nil
+			return exhausted, nil
 		}
 		left -= len(b.data)
 	}
-	return flowing, nil
+	return hasMore, nil
 }
 
 // next reads a block on the I/O pool.
 func (r *redirect) next(limit int) (block, error) {
 	const mostBytes = 8 << 20
 	b := block{part: r.part, data: make([]byte, min(limit, mostBytes))}
-	err := r.env.IO.Tasks(1, func(*work.Worker, int) error {
+	err := r.onIOPool(func() error {
 		n, err := io.ReadFull(r.file, b.data)
 		b.data = b.data[:n]
 		b.last = errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
@@ -84,15 +84,6 @@ func (r *redirect) read() (int, error) {
 		return 0, err
 	}
 	return r.takeOrEnd(b)
-}
-
-// takeOrEnd is take for an input of one part, which ends with that.
-func (d *decoder) takeOrEnd(b block) (int, error) {
-	size, err := d.take(b)
-	if err == nil && b.last {
-		return size, io.EOF
-	}
-	return size, err
 }
 
 func (r *redirect) wait(context.Context) {}

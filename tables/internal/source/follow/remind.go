@@ -10,7 +10,7 @@ const remindEvery = 10 * time.Second
 type reminder struct {
 	started bool  // the source has given its first warning
 	next    int64 // the earliest time for another
-	waiting bool  // there are rejects to tell of then
+	waiting bool  // there are rejects for that one
 }
 
 // due gives the warning for this step, if there is one. The last step need not wait.

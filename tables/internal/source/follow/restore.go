@@ -10,14 +10,12 @@ import (
 	"time"
 
 	"github.com/weir/weir/tables/internal/format/charset"
-	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/source/file"
-	"github.com/weir/weir/tables/internal/work"
 )
 
-// A restart takes the saved cursors for ones that have lost their files, as in a rotation.
-// A placing finds those again, and takes any other content for new. Each cursor is then
-// wound back to its start, and the last run's spans are read before anything else.
+// A restart treats the saved cursors as if they had lost their files in a rotation.
+// A placing finds those files again, and treats any other content as new. Each cursor is then
+// rewound to its start, and the last run's spans are read before anything else (replay.go).
 
 // restore is the start of a load that goes on from a saved position.
 func (f *files) restore(ctx context.Context) error {
@@ -30,7 +28,10 @@ func (f *files) restore(ctx context.Context) error {
 		return err
 	}
 	for placed := false; !placed; {
-		if err := errors.Join(ctx.Err(), f.beginRound(true)); err != nil {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := f.beginRound(true); err != nil {
 			return err
 		}
 		placed = f.tail.endRestoring()
@@ -51,6 +52,7 @@ func (f *files) restore(ctx context.Context) error {
 	return nil
 }
 
+// restoreColumns gives the table, and each log, the columns that it had in the last run.
 func (f *files) restoreColumns(saved savedFiles, logs []*logState) error {
 	if saved.Declared {
 		if err := f.newSample(true).declare(); err != nil {
@@ -98,46 +100,47 @@ func (t *tail) restore(saved savedFiles) (cursors []*cursor, logs []*logState) {
 			c.follows = previous[l]
 			previous[l] = c
 		}
-		t.parted[c] = byRemoval
+		t.lostBy[c] = byRemoval
 		cursors = append(cursors, c)
 	}
 	t.cursors = slices.Clone(cursors)
 	return cursors, logs
 }
 
-// windBack takes each restored cursor that a placing has dealt with to where it is to start.
-func (p *placing) windBack() {
+// rewindRestored takes each restored cursor that a placing has dealt with to where it is to start.
+func (p *placing) rewindRestored() {
 	for _, c := range p.cursors {
 		if c.saved == nil || !p.settled(c.name) {
 			continue
 		}
 		saved := c.saved
 		c.saved = nil
-		delete(p.parted, c)
+		delete(p.lostBy, c)
 		switch {
 		case c.part == nil:
 		case c.file == nil:
 			c.retired = true
 			c.gone = true
 		case saved.Converted:
-			c.windBack(0)
+			c.rewind(0)
 		default:
-			c.windBack(saved.Start.Offset)
+			c.rewind(saved.Start.Offset)
 		}
-		if before := c.follows; before != nil && !before.gone && saved.Start.Offset == 0 && p.logOf(c.name.Base).rotates {
-			before.continued = c.joins
-			c.part.seam = seam{before: before.part, ended: before.file == nil || before.file.packed, joins: c.joins}
+		startsAtSeam := c.follows != nil && !c.follows.gone && saved.Start.Offset == 0
+		if startsAtSeam && p.logOf(c.name.Base).rotates {
+			c.comeAfter(c.follows)
 		}
 		c.follows = nil
 	}
 }
 
-// windBack leaves the bytes before the offset unknown, until the cursor reads some.
-func (c *cursor) windBack(offset int64) {
+// rewind moves c back to an offset. It keeps what it knows of the bytes before that.
+func (c *cursor) rewind(offset int64) {
 	known := c.position
 	c.jump(offset)
 	c.checks = slices.DeleteFunc(slices.Clone(known.checks), func(k check) bool { return k.offset > offset })
-	if lastAt := known.offset - int64(len(known.last)); offset > lastAt && offset <= known.offset {
+	lastAt := known.offset - int64(len(known.last))
+	if lastAt < offset && offset <= known.offset {
 		c.last = known.last[:offset-lastAt]
 	}
 }
@@ -146,7 +149,8 @@ func (c *cursor) windBack(offset int64) {
 func (t *tail) endRestoring() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.restoring = len(t.moved) > 0 || slices.ContainsFunc(t.cursors, func(c *cursor) bool { return c.saved != nil })
+	anyIsUnplaced := slices.ContainsFunc(t.cursors, func(c *cursor) bool { return c.saved != nil })
+	t.restoring = len(t.moved) > 0 || anyIsUnplaced
 	t.planRound()
 	return !t.restoring
 }
@@ -172,7 +176,7 @@ func (f *files) restoreText(c *cursor, saved savedContent) error {
 	if saved.Converted {
 		t.chars = charset.NewStream(f.encoding)
 		t.received = 0
-		t.unwanted = saved.Start.Offset
+		t.toSkip = saved.Start.Offset
 	}
 	stream := t.log.stream
 	if stream == nil {
@@ -181,14 +185,15 @@ func (f *files) restoreText(c *cursor, saved savedContent) error {
 	if stream == nil {
 		return nil
 	}
-	if own, _, err := stream.Restart(head[:stream.Whole(head)]); err == nil {
+	own, _, headerErr := stream.Restart(head[:stream.Whole(head)])
+	if headerErr == nil {
 		stream = own
 	}
 	t.setStream(stream)
 	return nil
 }
 
-// checkGone is given content that no file has. That is an error if it may have had more lines.
+// checkGone is for saved content that no file has. That is an error if it may have had more lines.
 func (f *files) checkGone(c *cursor, saved savedContent) error {
 	const advice = "put it back, or to start afresh remove the state folder and move the outputs away"
 	needed := saved.Unread || slices.ContainsFunc(f.replay, func(s span) bool { return s.part == c.part })
@@ -228,7 +233,7 @@ func (t *tail) useFile(c *cursor, use func() error) error {
 			if !errors.Is(err, errChanged) {
 				return err
 			}
-			c.file.doubtful = true
+			c.file.mustRecheck = true
 		}
 		if err := t.scan(); err != nil {
 			return err
@@ -249,98 +254,4 @@ func (t *tail) startOf(c *cursor) (start []byte, err error) {
 		return nil
 	})
 	return start, err
-}
-
-// replaySpan reads on in the first of the last run's spans, and gives the size of what it read.
-func (f *files) replaySpan() (int, error) {
-	s := f.replay[0]
-	missing := s.to.Offset
-	if s.part.text != nil {
-		missing -= s.part.text.received
-	}
-	var b block
-	if missing > 0 {
-		var err error
-		b, err = f.readPart(s.part, int(min(missing, int64(f.blockBytes()))))
-		if err != nil {
-			return 0, fmt.Errorf("%s: %w", s.part.name, err)
-		}
-		t, _ := f.receive(b)
-		switch {
-		case t.received >= s.to.Offset:
-		case s.kind == decoded:
-			return b.size(), f.advance(t)
-		default:
-			return b.size(), nil
-		}
-	}
-	if err := f.finishSpan(s); err != nil {
-		return 0, err
-	}
-	f.replay = f.replay[1:]
-	if len(f.replay) > 0 {
-		return b.size(), nil
-	}
-	f.readOrder.replaying = false
-	return b.size(), f.takeSurplus()
-}
-
-func (f *files) readPart(p *part, limit int) (b block, err error) {
-	c := p.cursor
-	err = f.env.IO.Tasks(1, func(*work.Worker, int) error {
-		return f.tail.useFile(c, func() (err error) {
-			b, err = c.read(c.size, limit)
-			return err
-		})
-	})
-	if err == nil && len(b.data) == 0 {
-		err = errGone
-	}
-	return b, err
-}
-
-// finishSpan is given a span whose bytes have all been received.
-func (f *files) finishSpan(s span) error {
-	t := s.part.text
-	if s.kind == carried {
-		return nil
-	}
-	surplus := int(t.received - s.to.Offset)
-	if surplus == 0 && codec.WholeLines(t.pending) < len(t.pending) {
-		t.pending = append(t.pending, '\n') // it was the last line of a rotated file
-	}
-	if t.stream == nil {
-		if err := f.start(t); err != nil {
-			return err
-		}
-	}
-	if t.stream == nil {
-		t.setStream(t.log.stream)
-	}
-	n := max(len(t.pending)-surplus, 0)
-	if s.kind == dropped {
-		t.consume(n)
-	} else if err := f.decode(t, n); err != nil {
-		return err
-	}
-	t.line = s.to.Line
-	if given := f.out.decoded - s.firstRow; given != s.rows {
-		return fmt.Errorf("%s: lines that gave %d rows in the last run now give %d, so it cannot be gone on from; "+
-			"to start afresh, remove the state folder and move the outputs away", t.name, s.rows, given)
-	}
-	if surplus > 0 && !slices.Contains(f.surplus, t) {
-		f.surplus = append(f.surplus, t)
-	}
-	return nil
-}
-
-// takeSurplus decodes what was read past the spans, as converted text may be.
-func (f *files) takeSurplus() error {
-	for _, t := range f.surplus {
-		if err := f.advance(t); err != nil {
-			return err
-		}
-	}
-	f.surplus = nil
-	return nil
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/weir/weir/tables/internal/format/codec"
 )
 
-// A supply is whether an input has more than it gave to a sample.
-type supply int
+// An inputState is whether an input has more than it gave to a sample.
+type inputState int
 
 const (
-	paused  supply = iota // it has given all that it has now
-	flowing               // it has more
-	spent                 // it will never have more
+	caughtUp  inputState = iota // it has given all that it has now
+	hasMore                     // it has more
+	exhausted                   // it will never have more
 )
 
 // A sample is the text from which a source takes its first columns.
@@ -36,56 +36,60 @@ func (d *decoder) newSample(trustsTypes bool) *sample {
 
 func (s *sample) add(b block) {
 	isNew := b.part != nil && b.part.text == nil
-	if t, _ := s.receive(b); isNew && t != nil {
+	t, _ := s.receive(b)
+	if isNew && t != nil {
 		s.texts = append(s.texts, t)
 	}
 }
 
 // load calls gather, and wait between calls, until the columns are known. It then
-// decodes the sample. Its error is codec.ErrNoRecord if the input was spent first.
-func (s *sample) load(ctx context.Context, gather func() (supply, error), wait func(context.Context)) (supply, error) {
+// decodes the sample. Its error is codec.ErrNoRecord if the input ended first.
+func (s *sample) load(ctx context.Context, gather func() (inputState, error), wait func(context.Context)) (inputState, error) {
 	began := time.Now()
 	told := false
 	for {
-		more, err := gather()
+		state, err := gather()
 		if err == nil {
-			err = s.findColumns(more)
+			err = s.findColumns(state)
 		}
 		if err == nil {
-			return more, s.decodeAll(more)
+			return state, s.decodeAll(state)
 		}
-		if !errors.Is(err, codec.ErrNoRecord) || more == spent {
-			return more, err
+		if !errors.Is(err, codec.ErrNoRecord) || state == exhausted {
+			return state, err
 		}
 		s.skip = false // what comes from now on is new
 		if !told && time.Since(began) > time.Second {
 			told = true
-			s.tellWaiting()
+			s.reportWaiting()
 		}
-		if more == paused {
+		if state == caughtUp {
 			wait(ctx)
 		}
 		if ctx.Err() != nil {
-			return more, ctx.Err()
+			return state, ctx.Err()
 		}
 	}
 }
 
-func (s *sample) tellWaiting() {
+func (s *sample) reportWaiting() {
 	for _, notice := range s.out.queue.takeNotices() {
 		s.env.Notice(notice)
 	}
 	s.env.Notice(s.out.label + ": waiting for a first record, from which to take the columns")
 }
 
-// worthTrying is ever more seldom so in a flood with no record, since each try reads all that has come.
-func (s *sample) worthTrying(more supply) bool {
+// worthTrying reports whether to look for the columns now. Each try reads all that has come,
+// so in a flood of text with no record it waits until there is half as much again.
+func (s *sample) worthTrying(state inputState) bool {
 	size := 0
 	for _, t := range s.texts {
 		size += len(t.pending)
 	}
-	inFlood := more == flowing && size >= pipeBytes && size <= s.tried+s.tried/2
-	worth := more == spent || size > s.tried && !inFlood || size == 0 && s.declares
+	inFlood := state == hasMore && size >= pipeBytes && size <= s.tried+s.tried/2
+	hasNewText := size > s.tried && !inFlood
+	mayDeclare := size == 0 && s.declares
+	worth := state == exhausted || hasNewText || mayDeclare
 	if worth {
 		s.tried = size
 	}
@@ -93,14 +97,14 @@ func (s *sample) worthTrying(more supply) bool {
 }
 
 // findColumns opens each log that has a record, and gives the table their columns.
-func (s *sample) findColumns(more supply) error {
-	if !s.worthTrying(more) {
+func (s *sample) findColumns(state inputState) error {
+	if !s.worthTrying(state) {
 		return codec.ErrNoRecord
 	}
 	if len(s.texts) == 0 {
 		return s.declare()
 	}
-	opened, err := s.openLogs(more)
+	opened, err := s.openLogs(state)
 	if err != nil {
 		return err
 	}
@@ -109,7 +113,7 @@ func (s *sample) findColumns(more supply) error {
 		s.out.schema.widen(t.opening.table.Fields)
 	}
 	for _, t := range opened {
-		if err := s.matchTypes(t, s.isAll(t, more)); err != nil {
+		if err := s.matchTypes(t, s.isAll(t, state)); err != nil {
 			return s.named(t, err)
 		}
 		t.log.stream = t.opening.stream
@@ -118,8 +122,8 @@ func (s *sample) findColumns(more supply) error {
 }
 
 // isAll reports whether t has all that its input has of it now.
-func (s *sample) isAll(t *text, more supply) bool {
-	return more != flowing || t != s.texts[len(s.texts)-1]
+func (s *sample) isAll(t *text, state inputState) bool {
+	return state != hasMore || t != s.texts[len(s.texts)-1]
 }
 
 func (s *sample) named(t *text, err error) error {
@@ -131,7 +135,7 @@ func (s *sample) named(t *text, err error) error {
 
 // openLogs gives the first text with a record of each log. It leaves out files
 // that cannot be followed, unless all are such.
-func (s *sample) openLogs(more supply) (opened []*text, _ error) {
+func (s *sample) openLogs(state inputState) (opened []*text, _ error) {
 	isOpen := map[*logState]bool{}
 	var failed []*text
 	var causes []error
@@ -140,7 +144,7 @@ func (s *sample) openLogs(more supply) (opened []*text, _ error) {
 			continue
 		}
 		var err error
-		t.opening, err = s.open(t, s.isAll(t, more))
+		t.opening, err = s.open(t, s.isAll(t, state))
 		switch {
 		case err == nil:
 			isOpen[t.log] = true
@@ -153,7 +157,7 @@ func (s *sample) openLogs(more supply) (opened []*text, _ error) {
 			causes = append(causes, err)
 		}
 	}
-	if len(failed) == len(s.texts) && more != flowing {
+	if len(failed) == len(s.texts) && state != hasMore {
 		return nil, s.named(failed[0], causes[0])
 	}
 	for i, t := range failed {
@@ -187,22 +191,23 @@ func (s *sample) declare() error {
 	return s.emit(nothing, nil, table)
 }
 
-func (s *sample) decodeAll(more supply) error {
-	for _, t := range slices.DeleteFunc(s.texts, func(t *text) bool { return t.leftOut }) {
+func (s *sample) decodeAll(state inputState) error {
+	kept := slices.DeleteFunc(s.texts, func(t *text) bool { return t.leftOut })
+	for _, t := range kept {
 		if err := s.advance(t); err != nil {
 			return err
 		}
 	}
-	if more == flowing {
+	if state == hasMore {
 		return nil
 	}
 	return s.releaseWhole()
 }
 
-// readWhole is for an input of one text that was spent before its first record.
+// readWhole reads the sample as Read would. It is for an input of one text that ended before its first record.
 func (s *sample) readWhole() error {
 	t := s.texts[0]
-	content := mended(t.pending)
+	content := replaceInvalid(t.pending)
 	format, err := s.formatOf(t, content)
 	if err != nil {
 		return err

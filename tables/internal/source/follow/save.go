@@ -42,7 +42,8 @@ type savedSpan struct {
 
 // Rereadable gives nil unless the input can be read again, and was opened to be.
 func (s *Source) Rereadable() state.Source {
-	if source, can := s.input.(state.Source); can && s.resumable {
+	source, canReread := s.input.(state.Source)
+	if canReread && s.resumable {
 		return source
 	}
 	return nil
@@ -84,7 +85,8 @@ func (f *files) Release(row int64) {
 	order.spans = slices.Clone(order.from(row))
 }
 
-// save needs the readOrder's lock, for the parts.
+// save adds the spans to saved, with every cursor that a restart must know. It needs the
+// readOrder's lock, for the parts.
 func (t *tail) save(saved *savedFiles, spans []span) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -143,7 +145,8 @@ func (t *tail) saveContent(c *cursor) savedContent {
 	saved.Joins = c.joins
 	if c.reads() {
 		saved.Name = c.part.name
-		saved.Unread = c.size > c.offset || !saved.Converted && c.offset > saved.Start.Offset
+		hasUndecoded := !saved.Converted && c.offset > saved.Start.Offset
+		saved.Unread = c.size > c.offset || hasUndecoded
 	}
 	return saved
 }

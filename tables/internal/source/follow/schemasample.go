@@ -11,8 +11,8 @@ import (
 	"github.com/weir/weir/tables/internal/state"
 )
 
-// A schemaSample is a text from which a log took some columns. A restart decodes the schema samples
-// and drops their rows. It so has the same columns and types, wherever it goes on from.
+// A schemaSample is a text from which a log took some columns. A restart decodes the schema
+// samples and drops their rows, so that it has the same columns and types wherever it goes on from.
 type schemaSample struct {
 	Log string
 	// Opens is set for the start of the log, and otherwise the text is later records.
@@ -52,10 +52,15 @@ func (d *decoder) noteOpening(t *text, o *opening) {
 	d.readOrder.schemaSamples = append(d.readOrder.schemaSamples, s)
 }
 
-// noteRecords keeps those that have given t's log a new column. It is called within a span, before t's stream moves on.
+// noteRecords keeps records as a schema sample, if they have given t's log a new column.
+// It is called within takeSpan, which holds the readOrder's lock, and before t's stream moves on.
 func (d *decoder) noteRecords(t *text, records []byte, table codec.Table) {
 	order := d.readOrder
-	if order == nil || order.replaying || d.out.evidence.isStale() || !t.log.columns.add(table.Fields) {
+	if order == nil || order.replaying || d.out.evidence.isStale() {
+		return
+	}
+	grew := t.log.columns.add(table.Fields)
+	if !grew {
 		return
 	}
 	text := shortest(records, nil, t.stream, table, func(text []byte) (codec.Table, error) {
@@ -64,7 +69,7 @@ func (d *decoder) noteRecords(t *text, records []byte, table codec.Table) {
 	order.schemaSamples = append(order.schemaSamples, schemaSample{Log: t.log.path, text: text})
 }
 
-// shortest gives a start of text, and then the witnesses, which reads as the whole did.
+// shortest gives a short start of text, followed by the witnesses, that reads as the whole did.
 func shortest(text, witnesses []byte, stream codec.Stream, whole codec.Table, read func([]byte) (codec.Table, error)) *state.Blob {
 	for n := 16 << 10; n < len(text); n *= 4 {
 		start := text[:stream.Whole(text[:n])]
@@ -88,12 +93,12 @@ func readsAlike(part, whole codec.Table, before int) bool {
 	rows = min(rows-1, whole.Rows) // later lines may continue the last
 	return rows > 0 && slices.EqualFunc(part.Fields, whole.Fields, func(a, b column.Field) bool {
 		sameType := a.Type == b.Type && a.Elem == b.Elem && a.GoType == b.GoType && a.Untyped == b.Untyped
-		return a.Name == b.Name && a.Hidden == b.Hidden && sameType && bytes.Equal(spelt(a, rows), spelt(b, rows))
+		return a.Name == b.Name && a.Hidden == b.Hidden && sameType && bytes.Equal(cellsAsText(a, rows), cellsAsText(b, rows))
 	})
 }
 
-// spelt gives a decoded field's first cells as text.
-func spelt(f column.Field, rows int) (text []byte) {
+// cellsAsText gives a decoded field's first cells as text.
+func cellsAsText(f column.Field, rows int) (text []byte) {
 	cells := f.Data.(*column.Vector)
 	for i := range rows {
 		if !cells.IsNull(i) {

@@ -15,9 +15,10 @@ type seam struct {
 }
 
 // closeSeam deals with what is pending in the part before t, once t has a line.
-// Most writers rotate between lines, so an unfinished one is a last line, as Read
-// takes it. Some cut anywhere, so if t has no header and the two halves make a
-// record, they are one.
+//
+// Most writers rotate between lines, so an unfinished line counts as the last of its part,
+// as it does for Read. Some writers cut anywhere. So if t has no header, and that line
+// makes a record together with t's first, the two are joined.
 func (d *decoder) closeSeam(t *text, hasHeader bool) error {
 	old, ended := unfinishedBefore(t)
 	mayJoin := t.seam.joins && !hasHeader
@@ -37,12 +38,14 @@ func (d *decoder) closeSeam(t *text, hasHeader bool) error {
 	if stream == nil {
 		stream = t.log.stream
 	}
-	if joined := slices.Concat(old.pending, t.pending); mayJoin && d.reads(t, stream, firstRecord(stream, joined)) {
-		d.join(old, t, joined)
-		return nil
+	if mayJoin {
+		joined := slices.Concat(old.pending, t.pending)
+		if d.accepts(t, stream, firstRecord(stream, joined)) {
+			return d.join(old, t, joined)
+		}
 	}
 	line := append(slices.Clip(old.pending), '\n')
-	if !ended && (stream.Whole(line) < len(line) || !d.reads(t, stream, line)) {
+	if !ended && (stream.Whole(line) < len(line) || !d.accepts(t, stream, line)) {
 		return nil // its writer may yet finish it
 	}
 	old.pending = line
@@ -54,15 +57,19 @@ func (d *decoder) closeSeam(t *text, hasHeader bool) error {
 	return d.advance(old)
 }
 
-func (d *decoder) join(old, t *text, joined []byte) {
+// join moves what is pending in old to the front of t. Joined is the two together.
+func (d *decoder) join(old, t *text, joined []byte) error {
 	d.out.queue.notice(t.name + ": a line that was unfinished when the file was replaced is joined to the first of the new file")
 	t.line = max(t.line-charset.Lines(old.pending), 0)
 	t.pending = joined
-	_ = d.takeSpan(old, carried, func() error { old.drop(len(old.pending)); return nil })
+	return d.takeSpan(old, carried, func() error {
+		old.drop(len(old.pending))
+		return nil
+	})
 }
 
-// unfinishedBefore gives the latest text before t that has something pending, to which
-// it moves what is pending in any before that. It reports whether that text has ended.
+// unfinishedBefore gives the latest text before t that has something pending, or nil, and
+// reports whether that text has ended. It moves into it what is pending in any earlier text.
 func unfinishedBefore(t *text) (old *text, ended bool) {
 	for s := t.seam; s.before != nil; {
 		p := s.before
@@ -85,9 +92,9 @@ func unfinishedBefore(t *text) (old *text, ended bool) {
 	return old, ended
 }
 
-// reads reports whether a record would be taken without a reject. One whose
+// accepts reports whether a record would be taken without a reject. One whose
 // quote is still open may yet be.
-func (d *decoder) reads(t *text, stream codec.Stream, record []byte) bool {
+func (d *decoder) accepts(t *text, stream codec.Stream, record []byte) bool {
 	if charset.Invalid(record) >= 0 {
 		return false
 	}

@@ -16,14 +16,25 @@ import (
 func (s *Source) Spec(leftovers *Leftovers) graph.Spec {
 	o := s.options
 	g := &gate{queue: s.out.queue, blink: o.Blink, period: s.env.Period}
-	t := &table{source: s, gate: g, blink: o.Blink, keepRows: o.KeepRows, keepFor: o.KeepFor}
-	t.drops = !s.keepsAll()
-	t.columns = s.preload.columns
+	t := &table{
+		source:   s,
+		gate:     g,
+		columns:  s.preload.columns,
+		drops:    !s.keepsAll(),
+		blink:    o.Blink,
+		keepRows: o.KeepRows,
+		keepFor:  o.KeepFor,
+	}
 	if t.columns == nil {
 		t.columns = late.NewColumns(s.out.schema.columns(), t.drops)
 	}
-	spec := graph.Spec{Op: t, Fields: t.columns.Fields(), Shape: graph.AppendOnly, Recyclers: []column.Recycler{t.columns}}
-	spec.Holds = graph.HoldsNothing
+	spec := graph.Spec{
+		Op:        t,
+		Fields:    t.columns.Fields(),
+		Shape:     graph.AppendOnly,
+		Holds:     graph.HoldsNothing,
+		Recyclers: []column.Recycler{t.columns},
+	}
 	spec.Source = &graph.Source{
 		Drain:   s.drain,
 		Resume:  s.resume,
@@ -44,7 +55,8 @@ func (s *Source) Spec(leftovers *Leftovers) graph.Spec {
 	return spec
 }
 
-// A table adds the queued rows at its end, and drops old ones if it is to.
+// A table is the source's operator. It adds the queued rows at its end, and with Blink or
+// KeepLast drops old ones. Only its steps change it.
 type table struct {
 	source   *Source
 	gate     *gate
@@ -52,6 +64,7 @@ type table struct {
 	reminder reminder
 	alarm    int64 // the time for which a step was last asked
 
+	// The rest is for a table that drops rows.
 	drops    bool
 	blink    bool
 	keepRows int
@@ -82,7 +95,8 @@ func (t *table) HasDropped() bool { return t.dropped > 0 || t.gate.queue.hasDrop
 func (t *table) Step(s *graph.Step) error {
 	defer t.setAlarm(s)
 	out := t.source.out
-	if !s.First && !t.gate.passes(s) {
+	mayTakeRows := s.First || t.gate.passes(s)
+	if !mayTakeRows {
 		t.announce(s, t.reminder.due(out, s.Now, false))
 		return nil
 	}
@@ -134,28 +148,34 @@ func (t *table) makeRoom(s *graph.Step, n int) (column.Rows, error) {
 	return s.Append(n), nil
 }
 
+// announce gives notices after the cycle, or at once in the first step.
 func (t *table) announce(s *graph.Step, notices []string) {
-	say := func(context.Context) error {
+	give := func() {
 		for _, message := range notices {
 			t.source.env.Notice(message)
 		}
-		return nil
 	}
-	if s.First {
-		_ = say(s.Ctx)
-	} else if len(notices) > 0 {
-		s.After(say)
+	switch {
+	case s.First:
+		give()
+	case len(notices) > 0:
+		s.After(func(context.Context) error {
+			give()
+			return nil
+		})
 	}
 }
 
-// leaving gives the number of rows that go when so many come.
+// leaving gives the number of rows that go when so many come. It forgets the arrivals that have expired.
 func (t *table) leaving(s *graph.Step, coming int) (n int) {
 	held := s.Out().Len()
 	if t.blink {
 		return held
 	}
-	for ; len(t.arrivals) > 0 && t.arrivals[0].expires <= s.Now; t.arrivals = t.arrivals[1:] {
-		n = held - int(t.arrived-t.arrivals[0].upTo)
+	for len(t.arrivals) > 0 && t.arrivals[0].expires <= s.Now {
+		later := int(t.arrived - t.arrivals[0].upTo)
+		n = held - later
+		t.arrivals = t.arrivals[1:]
 	}
 	if t.keepRows > 0 {
 		n = max(n, held+coming-t.keepRows)
@@ -166,10 +186,12 @@ func (t *table) leaving(s *graph.Step, coming int) (n int) {
 // schedule notes when the rows that came are due to leave.
 func (t *table) schedule(s *graph.Step, rows int) {
 	if t.blink && rows > 0 && !s.First {
-		s.Waker()()
+		wake := s.Waker()
+		wake() // the rows leave in the next cycle
 	}
 	if t.keepFor > 0 && rows > 0 {
-		t.arrivals = append(t.arrivals, arrival{expires: s.Now + min(int64(t.keepFor), math.MaxInt64-s.Now), upTo: t.arrived})
+		lifetime := min(int64(t.keepFor), math.MaxInt64-s.Now)
+		t.arrivals = append(t.arrivals, arrival{expires: s.Now + lifetime, upTo: t.arrived})
 	}
 }
 

@@ -20,18 +20,20 @@ type part struct {
 	leftOut bool  // it cannot be decoded, so no more of it is wanted
 
 	cursor *cursor // nil unless it is a file's
+
 	// These are guarded by the readOrder's lock.
 	reached   boundary // the end of its last span
 	converted bool     // it is not in UTF-8
 }
 
+// onlyPart gives a part that is all of its log.
 func onlyPart(name string) *part { return &part{name: name, log: &logState{path: name}} }
 
 // A logState is what the parts of one log share.
 type logState struct {
 	path    string
-	stream  codec.Stream // of its latest part; nil until one has shown its columns
-	latest  *text
+	stream  codec.Stream        // of its latest part; nil until one has shown its columns
+	latest  *text               // of that part
 	types   []infer.Declaration // the user's, and the columns that other logs have as text
 	history *infer.History
 	columns schema // that its schema samples have given
@@ -60,10 +62,10 @@ type text struct {
 	pending  []byte       // not yet decoded
 	line     int          // of pending, or 0 if unknown
 	modified time.Time
-	midline  bool // the rest of the present line is to be dropped
-	finished bool
+	midline  bool  // the rest of the present line is to be dropped
+	finished bool  // the part has no more bytes
 	received int64 // the end of pending, as a boundary counts it
-	unwanted int64 // bytes of converted text that are yet to be passed, after a restart
+	toSkip   int64 // bytes of converted text that are yet to be passed, after a restart
 	hold     hold
 	// These are set if the part opened its log. The verifier is for a first load.
 	format   *codec.Format
@@ -106,8 +108,8 @@ func (t *text) convert(b block) []byte {
 		return data
 	}
 	t.received += int64(len(data))
-	passed := min(t.unwanted, int64(len(data)))
-	t.unwanted -= passed
+	passed := min(t.toSkip, int64(len(data)))
+	t.toSkip -= passed
 	return data[passed:]
 }
 
@@ -115,25 +117,31 @@ func (t *text) dropRestOfLine(data []byte) []byte {
 	_, rest, ended := bytes.Cut(data, []byte{'\n'})
 	if ended {
 		t.midline = false
-		t.pass([]byte{'\n'})
+		t.countLines([]byte{'\n'})
 	}
 	return rest
 }
 
-// pass counts the lines of what has been dealt with.
-func (t *text) pass(done []byte) {
+// readHeader gives the stream for a later part of a log, and the length of the part's header.
+func (t *text) readHeader() (stream codec.Stream, headerBytes int, err error) {
+	whole := t.log.stream.Whole(t.pending)
+	return t.log.stream.Restart(t.pending[:whole])
+}
+
+// countLines counts the lines of what has been dealt with.
+func (t *text) countLines(done []byte) {
 	if t.line > 0 {
 		t.line += charset.Lines(done)
 	}
 }
 
-// consume passes the first n pending bytes.
+// consume drops the first n pending bytes, and counts their lines.
 func (t *text) consume(n int) {
-	t.pass(t.pending[:n])
+	t.countLines(t.pending[:n])
 	t.drop(n)
 }
 
-// drop lets go of the first n pending bytes, and so of a large buffer.
+// drop removes the first n pending bytes. It copies the rest, so that a large buffer is freed.
 func (t *text) drop(n int) {
 	if n > 0 {
 		t.pending = bytes.Clone(t.pending[n:])
@@ -162,7 +170,7 @@ func splitInvalid(s codec.Stream, records []byte) (good, bad []byte) {
 	return good, firstRecord(s, records[len(good):])
 }
 
-// firstRecord gives all of text if no record ends in it.
+// firstRecord gives the first record of text, or all of text if no record ends in it.
 func firstRecord(s codec.Stream, text []byte) []byte {
 	_, joinsLines := s.(codec.Joiner)
 	end := 0
@@ -177,8 +185,8 @@ func firstRecord(s codec.Stream, text []byte) []byte {
 	return text[:end]
 }
 
-// mended gives valid text of the same length and shape.
-func mended(text []byte) []byte {
+// replaceInvalid gives a copy of text with a question mark for each byte that is not UTF-8.
+func replaceInvalid(text []byte) []byte {
 	text = bytes.Clone(text)
 	for line := range bytes.Lines(text) {
 		for at := charset.Invalid(line); at >= 0; at = charset.Invalid(line) {

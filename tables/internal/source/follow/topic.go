@@ -17,7 +17,7 @@ import (
 
 // A topic is the input for a broker's topic or subject. Each message is one record.
 type topic struct {
-	*setting
+	*shared
 	format   *codec.Format
 	poller   *poller
 	stream   codec.Stream // nil until the columns are known
@@ -27,14 +27,15 @@ type topic struct {
 	sampled  schema   // the columns that the journal's samples show
 }
 
-func openTopic(s *setting, client broker.Client, address broker.Address) (input, error) {
+func openTopic(s *shared, client broker.Client, address broker.Address) (input, error) {
 	format, err := s.chooseFormat(address.String())
 	if err != nil {
 		return nil, err
 	}
-	s.out.unit = unit{"message", func(r reject.Reject) string { return fmt.Sprint("message ", r.Line) }}
-	t := &topic{setting: s, format: format, poller: newPoller(address)}
-	opened, err := client.Read(s.env.IO.Ctx, address, s.options.FromEnd && s.saved == nil, t.poller.notice)
+	s.out.unit = unit{noun: "message", place: messagePlace}
+	t := &topic{shared: s, format: format, poller: newPoller(address)}
+	startsAtEnd := s.options.FromEnd && s.saved == nil
+	opened, err := client.Read(s.env.IO.Ctx, address, startsAtEnd, t.poller.notice)
 	if err != nil {
 		return nil, address.Explain(err)
 	}
@@ -49,6 +50,8 @@ func openTopic(s *setting, client broker.Client, address broker.Address) (input,
 	}
 	return t, nil
 }
+
+func messagePlace(r reject.Reject) string { return fmt.Sprint("message ", r.Line) }
 
 func (t *topic) load(ctx context.Context) (backlog bool, err error) {
 	findColumns := t.findColumns
@@ -65,7 +68,10 @@ func (t *topic) load(ctx context.Context) (backlog bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	return t.options.Blink && t.poller.awaitMarked(ctx), t.poller.firstFailure()
+	if t.options.Blink {
+		backlog = t.poller.awaitMarked(ctx)
+	}
+	return backlog, t.poller.firstFailure()
 }
 
 // findColumns waits for a message that shows them. With FromEnd, those of the
@@ -73,7 +79,7 @@ func (t *topic) load(ctx context.Context) (backlog bool, err error) {
 func (t *topic) findColumns(ctx context.Context) error {
 	sample := &messages{}
 	skip := t.options.FromEnd
-	waiting := waitingNotice{setting: t.setting, due: time.Now().Add(time.Second)}
+	waiting := waitingNotice{shared: t.shared, due: time.Now().Add(time.Second)}
 	for limit := t.sampleBytes(); ; limit += sample.size {
 		if skip {
 			limit = math.MaxInt / 2
@@ -83,8 +89,11 @@ func (t *topic) findColumns(ctx context.Context) error {
 		if err := errors.Join(ctx.Err(), t.poller.firstFailure()); err != nil {
 			return err
 		}
-		if err := t.trySample(sample, skip); err != nil || t.stream != nil {
+		if err := t.trySample(sample, skip); err != nil {
 			return err
+		}
+		if t.stream != nil {
+			return nil
 		}
 		readAll := sample.size < limit
 		if readAll && sample.binary > 0 {
@@ -96,12 +105,13 @@ func (t *topic) findColumns(ctx context.Context) error {
 		}
 		for arrived := false; !arrived && ctx.Err() == nil; {
 			arrived = t.poller.awaitAny(ctx, time.After(time.Second))
-			waiting.tell()
+			waiting.giveIfDue()
 		}
 		t.poller.mark()
 	}
 }
 
+// gather adds the marked messages to a sample, until that has about limit bytes.
 func (t *topic) gather(ctx context.Context, sample *messages, limit int) {
 	for sample.size < limit && t.poller.awaitMarked(ctx) {
 		m := t.poller.next()
@@ -131,8 +141,9 @@ func (t *topic) trySample(sample *messages, skip bool) error {
 		t.noteOpening(sample.lines, nil, table)
 		return t.emit(&messages{reached: sample.reached}, withoutRows(table))
 	}
-	if text := t.out.evidence.withWitnesses("", sample.lines, stream); text != nil {
-		return t.reopen(text, sample)
+	witnessed := t.out.evidence.withWitnesses("", sample.lines, stream)
+	if witnessed != nil {
+		return t.reopen(witnessed, sample)
 	}
 	t.verifier = t.out.evidence.verifier("", sample.lines, stream, table)
 	t.noteOpening(sample.lines, nil, table)
@@ -257,24 +268,24 @@ func (t *topic) close() { t.poller.close() }
 // A waitingNotice says why Follow has not returned. The warning of rejects cannot,
 // as that waits for the table.
 type waitingNotice struct {
-	*setting
+	*shared
 	due    time.Time
 	reason string // for which the first message was rejected
-	told   bool
+	given  bool
 }
 
 func (w *waitingNotice) note(rejects []reject.Reject) {
 	if w.reason == "" && len(rejects) > 0 {
 		w.reason = rejects[0].Reason
-		w.told = false
+		w.given = false
 	}
 }
 
-func (w *waitingNotice) tell() {
-	if w.told || time.Now().Before(w.due) {
+func (w *waitingNotice) giveIfDue() {
+	if w.given || time.Now().Before(w.due) {
 		return
 	}
-	w.told = true
+	w.given = true
 	notice := w.out.label + ": waiting for a first record, from which to take the columns"
 	if w.reason != "" {
 		notice += fmt.Sprintf("; all messages so far were rejected, the first because %.200s", w.reason)

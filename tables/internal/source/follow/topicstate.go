@@ -13,7 +13,7 @@ type resumableTopic struct {
 	*journal
 }
 
-// keepJournal starts one if there may be a restart, and gives the reader to poll.
+// keepJournal starts a journal if there may be a restart, and gives the reader to poll.
 func (t *topic) keepJournal(reader broker.Reader) (_ broker.Reader, err error) {
 	rereader, canReread := reader.(broker.Rereader)
 	canReread = canReread && rereader.CanReread()
@@ -32,7 +32,7 @@ func (t *topic) keepJournal(reader broker.Reader) (_ broker.Reader, err error) {
 	return reader, nil
 }
 
-// restoreColumns is findColumns for a restart, which has the last run's wherever it goes on from.
+// restoreColumns is findColumns for a restart. It takes the columns from the last run's samples.
 func (t *topic) restoreColumns(ctx context.Context) error {
 	for _, sample := range t.journal.samples {
 		var table codec.Table
@@ -54,7 +54,7 @@ func (t *topic) restoreColumns(ctx context.Context) error {
 			return err
 		}
 	}
-	t.poller.awaitMarked(ctx) // for what is needed to have been checked
+	t.poller.awaitMarked(ctx) // the first poll checks that the broker still has what is needed
 	return t.poller.firstFailure()
 }
 
@@ -72,7 +72,11 @@ func (t *topic) noteOpening(lines, witnesses []byte, table codec.Table) {
 
 // noteColumns keeps messages that have brought a column. It is called before the stream moves on.
 func (t *topic) noteColumns(lines []byte, table codec.Table) {
-	if t.journal == nil || !t.sampled.add(table.Fields) {
+	if t.journal == nil {
+		return
+	}
+	grew := t.sampled.add(table.Fields)
+	if !grew {
 		return
 	}
 	t.journal.addSample(shortest(lines, nil, t.stream, table, func(text []byte) (codec.Table, error) {

@@ -12,13 +12,13 @@ import (
 func (t *tail) unfinished() (notices []string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, b := range t.news {
+	for _, b := range t.pendingBlocks {
 		if b.notice != "" {
 			notices = append(notices, b.notice)
 		}
 	}
 	for _, c := range t.cursors {
-		read := (*text)(nil)
+		var read *text
 		if c.part != nil {
 			read = c.part.text
 		}
@@ -43,7 +43,8 @@ func (t *text) waitsForQuote() bool {
 	return canStall && !joinsLines && bytes.ContainsRune(lines, '"') && t.stream.Whole(lines) == 0
 }
 
-// endsMidLine looks past whole lines, which a stop may have left undecoded.
+// endsMidLine reports whether anything is pending after the last line end. Whole lines
+// may be pending too, if the source was stopped.
 func (t *text) endsMidLine() bool {
 	lastEnd := bytes.LastIndexAny(t.pending, "\r\n")
 	return len(bytes.TrimSpace(t.pending[lastEnd+1:])) > 0
@@ -57,8 +58,8 @@ func (t *text) openQuoteNotice() string {
 	return place + " opens a quote that has not closed, so neither it nor any later line is in the table"
 }
 
-// endsUnfinished is given the content's text so far, or nil. What is pending there
-// is the last line only if all the content has been read.
+// endsUnfinished reports whether the content's last line has no line end. Read is the text
+// that has been read so far, or nil. If that is not all the content, it looks in the file.
 func (c *cursor) endsUnfinished(read *text) bool {
 	size := c.size
 	if c.file != nil && c.file.handle != nil && !c.file.packed {
