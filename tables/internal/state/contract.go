@@ -1,14 +1,29 @@
 // Package state lets a run go on where an earlier one stopped. It saves offsets, not operators.
 //
-// Each call of a live query is a Step. After every cycle a Run takes a cut, which says how far
-// each step has got. From the cuts it works out where each source must start again, and how many
-// rows each sink must then skip. That is the checkpoint, which it writes to its Folder.
+// Each call of a live query is a Step (step.go). After every cycle a Run (run.go) takes a cut,
+// which says how far each step has got. From the cuts, a schedule works out where each source
+// must start again, and how many rows each Sink must then skip. That is the checkpoint, which
+// the Run writes to its folder. This file has the interfaces that sources, operators and
+// destinations implement. Start with Run.AfterCycle.
 //
 // These hold throughout:
-//   - A row is in a checkpoint before it is in a file. A restart finishes the write, so nothing is ever cut from a file.
+//   - A row is in a checkpoint before it is in a file. A restart finishes the write, so
+//     nothing is ever cut from a file.
 //   - A file is synced before a checkpoint leaves out the rows that it was given.
-//   - Nothing is written until every sink of the last checkpoint has been made again, with the same query.
-//   - Cuts are taken between cycles, under the Run's lock.
+//   - Nothing is written until every sink of the last checkpoint has been made again, with
+//     the same query.
+//   - After a failure, no checkpoint is written and no file grows.
+//
+// # Concurrency
+//
+// The package starts no goroutine. The script makes sinks, the sinks' steps give them rows
+// during a cycle, and checkpoints are written between cycles.
+//   - The Run's lock guards all that changes in the Run, its Sinks, their Steps and the folder.
+//     It is held while a checkpoint is written.
+//   - Sources, Journals, Keepers and Outboxes are called with that lock held, so they must
+//     not call the Run.
+//   - The last run's checkpoint never changes, and is read without the lock.
+//   - A File has no lock. Its sink writes it during a cycle, and a checkpoint empties it between two.
 package state
 
 import "encoding/json"
@@ -46,15 +61,17 @@ type Keeper interface {
 
 // Progress is how far a Keeper has got.
 type Progress struct {
-	// Taken counts the input rows of this run. Oldest is the first of them that is
-	// still needed, or Taken if none is.
-	Taken, Oldest int64
+	// Taken counts the input rows of this run.
+	Taken int64
+	// Oldest is the first of them that is still needed, or Taken if none is.
+	Oldest int64
 	// State is the operator's own, such as its watermark.
 	State []byte
 	// LoadEnd counts the input rows that the operator took for a first load. It is nil until that has ended.
 	LoadEnd *int64
-	// Mark is the operator's watermark, and Raises the earlier ones that its rows alone would not give. Nobody may write those.
-	Mark   int64
+	// Mark is the operator's watermark.
+	Mark int64
+	// Raises are the earlier watermarks that its rows alone would not give. Nobody may write them.
 	Raises []Raise
 }
 

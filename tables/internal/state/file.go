@@ -1,10 +1,7 @@
 package state
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"io/fs"
@@ -12,18 +9,23 @@ import (
 	"path/filepath"
 )
 
-// A File holds what is written to it in the state folder, and adds that to the end of
-// an output once a checkpoint has it. It is written in a sink's step, and so never during a checkpoint.
+// A File holds what is written to it in the state folder, and adds that to the end of an
+// output once a checkpoint has it. Bytes go through these stages:
+//
+//  1. Write puts them in a blob.
+//  2. accept counts them, once a step has written all its rows.
+//  3. stage makes them durable, for the checkpoint that names the blob.
+//  4. release appends them to the output, after that checkpoint is saved.
 type File struct {
 	folder *folder
 	out    *os.File
 	// written is called after the output has grown.
 	written  func()
-	unsynced bool
+	unsynced bool // out may have bytes that are not durable
 
-	held     *os.File // nil if there are no bytes
-	all      Blob     // of held
-	accepted Blob     // its start, as far as whole steps wrote it
+	held     *os.File // the blob's file; nil if there are no bytes
+	all      Blob     // describes all of held
+	accepted Blob     // describes its start, as far as whole steps wrote it
 }
 
 // A fileEnd is enough of an output to know it again.
@@ -43,7 +45,8 @@ func endOf(file *os.File, size int64) (fileEnd, error) {
 	return end, cmp.Or(firstErr, lastErr)
 }
 
-// Use makes the regular file at path the output. Nothing may be held for another.
+// Use makes the regular file at path the output, and has written called whenever that has
+// grown. No bytes may be held for an earlier output.
 func (f *File) Use(path string, written func()) error {
 	out, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND, 0)
 	if err != nil {
@@ -79,9 +82,12 @@ func (f *File) Write(b []byte) (n int, err error) {
 	return n, err
 }
 
-// stage makes the output and the accepted bytes durable. The end is nil if the
-// output has been moved away and has nothing pending, so that any file may take its place.
-func (f *File) stage() (*fileEnd, *Blob, error) {
+// accept counts all that has been written as whole rows.
+func (f *File) accept() { f.accepted = f.all }
+
+// stage makes the output and the accepted bytes durable, and describes both. The end is nil
+// if the output has been moved away and has nothing pending, so that any file may take its place.
+func (f *File) stage() (_ *fileEnd, pending *Blob, _ error) {
 	if f.unsynced {
 		if err := f.out.Sync(); err != nil {
 			return nil, nil, err
@@ -97,15 +103,24 @@ func (f *File) stage() (*fileEnd, *Blob, error) {
 		return nil, nil, err
 	}
 	if f.accepted.Size > 0 {
-		return &end, new(f.accepted), cmp.Or(f.held.Truncate(f.accepted.Size), f.held.Sync())
+		if err := f.held.Truncate(f.accepted.Size); err != nil {
+			return nil, nil, err
+		}
+		return &end, new(f.accepted), f.held.Sync()
 	}
-	if named, err := os.Stat(f.out.Name()); err != nil || !os.SameFile(named, info) {
-		return nil, nil, nil //nolint:nilerr // it has no name
+	if !isAt(f.out.Name(), info) {
+		return nil, nil, nil
 	}
 	return &end, nil, nil
 }
 
-// release writes what was staged.
+// isAt reports whether a path still leads to a file.
+func isAt(path string, file fs.FileInfo) bool {
+	found, err := os.Stat(path)
+	return err == nil && os.SameFile(found, file)
+}
+
+// release appends to the output what was staged.
 func (f *File) release() error {
 	if f.accepted.Size == 0 {
 		return nil
@@ -122,7 +137,9 @@ func (f *File) release() error {
 
 func appendAll(out *os.File, from *io.SectionReader) error {
 	const blockBytes = 1 << 20
-	_, err := io.CopyBuffer(struct{ io.Writer }{out}, from, make([]byte, min(from.Size()+1, blockBytes)))
+	buffer := make([]byte, min(from.Size()+1, blockBytes))
+	writer := struct{ io.Writer }{out} // hides ReadFrom, which would use a small buffer of its own
+	_, err := io.CopyBuffer(writer, from, buffer)
 	return err
 }
 
@@ -134,64 +151,4 @@ func (f *File) close() (err error) {
 		err = cmp.Or(err, f.out.Close())
 	}
 	return err
-}
-
-// finishWrite checks that the output at path is as the last run left it, and adds what that left pending.
-func (f *folder) finishWrite(path string, end fileEnd, pending *Blob) error {
-	out, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND, 0)
-	if errors.Is(err, fs.ErrNotExist) {
-		return changedOutput("it is missing")
-	} else if err != nil {
-		return err
-	}
-	defer out.Close()
-	rest := io.NewSectionReader(bytes.NewReader(nil), 0, 0)
-	if pending != nil {
-		held, err := os.Open(f.pathOf(pending.Name))
-		if err != nil {
-			return err
-		}
-		defer held.Close()
-		rest = io.NewSectionReader(held, 0, pending.Size)
-	}
-	written, err := checkOutput(out, end, rest)
-	if err != nil {
-		return err
-	}
-	return appendAll(out, io.NewSectionReader(rest, written, rest.Size()-written))
-}
-
-// checkOutput gives how much of pending the output has.
-func checkOutput(out *os.File, end fileEnd, pending *io.SectionReader) (written int64, _ error) {
-	info, err := out.Stat()
-	if err != nil {
-		return 0, err
-	}
-	written = info.Size() - end.Size
-	switch {
-	case written < 0:
-		return 0, changedOutput(fmt.Sprintf("it has %d bytes, and had %d", info.Size(), end.Size))
-	case written > pending.Size():
-		return 0, changedOutput("something else has added to it")
-	}
-	found, endErr := endOf(out, end.Size)
-	theirs, theirErr := sumOf(out, end.Size, written)
-	ours, ourErr := sumOf(pending, 0, written)
-	if err := cmp.Or(endErr, theirErr, ourErr); err != nil {
-		return 0, err
-	}
-	if found != end || theirs != ours {
-		return 0, changedOutput("it has other content")
-	}
-	return written, nil
-}
-
-func sumOf(r io.ReaderAt, offset, n int64) (uint32, error) {
-	sum := crc32.NewIEEE()
-	_, err := io.Copy(sum, io.NewSectionReader(r, offset, n))
-	return sum.Sum32(), err
-}
-
-func changedOutput(how string) error {
-	return fmt.Errorf("the output has changed since the last run: %s; put it back, or %s", how, startAfresh)
 }

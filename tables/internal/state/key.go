@@ -24,7 +24,7 @@ func Key(values ...any) string {
 
 // A describer writes values as text.
 type describer struct {
-	path map[reference]bool // what the present value is part of
+	path map[reference]bool // the values that the present one is inside, so that a cycle is noticed
 }
 
 type reference struct {

@@ -10,28 +10,34 @@ import (
 func (r *Run) NoticeMissingPast(call string, steps ...*Step) {
 	seen := map[*Step]bool{}
 	at := slices.IndexFunc(steps, func(s *Step) bool { return r.lacksRows(s, seen) })
-	if at < 0 || !r.noteLacking(call) {
+	if at < 0 {
+		return
+	}
+	isFirst := r.noteLacking(call)
+	if !isFirst {
 		return
 	}
 	lineage := steps[at].lineage()
-	source := lineage[slices.IndexFunc(lineage, func(s *Step) bool { return r.Position(s.Key) != nil })]
+	source := lineage[slices.IndexFunc(lineage, r.resumes)]
 	r.notice(fmt.Sprintf("%s lacks rows of earlier runs, since %s goes on from the state folder; "+
 		"for all the rows, give this query a Follow of its own, after that one", call, source.Call))
 }
 
-// lacksRows gives false for a step that has been seen.
+// lacksRows reports whether s, or a step behind it, starts after its first row. It
+// gives false for a step that is in seen.
 func (r *Run) lacksRows(s *Step, seen map[*Step]bool) bool {
 	if seen[s] {
 		return false
 	}
 	seen[s] = true
-	if _, refilled := r.saved.Keepers[s.Key]; refilled && !s.Grows { // as Recent is
+	_, isRefilled := r.saved.Keepers[s.Key]
+	if isRefilled && !s.Grows { // it gets back all that it held, as Recent does
 		return false
 	}
 	return r.FirstRow(s.Key) > 0 || slices.ContainsFunc(s.Inputs, func(in *Step) bool { return r.lacksRows(in, seen) })
 }
 
-// noteLacking reports whether the call is to get a notice.
+// noteLacking remembers a call, and reports whether it is new.
 func (r *Run) noteLacking(call string) bool {
 	const mostRemembered = 1000
 	r.mu.Lock()

@@ -8,7 +8,7 @@ import (
 
 // Tests lower these.
 var (
-	// Journals go back to the start of the run for so long after the last sink, in case another comes.
+	// releaseAfter is how long after the last sink journals are kept whole, in case another sink comes.
 	releaseAfter = time.Minute
 	// mostNotedBytes is how large a journal may stay while its step feeds no sink.
 	mostNotedBytes = 4 << 20
@@ -22,10 +22,10 @@ func (r *Run) Trim(s *Step) {
 	if r.feedsSink(s) || s.Journal.NotedBytes() <= mostNotedBytes {
 		return
 	}
-	if s.outgrown.IsZero() {
-		s.outgrown = time.Now()
+	if s.tooLargeAt.IsZero() {
+		s.tooLargeAt = time.Now()
 	}
-	if time.Since(s.outgrown) >= releaseAfter {
+	if time.Since(s.tooLargeAt) >= releaseAfter {
 		s.release(s.Keeper.Progress().Taken)
 	}
 }
@@ -40,6 +40,7 @@ func (r *Run) mayRelease() bool {
 	return allStarted && time.Since(r.lastStart) >= releaseAfter
 }
 
+// release lets s's journal forget the input rows before one.
 func (s *Step) release(row int64) {
 	if row > s.released {
 		s.released = row
@@ -51,17 +52,15 @@ func hasReleased(steps []*Step) bool {
 	return slices.ContainsFunc(steps, func(s *Step) bool { return s.released > 0 })
 }
 
-// checkNoneReleased is given the sinks that there would be with a new one. That drops the cuts, so any
-// sink that needs old rows, or has stopped, then needs them from the start of the run.
+// checkNoneReleased is given the sinks that there would be with a new one. Adding one drops
+// the cuts. Any sink that needs old rows, or has stopped, then needs them from the start of the run.
 func checkNoneReleased(sinks []*Sink) error {
-	reread := map[string]*Step{}
-	for _, sink := range sinks {
-		noteReread(reread, sink.steps)
-	}
+	reread := rereadBy(sinks)
 	for _, sink := range sinks {
 		stopped := sink.live != nil && !sink.live()
 		for _, s := range sink.steps {
-			if s.released > 0 && (stopped || reread[s.Key] != nil) {
+			needsFirstRows := stopped || reread[s.Key] != nil
+			if s.released > 0 && needsFirstRows {
 				return fmt.Errorf("it comes too late: a restart would need the first rows of %s, which are no longer noted; "+
 					"with a state folder, make every AppendTo together, straight after its Follow", s.Call)
 			}

@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// A script that has not waited is taken to have made all its sinks, so long after the last.
+// sealAfter is how long after its last sink a script that has not waited is taken to have made them all.
 const sealAfter = 5 * time.Second
 
 // A Run is one engine's use of a state folder.
@@ -21,28 +21,34 @@ type Run struct {
 	folder *folder     // nil if it could not be opened
 	saved  *checkpoint // by the last run
 
-	mu       sync.Mutex
-	failure  error // of the folder or an output; no checkpoint follows it
+	mu       sync.Mutex // guards the rest
+	failure  error      // of the folder or an output; no checkpoint follows it
 	closed   bool
 	calls    map[string]int // how often each source has been made
-	prepared []*Sink
-	sinks    []*Sink // those that have started
-	refused  bool    // a sink has had an error of its own
-	warned   bool    // that rows are held
+	prepared []*Sink        // the sinks that have been prepared, and not abandoned
+	sinks    []*Sink        // those of them that have started
+	refused  bool           // a sink has had an error of its own
+	warned   bool           // that rows are held
 
 	lacking map[string]bool // the calls that have had a notice of missing rows
 
-	cuts      []*cut
+	cuts      []*cut // oldest first
 	cutsTaken int
-	sealed    bool
-	unsaved   bool // it has been sealed since the last checkpoint
-	lastStart time.Time
+	sealed    bool      // no more sinks are expected; see checkpoint.Sealed
+	unsaved   bool      // it has been sealed since the last checkpoint
+	lastStart time.Time // of a sink
 }
 
 // Begin locks and reads a folder, which it makes if need be. If that fails, Err says why.
 func Begin(path string, notice func(string)) *Run {
-	r := &Run{path: path, notice: notice, saved: new(checkpoint), calls: map[string]int{}, cuts: []*cut{{}}}
-	r.lacking = map[string]bool{}
+	r := &Run{
+		path:    path,
+		notice:  notice,
+		saved:   new(checkpoint),
+		calls:   map[string]int{},
+		lacking: map[string]bool{},
+		cuts:    []*cut{new(cut)},
+	}
 	folder, saved, err := openFolder(path)
 	if err != nil {
 		r.failure = r.named(err)
@@ -67,7 +73,8 @@ func (r *Run) Err() error {
 	return r.failure
 }
 
-// SourceKey gives the key of the next source that a call makes. Two that are made alike may still give other rows.
+// SourceKey gives the key of the next source that a call makes. Each gets its own, since
+// two sources that are made alike may give different rows.
 func (r *Run) SourceKey(call string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -82,6 +89,9 @@ func (r *Run) Position(key string) *Position {
 	}
 	return nil
 }
+
+// resumes reports whether s is a source that goes on from the last run.
+func (r *Run) resumes(s *Step) bool { return r.Position(s.Key) != nil }
 
 // Resume gives what a Keeper is to start from.
 func (r *Run) Resume(key string) Resume { return r.saved.Keepers[key] }
@@ -155,7 +165,10 @@ func (r *Run) AfterCycle() {
 		return
 	}
 	moved := r.addCut()
-	if (moved || r.unsaved) && r.commit() != nil {
+	if !moved && !r.unsaved {
+		return
+	}
+	if err := r.commit(); err != nil {
 		r.wakeSinks()
 	}
 }
@@ -188,115 +201,4 @@ func (r *Run) Close() (err error) {
 		}
 	}
 	return cmp.Or(err, r.folder.close())
-}
-
-// addCut reports whether anything has moved since the last.
-func (r *Run) addCut() (moved bool) {
-	c := takeCut(r.sinks)
-	if len(r.cuts) > 1 && c.equal(r.cuts[len(r.cuts)-1]) {
-		return false
-	}
-	r.cutsTaken++
-	c.number = r.cutsTaken
-	r.cuts = append(r.cuts, c)
-	for s := range c.sinks {
-		s.upTo = c
-	}
-	return true
-}
-
-// commit saves a checkpoint, and then lets the files have their rows.
-func (r *Run) commit() error {
-	if r.failure != nil {
-		return r.failure
-	}
-	r.sealed = r.sealed || time.Since(r.lastStart) > sealAfter
-	p := newSchedule(r.cuts)
-	inUse := map[*cut]bool{}
-	for _, s := range r.sinks {
-		inUse[s.upTo] = true
-		at := 0
-		if r.sealed {
-			at = slices.Index(r.cuts, s.upTo)
-		}
-		p.require(s.step, at, false)
-	}
-	r.cuts = p.thinned(inUse)
-	if missing := r.missing(); missing != "" {
-		r.warnOfHeld(missing)
-		return nil
-	}
-	r.unsaved = false
-	r.failure = r.write(p)
-	return r.failure
-}
-
-func (r *Run) warnOfHeld(missing string) {
-	if !r.warned && time.Since(r.lastStart) > sealAfter {
-		r.warned = true
-		r.notice("AppendTo: no file is written until the script appends to " + missing + ", as the last run did")
-	}
-}
-
-func (r *Run) write(p *schedule) error {
-	c := &checkpoint{
-		Sealed: r.sealed, Sources: map[string]Position{}, Keepers: map[string]Resume{},
-		Rows: map[string]int64{}, Sinks: map[string]savedSink{},
-	}
-	for _, s := range r.sinks {
-		saved, err := s.save(p.cuts[p.start(s.step)])
-		if err != nil {
-			return fmt.Errorf("%s: %w", s.target.Label, err)
-		}
-		c.Sinks[s.key] = saved
-		for _, step := range s.steps {
-			if err := r.saveStep(c, p, step); err != nil {
-				return fmt.Errorf("%s: %w", step.Call, err)
-			}
-		}
-	}
-	if err := r.folder.save(c); err != nil {
-		return r.named(err)
-	}
-	for _, s := range r.sinks {
-		if s.File == nil {
-			continue
-		}
-		if err := s.File.release(); err != nil {
-			return fmt.Errorf("%s: %w", s.target.Label, err)
-		}
-	}
-	return nil
-}
-
-func (r *Run) saveStep(c *checkpoint, p *schedule, s *Step) (err error) {
-	at := p.start(s)
-	m := p.cuts[at].steps[s.Key]
-	if m.Taken < s.released {
-		return errors.New("a restart would need rows that are no longer noted, since an AppendTo stopped as another was made")
-	}
-	if s.Journal != nil && r.mayRelease() {
-		s.release(m.Taken)
-	}
-	if rows := r.FirstRow(s.Key) + m.rows; rows > 0 {
-		c.Rows[s.Key] = rows
-	}
-	_, hasPosition := c.Sources[s.Key]
-	switch {
-	case s.Source != nil && !hasPosition:
-		c.Sources[s.Key], err = s.Source.Position(m.Taken)
-	case s.Need == Open:
-		resume := r.Resume(s.Key)
-		passed := p.cuts[p.start(s.Inputs[0])].steps[s.Key].Taken
-		if at > 0 {
-			resume = Resume{State: m.State, Replayed: max(m.Taken, resume.Replayed) - passed}
-		}
-		latest := p.latest(s)
-		if latest.LoadEnd != nil {
-			resume.LoadEnd = new(max(*latest.LoadEnd-passed, 0))
-			resume.Raises = latest.raisesFrom(m.Taken, passed)
-		}
-		c.Keepers[s.Key] = resume
-	}
-	return err
 }

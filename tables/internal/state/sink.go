@@ -32,18 +32,18 @@ type Sink struct {
 	key    string
 	target Target
 	step   *Step
-	steps  []*Step // its lineage
-	query  string
-	tables string
+	steps  []*Step   // step, and all those behind it
+	query  string    // the key of its calls and options
+	tables string    // the digest of its static tables
 	last   savedSink // zero if it is new
 
 	// The rest is guarded by run.mu.
-	seen   int64 // rows of this run, skipped or not
-	outbox Outbox
-	unsent *Blob // as last saved
-	live   func() bool
-	wake   func()
-	upTo   *cut // the last at which it was live
+	seen     int64 // rows of this run, skipped or not
+	outbox   Outbox
+	unsent   *Blob       // as last saved
+	live     func() bool // see Start; nil until then
+	wake     func()
+	lastLive *cut // the last at which it was live
 }
 
 // Prepare checks that a step's rows may go to a target, and finishes the last run's write to that.
@@ -55,7 +55,7 @@ func (r *Run) Prepare(ctx context.Context, step *Step, target Target) (*Sink, er
 	s := &Sink{run: r, target: target, step: step, steps: step.lineage(), query: Key(step.Key, target.Options)}
 	var digests []string
 	for _, behind := range s.steps {
-		if behind.Digest == nil {
+		if !behind.isStatic() {
 			continue
 		}
 		digest, err := behind.Digest(ctx)
@@ -76,6 +76,7 @@ func (r *Run) Prepare(ctx context.Context, step *Step, target Target) (*Sink, er
 	return s, nil
 }
 
+// prepare is the part of Prepare that needs the Run's lock.
 func (s *Sink) prepare() error {
 	r := s.run
 	if r.failure != nil {
@@ -86,7 +87,7 @@ func (s *Sink) prepare() error {
 			return step.Refusal
 		}
 	}
-	sharing := 0
+	sharing := 0 // the earlier sinks with the same target
 	for _, other := range r.prepared {
 		if s.target.Path != "" && other.target.Path == s.target.Path {
 			return errors.New("with a state folder, a file takes only one AppendTo")
@@ -96,12 +97,16 @@ func (s *Sink) prepare() error {
 		}
 	}
 	s.key = Key(s.target.Name, sharing)
-	if err := checkAllRepeatable(append(slices.Clip(r.prepared), s)); err != nil {
+	withThis := append(slices.Clip(r.prepared), s)
+	if err := checkAllRepeatable(withThis); err != nil {
 		return err
 	}
 	last, known := r.saved.Sinks[s.key]
 	s.last = last
 	if err := s.checkSame(known); err != nil {
+		return err
+	}
+	if err := checkNoneReleased(withThis); err != nil {
 		return err
 	}
 	if s.target.Path == "" {
@@ -114,26 +119,11 @@ func (s *Sink) prepare() error {
 	return r.folder.finishWrite(s.target.Path, *last.End, last.Pending)
 }
 
-func checkAllRepeatable(sinks []*Sink) error {
-	reread := map[string]*Step{}
-	for _, s := range sinks {
-		noteReread(reread, s.steps)
-	}
-	for _, s := range sinks {
-		if s.target.Path == "" {
-			continue
-		}
-		if err := checkRepeatable(s.steps, reread); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // checkSame refuses a sink that could not go on as if it had been there all along.
+// Known is set if the last run had it.
 func (s *Sink) checkSame(known bool) error {
 	r := s.run
-	resumes := slices.ContainsFunc(s.steps, func(step *Step) bool { return r.Position(step.Key) != nil })
+	resumes := slices.ContainsFunc(s.steps, r.resumes)
 	switch {
 	case known && s.last.Query != s.query:
 		return r.changed("its calls, options or captured values are not those of the last run")
@@ -145,7 +135,7 @@ func (s *Sink) checkSame(known bool) error {
 		return errors.New("a restart would read rows again that depend on the clock or on chance, " +
 			"since another AppendTo of their source stopped early; " + startAfresh)
 	}
-	return checkNoneReleased(append(slices.Clip(r.prepared), s))
+	return nil
 }
 
 // Columns gives the names of those that the sink's table had when it first started.
@@ -156,7 +146,7 @@ func (s *Sink) Columns() []string {
 	return s.target.Columns
 }
 
-// Use has the sink save what an outbox has not sent, and gives that the last run's.
+// Use has each checkpoint save an outbox's unsent messages. It gives the outbox those of the last run.
 func (s *Sink) Use(outbox Outbox) error {
 	s.outbox = outbox
 	if s.last.Pending == nil {
@@ -175,7 +165,10 @@ func (s *Sink) Use(outbox Outbox) error {
 }
 
 // Repeats gives how many of the next n rows an earlier run has written. Only the sink's step may call it.
-func (s *Sink) Repeats(n int) int { return int(min(max(s.last.Skip-s.seen, 0), int64(n))) }
+func (s *Sink) Repeats(n int) int {
+	left := max(s.last.Skip-s.seen, 0)
+	return int(min(left, int64(n)))
+}
 
 // Took notes that n more rows have been skipped, or wholly appended.
 func (s *Sink) Took(n int) {
@@ -187,7 +180,7 @@ func (s *Sink) Took(n int) {
 
 func (s *Sink) accept() {
 	if s.File != nil {
-		s.File.accepted = s.File.all
+		s.File.accept()
 	}
 }
 
@@ -202,11 +195,12 @@ func (s *Sink) Start(live func() bool, wake func()) error {
 	s.wake = wake
 	r.sinks = append(r.sinks, s)
 	r.lastStart = time.Now()
-	r.sealed = r.sealed || hasChance(s.steps)   // its rows cannot be skipped by their number
-	r.sealed = r.sealed || hasReleased(s.steps) // it cannot start from the first row
-	r.cuts = r.cuts[:1]                         // the others do not have this sink
+	// Rows that depend on chance cannot be skipped by their number, and released ones cannot be read again.
+	cannotRestartFromFirstRow := hasChance(s.steps) || hasReleased(s.steps)
+	r.sealed = r.sealed || cannotRestartFromFirstRow
+	r.cuts = r.cuts[:1] // the later cuts do not have this sink
 	for _, sink := range r.sinks {
-		sink.upTo = r.cuts[0]
+		sink.lastLive = r.cuts[0]
 	}
 	r.addCut()
 	return r.commit()
@@ -232,7 +226,8 @@ func (s *Sink) save(start *cut) (saved savedSink, err error) {
 		saved.Ambiguous = s.File != nil && saved.Skip > 0
 		saved.Skip = 0 // so each row comes at least once
 	}
-	if saved.Skip > 0 || s.File != nil && slices.ContainsFunc(s.steps, (*Step).rereadsAny) {
+	fileNeedsOldRows := s.File != nil && slices.ContainsFunc(s.steps, (*Step).rereadsAny)
+	if saved.Skip > 0 || fileNeedsOldRows {
 		saved.Tables = s.tables
 	}
 	switch {
@@ -244,6 +239,7 @@ func (s *Sink) save(start *cut) (saved savedSink, err error) {
 	return saved, err
 }
 
+// saveUnsent gives the outbox's messages as a blob, or nil. It gives the same blob while they stay the same.
 func (s *Sink) saveUnsent() (*Blob, error) {
 	messages := s.outbox.Unsent()
 	if len(messages) == 0 {

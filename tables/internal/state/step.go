@@ -2,8 +2,6 @@ package state
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"time"
 )
 
@@ -36,8 +34,10 @@ type Step struct {
 	// Grows is set if the step's table stands for every row that it has given.
 	Grows bool
 
-	// Varies is set if some cells would differ in another run, and Chance if the rows or their order would.
-	Varies, Chance bool
+	// Varies is set if some cells would differ in another run.
+	Varies bool
+	// Chance is set if the rows or their order would.
+	Chance bool
 	// Timed is set if the clock has a say in rows that a Keeper gave, here or in an input.
 	Timed bool
 	// Refusal is set if no sink may take what comes from the step, and says why.
@@ -53,8 +53,8 @@ type Step struct {
 	Digest func(context.Context) (string, error)
 
 	// These are guarded by the Run's lock.
-	released int64     // the input row before which Journal has nothing
-	outgrown time.Time // when Journal was first too large to keep for no sink
+	released   int64     // the input row before which Journal has nothing
+	tooLargeAt time.Time // when Journal was first too large to keep for no sink
 }
 
 // Settle gives a step its key, and what follows from its inputs, once it has all its values.
@@ -70,6 +70,8 @@ func (s *Step) Settle() {
 	s.Key = Key(keys)
 	s.Values = nil
 }
+
+func (s *Step) isStatic() bool { return s.Digest != nil }
 
 // lineage gives s and the steps behind it, each once, and each after its inputs.
 func (s *Step) lineage() (steps []*Step) {
@@ -87,69 +89,4 @@ func (s *Step) lineage() (steps []*Step) {
 	}
 	visit(s)
 	return steps
-}
-
-// rereads reports whether the step needs old rows of an input.
-func (s *Step) rereads(input int) bool {
-	return s.Inputs[input].Digest == nil && (s.Need == Open || s.Need == All || s.Need == Later && input > 0)
-}
-
-func (s *Step) rereadsAny() bool {
-	for i := range s.Inputs {
-		if s.rereads(i) {
-			return true
-		}
-	}
-	return false
-}
-
-// noteReread adds, by key, each step that must give old rows again, and the step that needs them.
-func noteReread(reread map[string]*Step, steps []*Step) {
-	for _, s := range steps {
-		for i, in := range s.Inputs {
-			if !s.rereads(i) {
-				continue
-			}
-			for _, behind := range in.lineage() {
-				reread[behind.Key] = s
-			}
-		}
-	}
-}
-
-// checkRepeatable refuses the steps of a file if rows that are chance would have to be skipped by their number.
-func checkRepeatable(steps []*Step, others map[string]*Step) error {
-	own := map[string]*Step{}
-	noteReread(own, steps)
-	for _, s := range steps {
-		if !s.Chance {
-			continue
-		}
-		if own[s.Key] != nil || s.rereadsAny() {
-			return fmt.Errorf("the rows of %s depend on the clock or on chance, so a restart could not repeat them in a file; "+
-				"append them to a broker or a webhook, or run without a state folder", s.Call)
-		}
-		if by := s.rereadFor(others); by != nil {
-			return fmt.Errorf("the rows of %s depend on the clock or on chance, and a restart would read them again for %s; "+
-				"give each of the two a Follow of its own", s.Call, by.Call)
-		}
-	}
-	return nil
-}
-
-// rereadFor gives the step for which s would be given rows that it has had, or nil.
-func (s *Step) rereadFor(reread map[string]*Step) *Step {
-	if s.Keeper != nil {
-		return reread[s.Key]
-	}
-	for _, in := range s.Inputs {
-		if by := in.rereadFor(reread); by != nil {
-			return by
-		}
-	}
-	return nil
-}
-
-func hasChance(steps []*Step) bool {
-	return slices.ContainsFunc(steps, func(s *Step) bool { return s.Chance })
 }
