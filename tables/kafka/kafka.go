@@ -1,4 +1,8 @@
-// Package kafka lets Follow and AppendTo take kafka:// URLs.
+// Package kafka lets Follow and AppendTo take kafka:// URLs. Put Broker() in tables.Config.Brokers.
+//
+// It implements the contract of the internal package broker with franz-go. Start with
+// reader.go and writer.go. A reader finds where each partition ends (mark.go), why one gives
+// nothing (stuck.go) and what it has lost (loss.go), and can go on after a restart (resume.go).
 package kafka
 
 import (
@@ -25,7 +29,7 @@ func Broker() tables.Broker {
 	return tables.Broker(broker.Wrap(broker.Client{Scheme: "kafka", Read: newReader, Write: newWriter}))
 }
 
-// A topic is a client that has found one.
+// A topic is a client, with the topic that it has found.
 type topic struct {
 	*kgo.Client
 	name string
@@ -34,17 +38,24 @@ type topic struct {
 
 var noID [16]byte
 
+// replacedBy reports whether the topic that a broker describes was made after t was deleted.
 func (t topic) replacedBy(described kmsg.MetadataResponseTopic) bool {
 	return t.id != described.TopicID && t.id != noID && described.TopicID != noID
 }
 
 // newClient connects to nothing yet.
 func newClient(a broker.Address, options ...kgo.Opt) (*kgo.Client, error) {
-	options = append(options, kgo.SeedBrokers(a.Hosts...), kgo.ClientID("weir"), kgo.DisableClientMetrics(),
-		kgo.DialTimeout(broker.Timeout/2), kgo.MetadataMinAge(broker.RetryPause),
+	backoff := func(tries int) time.Duration { return min(time.Duration(tries)*20*time.Millisecond, broker.RetryPause) }
+	options = append(options,
+		kgo.SeedBrokers(a.Hosts...),
+		kgo.ClientID("weir"),
+		kgo.DisableClientMetrics(),
+		kgo.DialTimeout(broker.Timeout/2),
+		kgo.MetadataMinAge(broker.RetryPause),
 		// Enough to try each seed, and to replace a connection that has gone stale.
 		kgo.RequestRetries(len(a.Hosts)+1),
-		kgo.RetryBackoffFn(func(tries int) time.Duration { return min(time.Duration(tries)*20*time.Millisecond, broker.RetryPause) }))
+		kgo.RetryBackoffFn(backoff),
+	)
 	if a.TLS != nil {
 		options = append(options, kgo.DialTLSConfig(a.TLS))
 	}
@@ -58,6 +69,7 @@ func newClient(a broker.Address, options ...kgo.Opt) (*kgo.Client, error) {
 	return kgo.NewClient(options...)
 }
 
+// connect gives a client once it has found the address's topic.
 func connect(ctx context.Context, a broker.Address, options ...kgo.Opt) (topic, error) {
 	client, err := newClient(a, options...)
 	if err != nil {
@@ -65,7 +77,8 @@ func connect(ctx context.Context, a broker.Address, options ...kgo.Opt) (topic, 
 	}
 	t := topic{Client: client, name: a.Topic}
 	described, err := t.describe(ctx)
-	if err == nil || kerr.IsRetriable(err) { // as while leaders are chosen; explain leaves no such code for a missing topic
+	// An error is retriable while leaders are being chosen. That of a missing topic is not, once it is explained.
+	if err == nil || kerr.IsRetriable(err) {
 		t.id = described.TopicID
 		return t, nil
 	}
@@ -80,7 +93,8 @@ func mechanismOf(a broker.Address) (sasl.Mechanism, error) {
 	if a.User == "" || a.Password == "" {
 		return nil, errors.New("to sign in, put user:password@ in the URL, or user@ with the password in WEIR_KAFKA_PASSWORD")
 	}
-	switch auth := (scram.Auth{User: a.User, Pass: a.Password}); a.SASL {
+	auth := scram.Auth{User: a.User, Pass: a.Password}
+	switch a.SASL {
 	case "", "plain":
 		return plain.Auth{User: a.User, Pass: a.Password}.AsMechanism(), nil
 	case "scram-sha-256":
@@ -111,23 +125,29 @@ func ask[R kmsg.Response](ctx context.Context, of kmsg.Requestor, request func(c
 	}
 }
 
-// describe never has the topic made.
+// describe asks for the topic's metadata. It does not let the broker make the topic.
 func (t topic) describe(ctx context.Context) (none kmsg.MetadataResponseTopic, err error) {
 	request := kmsg.NewPtrMetadataRequest()
 	request.Topics = []kmsg.MetadataRequestTopic{{Topic: &t.name}}
 	response, err := ask(ctx, t, request.RequestWith)
 	if err != nil {
 		return none, err
-	} else if len(response.Topics) != 1 {
+	}
+	if len(response.Topics) != 1 {
 		return none, errors.New("the broker did not describe the topic")
 	}
-	return response.Topics[0], t.explain(kerr.ErrorForCode(response.Topics[0].ErrorCode))
+	described := response.Topics[0]
+	return described, t.explain(kerr.ErrorForCode(described.ErrorCode))
 }
 
-// setting gives one of the topic's, or "" if the user may not see them.
+// setting gives the value of one of the topic's settings, or "" if the user may not see them.
 func (t topic) setting(ctx context.Context, name string) string {
 	request := kmsg.NewPtrDescribeConfigsRequest()
-	request.Resources = []kmsg.DescribeConfigsRequestResource{{ResourceType: kmsg.ConfigResourceTypeTopic, ResourceName: t.name, ConfigNames: []string{name}}}
+	request.Resources = []kmsg.DescribeConfigsRequestResource{{
+		ResourceType: kmsg.ConfigResourceTypeTopic,
+		ResourceName: t.name,
+		ConfigNames:  []string{name},
+	}}
 	response, err := ask(ctx, t, request.RequestWith)
 	if err != nil || len(response.Resources) == 0 {
 		return ""

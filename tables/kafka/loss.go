@@ -11,13 +11,14 @@ import (
 
 var errFormerLeader = errors.New("a broker named a former leader")
 
-// handleError takes what the consumer reports of a partition.
+// handleError acts on the error, if any, that came with a partition's records.
 func (r *reader) handleError(ctx context.Context, p *partition, err error) {
 	_, wentBack := errors.AsType[*kgo.ErrDataLoss](err)
 	bad, isBadBatch := errors.AsType[*kgo.ErrDecompressTooLarge](err)
 	switch {
-	case err == nil || wentBack:
-	case errors.Is(err, errEnough):
+	case err == nil:
+	case wentBack: // Next has dealt with it
+	case errors.Is(err, errEnoughUnpacked):
 		if p.awaited {
 			r.noteProgress()
 		}
@@ -34,7 +35,7 @@ func (r *reader) handleError(ctx context.Context, p *partition, err error) {
 // returnToLog moves a consumer that is before the log's start or past its end.
 func (r *reader) returnToLog(ctx context.Context, p *partition) {
 	const noEpoch = -1
-	if p.deposed { // going back would double what the former leader has not seen
+	if p.staleLeader { // its log may be short, and going back to its end would repeat records
 		r.setFault(p, errFormerLeader)
 		return
 	}
@@ -75,6 +76,7 @@ func (r *reader) firstUnread(ctx context.Context, p *partition) (offset int64, o
 	return later, ok
 }
 
+// offset is offsets for one partition. If ok is false, that has been given a fault.
 func (r *reader) offset(ctx context.Context, p *partition, at int64) (offset int64, ok bool) {
 	offset, ok = r.offsets(ctx, []*partition{p}, at)[p]
 	return offset, ok
@@ -90,6 +92,7 @@ func (r *reader) goBack(p *partition, from, to int64) {
 	r.noteProgress()
 }
 
+// seek moves the consumer in a partition.
 func (r *reader) seek(p *partition, to kgo.EpochOffset) {
 	r.consumer.SetOffsets(map[string]map[int32]kgo.EpochOffset{r.name: {p.index: to}})
 	if to.Offset > p.next {

@@ -3,12 +3,8 @@ package kafka
 import (
 	"context"
 	"errors"
-	"slices"
-	"sync"
 
-	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
-	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/weir/weir/tables/internal/source/broker"
 )
@@ -42,6 +38,8 @@ func (r *reader) Mark(ctx context.Context) error {
 	return ctx.Err()
 }
 
+// findPartitions brings the partitions and their leaders up to date. If the topic has been
+// made anew, the reader starts again.
 func (r *reader) findPartitions(ctx context.Context) error {
 	described, err := r.describe(ctx)
 	if err != nil {
@@ -63,34 +61,41 @@ func (r *reader) findPartitions(ctx context.Context) error {
 		r.partitions = append(r.partitions, &partition{index: int32(len(r.partitions)), hasPast: first, awaited: true})
 	}
 	for _, p := range described.Partitions {
-		if p.Partition >= 0 && int(p.Partition) < len(r.partitions) {
-			known := r.partitions[p.Partition]
-			// With no id, a lower epoch may be that of a topic made anew.
-			known.deposed = r.id != noID && p.LeaderEpoch >= 0 && p.LeaderEpoch < known.epoch
-			known.leader = p.Leader
-			known.epoch = max(known.epoch, p.LeaderEpoch)
+		if p.Partition < 0 || int(p.Partition) >= len(r.partitions) {
+			continue
 		}
+		known := r.partitions[p.Partition]
+		isEarlierEpoch := p.LeaderEpoch >= 0 && p.LeaderEpoch < known.epoch
+		known.staleLeader = isEarlierEpoch && r.id != noID // with no id, it may be that of a topic made anew
+		known.leader = p.Leader
+		known.epoch = max(known.epoch, p.LeaderEpoch)
 	}
 	return nil
 }
 
 // findEnds marks the awaited partitions that are not yet marked, if their leaders answer.
 func (r *reader) findEnds(ctx context.Context) {
-	unmarked := slices.DeleteFunc(slices.Clone(r.partitions), func(p *partition) bool { return p.marked || !p.awaited })
+	var unmarked []*partition
+	for _, p := range r.partitions {
+		if p.awaited && !p.marked {
+			unmarked = append(unmarked, p)
+		}
+	}
 	ends := r.offsets(ctx, unmarked, latest)
 	r.assign(ctx, ends)
 	for p, end := range ends {
-		if p.assigned {
-			p.marked = true
-			p.end = end
+		if !p.assigned {
+			continue
 		}
-		if p.assigned && p.next >= end {
+		p.marked = true
+		p.end = end
+		if p.next >= end {
 			r.advance(p, end)
 		}
 	}
 }
 
-// assign gives the consumer those partitions, of known end, that it does not have.
+// assign gives the consumer those of the partitions in ends that it does not have yet.
 func (r *reader) assign(ctx context.Context, ends map[*partition]int64) {
 	var whole, late, resumed []*partition
 	for p := range ends {
@@ -111,7 +116,7 @@ func (r *reader) assign(ctx context.Context, ends map[*partition]int64) {
 			starts[p] = max(start, ends[p]-broker.RecentMessages)
 		}
 	}
-	// Where these ended when the reader opened can now be told only by the time.
+	// These did not answer in the first poll. Only the time can tell where they ended then.
 	for p, start := range r.offsets(ctx, late, r.opened.UnixMilli()) {
 		starts[p] = start
 		if start < 0 {
@@ -128,85 +133,4 @@ func (r *reader) assign(ctx context.Context, ends map[*partition]int64) {
 		assigned[p.index] = kgo.NewOffset().At(start)
 	}
 	r.consumer.AddConsumePartitions(map[string]map[int32]kgo.Offset{r.name: assigned})
-}
-
-// offsets gives each partition's first committed offset at a time, or -1 if it has
-// none so late. A partition that is left out has been given a fault.
-func (r *reader) offsets(ctx context.Context, partitions []*partition, at int64) map[*partition]int64 {
-	byLeader := map[int32][]*partition{}
-	for _, p := range partitions {
-		byLeader[p.leader] = append(byLeader[p.leader], p)
-	}
-	offsets := map[*partition]int64{}
-	var mu sync.Mutex
-	var asking sync.WaitGroup
-	for _, led := range byLeader {
-		asking.Go(func() {
-			answers, err := r.listOffsets(ctx, led, at)
-			mu.Lock()
-			defer mu.Unlock()
-			for _, p := range led {
-				answer, answered := answers[p.index]
-				switch {
-				case err != nil:
-					r.setFault(p, err)
-				case !answered:
-					r.setFault(p, errLeftOut)
-				case answer.ErrorCode != 0:
-					r.setFault(p, kerr.ErrorForCode(answer.ErrorCode))
-				default:
-					offsets[p] = answer.Offset
-				}
-			}
-		})
-	}
-	asking.Wait()
-	return offsets
-}
-
-// listOffsets asks about partitions that have the same leader.
-func (r *reader) listOffsets(ctx context.Context, led []*partition, at int64) (map[int32]kmsg.ListOffsetsResponseTopicPartition, error) {
-	asked := kmsg.ListOffsetsRequestTopic{Topic: r.name}
-	for _, p := range led {
-		one := kmsg.NewListOffsetsRequestTopicPartition()
-		one.Partition = p.index
-		one.Timestamp = at
-		asked.Partitions = append(asked.Partitions, one)
-	}
-	request := kmsg.NewPtrListOffsetsRequest()
-	request.IsolationLevel = readCommitted
-	request.Topics = []kmsg.ListOffsetsRequestTopic{asked}
-	response, err := askLeader(ctx, r.topic, led, request.RequestWith)
-	if err != nil {
-		return nil, err
-	}
-	answers := map[int32]kmsg.ListOffsetsResponseTopicPartition{}
-	for _, t := range response.Topics {
-		for _, p := range t.Partitions {
-			answers[p.Partition] = p
-		}
-	}
-	return answers, nil
-}
-
-// askLeader makes a request of the partitions' one leader. If all are overdue, it
-// has little time to answer.
-func askLeader[R kmsg.Response](ctx context.Context, t topic, led []*partition, request func(context.Context, kmsg.Requestor) (R, error)) (none R, err error) {
-	if led[0].leader < 0 {
-		return none, errNoLeader
-	}
-	limit := overduePatience
-	if slices.ContainsFunc(led, func(p *partition) bool { return !p.overdue }) {
-		limit = broker.Timeout
-	}
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	return ask(ctx, retrying{t.Broker(int(led[0].leader))}, request)
-}
-
-// retrying replaces a connection that has gone stale.
-type retrying struct{ *kgo.Broker }
-
-func (r retrying) Request(ctx context.Context, request kmsg.Request) (kmsg.Response, error) {
-	return r.RetriableRequest(ctx, request)
 }

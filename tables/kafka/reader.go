@@ -21,6 +21,8 @@ const (
 // follows leaders and finds truncated logs. What the reader adds is the mark: it
 // knows where each partition ends, and waits until the consumer is there or the
 // partition is found to be stuck. A stuck partition holds up no other.
+//
+// One goroutine uses a reader. Only its unpacker is shared, with the consumer's goroutines.
 type reader struct {
 	topic      // for all requests but the consumer's, so that none queues behind a fetch
 	address    broker.Address
@@ -29,35 +31,36 @@ type reader struct {
 	unpacker   *unpacker
 	partitions []*partition
 
-	recent bool
+	recent bool // it starts near the end
 	opened time.Time
 	loaded bool // the first mark was reached
 
 	progressed time.Time // when the consumer last came nearer to the mark
-	inquireAt  time.Time // when to ask why it has not since
+	diagnoseAt time.Time // when to ask why it has not since
 }
 
+// A partition is what the reader knows of one.
 type partition struct {
 	index, leader int32
 	epoch         int32 // of the latest leader heard of
-	deposed       bool  // leader is an earlier one
+	staleLeader   bool  // leader is from an earlier epoch than that
 	hasPast       bool  // it is older than the reader
 
 	resumed  bool      // it is to be assigned at next, where an earlier run stopped
 	assigned bool      // the consumer has it
 	next     int64     // nothing before this offset is still to come
-	newest   time.Time // of the records read
+	newest   time.Time // the latest timestamp among the records read
 	// With recent, the records before newFrom serve only to show the columns.
 	newFrom int64
 
 	marked  bool // end is that of the present mark
 	end     int64
-	awaited bool
+	awaited bool // the present poll cannot end without it
 
-	fault   error // why the partition gives nothing
-	paused  bool
-	overdue bool // the fault outlasted a wait, and gets no other
-	told    bool // of the fault
+	fault    error // why the partition gives nothing
+	paused   bool  // the consumer does not fetch it
+	overdue  bool  // the fault has outlasted one wait, so no later poll waits for the partition
+	reported bool  // there has been a notice that it is overdue
 }
 
 func (p *partition) log() string { return fmt.Sprint("partition ", p.index) }
@@ -67,7 +70,8 @@ func newReader(ctx context.Context, a broker.Address, recent bool, notice func(s
 	if err != nil {
 		return nil, err
 	}
-	bounded := t.OptValue(kgo.WithDecompressor).(kgo.Decompressor) // as DefaultDecompressor is not
+	// The client's own decompressor keeps to that limit, and kgo.DefaultDecompressor does not.
+	bounded := t.OptValue(kgo.WithDecompressor).(kgo.Decompressor)
 	r := &reader{topic: t, address: a, notice: notice, unpacker: &unpacker{bounded: bounded}, recent: recent, opened: time.Now()}
 	r.consumer, err = r.newConsumer()
 	if err != nil {
@@ -81,7 +85,7 @@ func (r *reader) newConsumer() (*kgo.Client, error) {
 	return newClient(r.address,
 		kgo.FetchIsolationLevel(kgo.ReadCommitted()),
 		kgo.KeepControlRecords(),                    // a transaction's marker may be the last offset before the mark
-		kgo.ConsumeResetOffset(kgo.NoResetOffset()), // the default skips or doubles records untold
+		kgo.ConsumeResetOffset(kgo.NoResetOffset()), // the default silently skips or repeats records
 		kgo.FetchMaxWait(fetchWait),
 		kgo.DisableFetchSessions(),
 		kgo.WithDecompressor(r.unpacker),
@@ -114,16 +118,15 @@ func (r *reader) Next(ctx context.Context) (messages []broker.Message, more bool
 		messages = r.appendRecords(messages, p, fetched.Records)
 		r.handleError(ctx, p, fetched.Err)
 	})
-	if r.awaitsAny() && time.Now().After(r.inquireAt) {
-		err = r.inquire(ctx)
-	}
-	if err != nil {
-		return messages, false, err
+	if r.awaitsAny() && time.Now().After(r.diagnoseAt) {
+		if err := r.diagnose(ctx); err != nil {
+			return messages, false, err
+		}
 	}
 	if r.awaitsAny() {
 		return messages, true, ctx.Err()
 	}
-	return messages, false, r.conclude()
+	return messages, false, r.endPoll()
 }
 
 // poll gives what the consumer has, and waits for it only while the mark is ahead.
@@ -133,7 +136,7 @@ func (r *reader) poll(ctx context.Context) kgo.Fetches {
 	if len(fetches) > 0 || !r.awaitsAny() {
 		return fetches
 	}
-	ctx, cancel := context.WithDeadline(ctx, r.inquireAt)
+	ctx, cancel := context.WithDeadline(ctx, r.diagnoseAt)
 	defer cancel()
 	return r.consumer.PollFetches(ctx)
 }
@@ -168,9 +171,10 @@ func (r *reader) advance(p *partition, next int64) {
 	}
 }
 
+// noteProgress starts again the wait after which the reader asks why a partition gives nothing.
 func (r *reader) noteProgress() {
 	r.progressed = time.Now()
-	r.inquireAt = r.progressed.Add(quietTime)
+	r.diagnoseAt = r.progressed.Add(quietTime)
 }
 
 func (r *reader) awaitsAny() bool {

@@ -21,7 +21,7 @@ func (*reader) CanReread() bool { return true }
 
 // Place implements broker.Rereader. Its Own is the topic's id.
 func (r *reader) Place() broker.Place {
-	place := broker.Place{Next: make(map[string]int64, len(r.partitions)), Own: spellID(r.id)}
+	place := broker.Place{Next: make(map[string]int64, len(r.partitions)), Own: encodeID(r.id)}
 	for _, p := range r.partitions {
 		place.Next[p.log()] = broker.Unknown
 		if p.assigned || p.resumed {
@@ -31,7 +31,7 @@ func (r *reader) Place() broker.Place {
 	return place
 }
 
-func spellID(id [16]byte) json.RawMessage {
+func encodeID(id [16]byte) json.RawMessage {
 	return json.RawMessage(strconv.Quote(hex.EncodeToString(id[:])))
 }
 
@@ -40,8 +40,9 @@ func (r *reader) Check(ctx context.Context, place broker.Place, oldest map[strin
 	if err := r.findPartitions(ctx); err != nil {
 		return err
 	}
-	idsAreKnown := r.id != noID && !slices.Equal(place.Own, spellID(noID))
-	if idsAreKnown && !slices.Equal(place.Own, spellID(r.id)) || len(r.partitions) < len(place.Next) {
+	idsAreKnown := r.id != noID && !slices.Equal(place.Own, encodeID(noID))
+	hasOtherID := idsAreKnown && !slices.Equal(place.Own, encodeID(r.id))
+	if hasOtherID || len(r.partitions) < len(place.Next) {
 		return broker.CannotResume("the topic has been made anew since the last run")
 	}
 	starts := r.offsets(ctx, r.partitions, earliest)
@@ -50,7 +51,8 @@ func (r *reader) Check(ctx context.Context, place broker.Place, oldest map[strin
 		start, hasStart := starts[p]
 		end, hasEnd := ends[p]
 		needed := oldest[p.log()] // 0 for a partition that is new
-		switch reached := place.Next[p.log()]; {
+		reached := place.Next[p.log()]
+		switch {
 		case !hasStart || !hasEnd:
 			return refusedIfDenied(fmt.Errorf("%s: %w", p.log(), r.explain(p.fault)))
 		case needed != broker.Unknown && start > needed:

@@ -12,7 +12,6 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
-	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/weir/weir/tables/internal/source/broker"
 )
@@ -20,21 +19,21 @@ import (
 const (
 	// quietTime is how long the consumer may come no nearer to the mark before the reader asks why.
 	quietTime = 200 * time.Millisecond
-	// compactedPatience is how long a compacted topic must give nothing for the rest to count as removed.
-	compactedPatience = 2 * time.Second
-	// overduePatience is how long a leader has to answer about partitions known to be stuck.
-	overduePatience = 500 * time.Millisecond
+	// compactedAfter is how long a compacted topic must give nothing for the rest to count as removed.
+	compactedAfter = 2 * time.Second
+	// overdueTimeout is how long a leader has to answer about partitions known to be stuck.
+	overdueTimeout = 500 * time.Millisecond
 )
 
 // errEmpty is a legal answer. The records may be on their way from tiered storage,
 // or compaction may have left none.
 var errEmpty = errors.New("the broker gives no records, though the log goes on")
 
-// inquire finds out why the consumer is short of the mark, and ends the wait for
+// diagnose finds out why the consumer is short of the mark, and ends the wait for
 // partitions that have had their time.
-func (r *reader) inquire(ctx context.Context) error {
+func (r *reader) diagnose(ctx context.Context) error {
 	began := time.Now()
-	// This also tells a cluster that is away from a partition that is stuck.
+	// If this fails, it is the cluster that is down, and not a partition that is stuck.
 	if err := r.findPartitions(ctx); err != nil {
 		return err
 	}
@@ -53,7 +52,7 @@ func (r *reader) inquire(ctx context.Context) error {
 			break
 		}
 	}
-	r.inquireAt = time.Now().Add(pause)
+	r.diagnoseAt = time.Now().Add(pause)
 	waited := began.Sub(r.progressed) // not to now: records may have come during a slow request
 	for _, p := range r.partitions {
 		if p.awaited && waited >= broker.Timeout {
@@ -64,7 +63,7 @@ func (r *reader) inquire(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// examine acts on a peek at p. If the consumer is only slow, it gives the time to leave it.
+// examine acts on a peek at p. If the consumer is only slow, it gives how long to leave that alone.
 func (r *reader) examine(ctx context.Context, p *partition) (busy time.Duration) {
 	seen, err := r.peek(ctx, p)
 	switch {
@@ -87,7 +86,7 @@ func (r *reader) examine(ctx context.Context, p *partition) (busy time.Duration)
 		return time.Second
 	case seen.next > p.next:
 		r.advance(p, seen.next)
-	case !p.overdue && time.Since(r.progressed) >= compactedPatience && r.isCompacted(ctx):
+	case !p.overdue && time.Since(r.progressed) >= compactedAfter && r.isCompacted(ctx):
 		p.next = p.end
 		p.awaited = false
 		r.clearFault(p)
@@ -101,58 +100,31 @@ func (r *reader) isCompacted(ctx context.Context) bool {
 	return strings.Contains(r.setting(ctx, "cleanup.policy"), "compact")
 }
 
-// A sighting is what lies at a partition's next offset.
-type sighting struct {
-	coming   bool          // something that the consumer will report
-	next     int64         // or else the offset after those that it passes in silence
-	throttle time.Duration // or else the client is over its quota for so long
+// A peeked is what lies at a partition's next offset. One field at most is set.
+type peeked struct {
+	coming   bool          // there is something that the consumer will report
+	next     int64         // the offset after some that the consumer skips without a report
+	throttle time.Duration // the client is over its quota for so long
 }
 
 // peek makes one fetch, and takes no records from it. The consumer reports neither
 // how far it has got past aborted or compacted batches, nor the errors that it retries.
-func (r *reader) peek(ctx context.Context, p *partition) (sighting, error) {
+func (r *reader) peek(ctx context.Context, p *partition) (peeked, error) {
 	got, err := r.fetch(ctx, p, p.next)
 	if err != nil {
-		return sighting{}, err
+		return peeked{}, err
 	}
 	_, isBadBatch := errors.AsType[*kgo.ErrDecompressTooLarge](got.Err)
 	if len(got.Records) > 0 || isBadBatch || errors.Is(got.Err, kerr.OffsetOutOfRange) {
-		return sighting{coming: true}, nil
+		return peeked{coming: true}, nil
 	}
 	if got.next > p.next {
-		return sighting{next: got.next}, nil
+		return peeked{next: got.next}, nil
 	}
-	return sighting{throttle: got.throttle}, got.Err
+	return peeked{throttle: got.throttle}, got.Err
 }
 
-// fetched is the answer to a fetch that the consumer did not make.
-type fetched struct {
-	kgo.FetchPartition
-	next     int64
-	throttle time.Duration // if the answer was empty for that reason
-}
-
-func (r *reader) fetch(ctx context.Context, p *partition, from int64) (fetched, error) {
-	asked := kmsg.NewFetchRequestTopicPartition()
-	asked.Partition = p.index
-	asked.FetchOffset = from
-	asked.PartitionMaxBytes = fetchBytes
-	request := kmsg.NewPtrFetchRequest()
-	request.IsolationLevel = readCommitted
-	request.SessionEpoch = -1
-	request.Topics = []kmsg.FetchRequestTopic{{Topic: r.name, TopicID: r.id, Partitions: []kmsg.FetchRequestTopicPartition{asked}}}
-	response, err := askLeader(ctx, r.topic, []*partition{p}, request.RequestWith)
-	if err != nil {
-		return fetched{}, err
-	}
-	if len(response.Topics) == 0 || len(response.Topics[0].Partitions) == 0 {
-		return fetched{throttle: time.Duration(response.ThrottleMillis) * time.Millisecond}, kerr.ErrorForCode(response.ErrorCode)
-	}
-	options := kgo.ProcessFetchPartitionOpts{Offset: from, IsolationLevel: kgo.ReadCommitted(), KeepControlRecords: true}
-	records, next := kgo.ProcessFetchPartition(options, &response.Topics[0].Partitions[0], &unpacker{bounded: r.unpacker.bounded}, nil)
-	return fetched{FetchPartition: records, next: next}, nil
-}
-
+// setFault records why p gives nothing. A timeout makes it overdue at once.
 func (r *reader) setFault(p *partition, err error) {
 	timedOut := errors.Is(err, context.DeadlineExceeded)
 	p.fault = err
@@ -183,25 +155,25 @@ func (r *reader) setPaused(p *partition, paused bool) {
 	}
 }
 
-// conclude ends a poll. It gives an error if every partition fails, and otherwise
-// tells of those that have become stuck or have resumed.
-func (r *reader) conclude() error {
+// endPoll ends a poll. It gives an error if every partition fails, and otherwise
+// gives notices of those that have become stuck or have resumed.
+func (r *reader) endPoll() error {
 	works := func(p *partition) bool { return !p.overdue || errors.Is(p.fault, errEmpty) }
 	if len(r.partitions) > 0 && !slices.ContainsFunc(r.partitions, works) {
 		return refusedIfDenied(fmt.Errorf("partition 0: %w", r.explain(r.partitions[0].fault)))
 	}
 	r.loaded = true
-	news := map[string][]string{}
+	news := map[string][]string{} // partitions, by what has become of them
 	for _, p := range r.partitions {
-		if p.overdue == p.told {
+		if p.overdue == p.reported {
 			continue
 		}
-		p.told = p.overdue
+		p.reported = p.overdue
 		what := "resumed"
 		if p.overdue {
 			what = fmt.Sprint("stuck, so rows are missing until that ends: ", r.address.Explain(r.explain(p.fault)))
 		}
-		news[what] = append(news[what], fmt.Sprint("partition ", p.index))
+		news[what] = append(news[what], p.log())
 	}
 	for _, what := range slices.Sorted(maps.Keys(news)) {
 		r.notice(strings.Join(news[what], ", ") + ": " + what)

@@ -10,30 +10,31 @@ import (
 
 // The limits of a fetch count compressed bytes. These count what they grow to.
 const (
-	// enoughUnpacked holds between two polls; the other batches are fetched again.
+	// enoughUnpacked is the limit between two polls. Later batches are fetched again.
 	// A fetch that is under way when a poll ends may unpack twice this.
 	enoughUnpacked = 4 << 20
 	mostUnpacked   = 100 << 20 // of one batch
 )
 
-var errEnough = errors.New("enough is unpacked")
+var errEnoughUnpacked = errors.New("enough is unpacked")
 
 // An unpacker decompresses batches until it has made enough, and again after a reset.
+// The consumer calls it from a goroutine for each broker.
 type unpacker struct {
 	bounded kgo.Decompressor
 
-	mu    sync.Mutex
-	size  int
-	fault string // of the latest bad batch
+	mu    sync.Mutex // guards the rest
+	size  int        // made since the last reset
+	fault string     // of the latest bad batch
 }
 
-// Decompress gives ErrMaxDecompress for any bad batch, as only for that error does
-// the library say where the batch ends. Its checksum held, so no retry would mend it.
+// Decompress gives ErrMaxDecompress for any bad batch, as only for that error does the library
+// say where the batch ends. The batch's checksum was right, so fetching it again would not help.
 func (u *unpacker) Decompress(batch []byte, codec kgo.CompressionCodecType) ([]byte, error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if u.size >= enoughUnpacked {
-		return nil, errEnough
+		return nil, errEnoughUnpacked
 	}
 	unpacked, err := u.bounded.Decompress(batch, codec)
 	switch {

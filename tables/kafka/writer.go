@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	usualBatchBytes, mostBatchBytes = 1_000_012, 64 << 20
+	usualBatchBytes = 1_000_012
+	mostBatchBytes  = 64 << 20
 	// framing is more than a batch of one record adds to its value.
 	framing = 128
 )
@@ -23,20 +24,23 @@ const (
 // it once, however many calls of Send it takes.
 type writer struct {
 	topic
-	batchBytes atomic.Int32
-	results    chan error // of the records handed over, in order
-	pending    int
+	batchBytes atomic.Int32 // read by the producer's goroutines
+	results    chan error   // of the records handed over, in order
+	pending    int          // the records whose results have not been taken
 }
 
 func newWriter(ctx context.Context, a broker.Address, _ func(string)) (_ broker.Writer, err error) {
 	w := &writer{}
 	w.batchBytes.Store(usualBatchBytes)
-	w.topic, err = connect(ctx, a, kgo.DefaultProduceTopic(a.Topic), kgo.RecordPartitioner(kgo.ManualPartitioner()),
-		kgo.ProducerLinger(0), kgo.StopProducerOnDataLossDetected(),
-		// Or else the records fail while a broker that is starting does not know its
-		// topics yet, or while a proxy in front of it hangs up.
-		kgo.UnknownTopicRetries(-1), kgo.AlwaysRetryEOF(),
-		kgo.ProducerBatchMaxBytesFn(func(string) int32 { return w.batchBytes.Load() }))
+	w.topic, err = connect(ctx, a,
+		kgo.DefaultProduceTopic(a.Topic),
+		kgo.RecordPartitioner(kgo.ManualPartitioner()),
+		kgo.ProducerLinger(0),
+		kgo.StopProducerOnDataLossDetected(),
+		kgo.UnknownTopicRetries(-1), // a broker that is starting does not know its topics yet
+		kgo.AlwaysRetryEOF(),        // and a proxy in front of it may hang up
+		kgo.ProducerBatchMaxBytesFn(func(string) int32 { return w.batchBytes.Load() }),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +48,7 @@ func newWriter(ctx context.Context, a broker.Address, _ func(string)) (_ broker.
 	return w, nil
 }
 
-// findLimit leaves the usual limit if the user may not see the topic's settings.
+// findLimit takes the size of a batch from the topic's settings, if the user may see those.
 func (w *writer) findLimit(ctx context.Context) {
 	const least = 512
 	limit, err := strconv.Atoi(w.setting(ctx, "max.message.bytes"))
@@ -67,20 +71,22 @@ func (w *writer) Send(ctx context.Context, messages [][]byte) (acknowledged int,
 		}
 	}
 	check := time.NewTicker(broker.RetryPause)
-	giveUp := time.After(broker.Timeout)
 	defer check.Stop()
+	giveUp := time.After(broker.Timeout)
 	for w.pending > 0 {
 		select {
 		case err := <-w.results:
 			if err != nil {
 				return acknowledged, broker.Refusal{Reason: w.explain(err)}
 			}
-			acknowledged = acknowledged + 1
-			w.pending = w.pending - 1
+			acknowledged++
+			w.pending--
 		case <-check.C: // the producer does not say why it waits
-			if described, err := w.describe(ctx); err != nil {
+			described, err := w.describe(ctx)
+			if err != nil {
 				return acknowledged, err
-			} else if w.replacedBy(described) {
+			}
+			if w.replacedBy(described) {
 				return acknowledged, broker.Refusal{Reason: w.explain(kerr.UnknownTopicID)}
 			}
 		case <-giveUp:

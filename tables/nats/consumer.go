@@ -13,50 +13,53 @@ import (
 )
 
 const (
-	// How long the server keeps a consumer that is not used. One that holds messages
-	// in its stream must outlast an outage, but not for ever if weir is killed.
-	idleConsumer, idleHolder = 30 * time.Second, 10 * time.Minute
-
-	partingTime = 500 * time.Millisecond
+	// idleConsumer is how long the server keeps a consumer that is not used.
+	idleConsumer = 30 * time.Second
+	// idleInterestConsumer is the same for a consumer on which the stream's messages depend. That
+	// must outlast an outage, but not stay for ever if weir is killed.
+	idleInterestConsumer = 10 * time.Minute
+	// deleteTimeout is how long the server has to delete a consumer.
+	deleteTimeout = 500 * time.Millisecond
 )
 
 // A consumer is one that the server has made, and is not durable.
 type consumer struct {
 	jetstream.Consumer
-	madeOn    *nats.Conn
-	delivered uint64
-	doubted   bool // it is to be replaced before the next pull
-	release   func()
+	madeOn        *nats.Conn
+	delivered     uint64 // the messages that have come from it
+	invalid       bool   // it is to be replaced before the next pull
+	stopKeepAlive func() // ends its keepAlive
 }
 
-// holds reports whether the stream keeps a message only while some consumer wants
+// retainsByInterest reports whether the stream keeps a message only while some consumer wants
 // it. The reader must then have a consumer at all times, and acknowledge what it takes.
-func (r *reader) holds() bool { return r.config.Retention == jetstream.InterestPolicy }
+func (r *reader) retainsByInterest() bool { return r.config.Retention == jetstream.InterestPolicy }
 
 func (r *reader) needsConsumer() bool {
-	return r.consumer == nil || r.consumer.doubted || r.consumer.madeOn != r.conn
+	return r.consumer == nil || r.consumer.invalid || r.consumer.madeOn != r.conn
 }
 
-func (r *reader) doubtConsumer() {
+// invalidateConsumer has the consumer replaced before the next pull.
+func (r *reader) invalidateConsumer() {
 	if r.consumer != nil {
-		r.consumer.doubted = true
+		r.consumer.invalid = true
 	}
 }
 
 // replaceConsumer makes one that starts at the reader's place.
 func (r *reader) replaceConsumer(ctx context.Context) error {
 	r.deleteUnanswered()
-	if !r.holds() {
+	if !r.retainsByInterest() {
 		_ = r.deleteConsumer() // if that fails, it expires
 	}
 	made, err := r.createConsumer(ctx)
 	if errors.Is(err, jetstream.ErrMaximumConsumersLimit) && r.consumer != nil {
 		_ = r.deleteConsumer() // if that fails, the next attempt says so
-		r.tellLapse()
+		r.reportLapse()
 		made, err = r.createConsumer(ctx)
 	}
 	refused, answered := errors.AsType[*jetstream.APIError](err)
-	if answered && !passing(refused) {
+	if answered && !isTemporary(refused) {
 		return broker.Refusal{Reason: err}
 	}
 	if err != nil {
@@ -64,20 +67,22 @@ func (r *reader) replaceConsumer(ctx context.Context) error {
 	}
 	err = r.deleteConsumer()
 	if errors.Is(err, jetstream.ErrConsumerNotFound) {
-		r.tellLapse()
+		r.reportLapse()
 	}
-	r.consumer = &consumer{Consumer: made, madeOn: r.conn, release: func() {}}
-	if r.holds() {
-		r.consumer.release = keepAlive(r.conn, made.CachedInfo())
+	r.consumer = &consumer{Consumer: made, madeOn: r.conn, stopKeepAlive: func() {}}
+	if r.retainsByInterest() {
+		r.consumer.stopKeepAlive = keepAlive(r.conn, made.CachedInfo())
 	}
 	return nil
 }
 
-func (r *reader) tellLapse() {
+// reportLapse gives the notice that the stream had no consumer of the reader's for a time.
+func (r *reader) reportLapse() {
 	r.notice("the stream " + r.config.Name + " keeps messages only for its consumers, and was without weir's for a time: messages may have been missed")
 }
 
-// createConsumer leaves the number of replicas to the server, as some streams allow only their own.
+// createConsumer makes a consumer at the reader's place. It leaves the number of replicas
+// to the server, as some streams allow only their own.
 func (r *reader) createConsumer(ctx context.Context) (jetstream.Consumer, error) {
 	config := jetstream.ConsumerConfig{
 		Name:              "weir-" + rand.Text(),
@@ -87,10 +92,10 @@ func (r *reader) createConsumer(ctx context.Context) (jetstream.Consumer, error)
 		MemoryStorage:     true,
 		InactiveThreshold: idleConsumer,
 	}
-	if r.holds() {
+	if r.retainsByInterest() {
 		config.AckPolicy = jetstream.AckAllPolicy
 		config.MemoryStorage = false // so that it outlasts a restart of the server
-		config.InactiveThreshold = idleHolder
+		config.InactiveThreshold = idleInterestConsumer
 	}
 	if limit := r.config.ConsumerLimits.InactiveThreshold; limit > 0 {
 		config.InactiveThreshold = min(config.InactiveThreshold, limit)
@@ -135,7 +140,7 @@ func keepAlive(conn *nats.Conn, info *jetstream.ConsumerInfo) (stop func()) {
 func (r *reader) acknowledge(ctx context.Context, last *nats.Msg) {
 	_, err := r.conn.RequestWithContext(ctx, last.Reply, []byte("+ACK"))
 	if err != nil {
-		r.doubtConsumer() // the next starts after them
+		r.invalidateConsumer() // the next starts after them
 	}
 }
 
@@ -143,12 +148,13 @@ func (r *reader) deleteConsumer() error {
 	if r.consumer == nil {
 		return nil
 	}
-	r.consumer.release()
+	r.consumer.stopKeepAlive()
 	info := r.consumer.CachedInfo()
 	r.consumer = nil
 	return r.delete(info.Stream, info.Name)
 }
 
+// deleteUnanswered deletes the consumer that the server may have made without an answer.
 func (r *reader) deleteUnanswered() {
 	if r.unanswered != "" {
 		_ = r.delete(r.config.Name, r.unanswered)
@@ -158,7 +164,7 @@ func (r *reader) deleteUnanswered() {
 
 // delete makes one short attempt. If that fails, the consumer expires.
 func (r *reader) delete(stream, consumer string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), partingTime)
+	ctx, cancel := context.WithTimeout(context.Background(), deleteTimeout)
 	defer cancel()
 	return r.js.DeleteConsumer(ctx, stream, consumer)
 }

@@ -1,4 +1,8 @@
-// Package nats lets Follow and AppendTo take nats:// URLs.
+// Package nats lets Follow and AppendTo take nats:// URLs. Put Broker() in tables.Config.Brokers.
+//
+// It implements the contract of the internal package broker. A subject that a JetStream
+// stream holds has a reader (reader.go) or a writer (writer.go), and any other their plain
+// forms (plain.go). Each of these has a link, and is used by one goroutine.
 package nats
 
 import (
@@ -8,7 +12,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/nats-io/nats.go"
@@ -35,8 +38,7 @@ type link struct {
 
 // open connects, and gives the stream that holds the subject, or nil.
 func open(ctx context.Context, a broker.Address) (*link, jetstream.Stream, error) {
-	tokens := strings.Split(a.Topic, ".")
-	if slices.Contains(tokens, "") || slices.Contains(tokens[:len(tokens)-1], ">") || strings.ContainsAny(a.Topic, " \t\r\n") {
+	if !isValidSubject(a.Topic) {
 		return nil, nil, errors.New("a subject is names joined by dots, with no spaces, and > only at its end")
 	}
 	l := &link{address: a}
@@ -52,13 +54,15 @@ func open(ctx context.Context, a broker.Address) (*link, jetstream.Stream, error
 	return l, stream, nil
 }
 
+// findStream gives the stream that holds the subject, or nil.
 func (l *link) findStream(ctx context.Context) (jetstream.Stream, error) {
 	var names []string
 	listed := l.js.StreamNames(ctx, jetstream.WithStreamListSubject(l.address.Topic))
 	for name := range listed.Name() {
 		names = append(names, name)
 	}
-	switch err := listed.Err(); {
+	err := listed.Err()
+	switch {
 	case errors.Is(err, nats.ErrNoResponders), errors.Is(err, jetstream.ErrJetStreamNotEnabled), errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount):
 		return nil, nil
 	case err != nil || len(names) == 0:
@@ -78,8 +82,10 @@ func (l *link) findRenamingStream(ctx context.Context) string {
 		listed := l.js.ListStreams(ctx)
 		for info := range listed.Info() {
 			config := info.Config
-			readable := config.Retention != jetstream.WorkQueuePolicy
-			if readable && config.SubjectTransform != nil && transformOf(config.SubjectTransform).image().overlaps(followed) {
+			if config.Retention == jetstream.WorkQueuePolicy || config.SubjectTransform == nil {
+				continue
+			}
+			if transformOf(config.SubjectTransform).image().overlaps(followed) {
 				names = append(names, config.Name)
 			}
 		}
@@ -95,17 +101,20 @@ func (l *link) findRenamingStream(ctx context.Context) string {
 func (l *link) attempt(ctx context.Context, f func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, broker.Timeout)
 	defer cancel()
-	if l.conn == nil || l.conn.IsClosed() || l.alive.Err() != nil {
+	isConnected := l.conn != nil && !l.conn.IsClosed() && l.alive.Err() == nil
+	if !isConnected {
 		if err := l.connect(ctx); err != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
 	}
-	defer context.AfterFunc(l.alive, cancel)()
+	stop := context.AfterFunc(l.alive, cancel)
+	defer stop()
 	err := f(ctx)
 	if err != nil && l.alive.Err() != nil {
 		return context.Cause(l.alive)
-	} else if errors.Is(err, context.DeadlineExceeded) {
-		l.Close() // the connection may be dead without its knowing
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		l.Close() // the connection may be dead, though the library has not noticed
 	}
 	return err
 }
@@ -117,8 +126,12 @@ func (l *link) connect(ctx context.Context) error {
 	defer d.release()
 	alive, end := context.WithCancelCause(context.Background())
 	options := []nats.Option{
-		nats.Name("weir"), nats.NoReconnect(), nats.SetCustomDialer(d), nats.SkipHostLookup(),
-		nats.Timeout(broker.Timeout / 2), nats.FlusherTimeout(broker.Timeout),
+		nats.Name("weir"),
+		nats.NoReconnect(),
+		nats.SetCustomDialer(d),
+		nats.SkipHostLookup(),
+		nats.Timeout(broker.Timeout / 2),
+		nats.FlusherTimeout(broker.Timeout),
 		nats.ClosedHandler(func(*nats.Conn) { end(errors.New("the connection was closed")) }),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			if errors.Is(err, nats.ErrPermissionViolation) {
@@ -126,9 +139,10 @@ func (l *link) connect(ctx context.Context) error {
 			}
 		}),
 	}
+	token := cmp.Or(a.User, os.Getenv("WEIR_NATS_TOKEN"))
 	if a.Password != "" {
 		options = append(options, nats.UserInfo(a.User, a.Password))
-	} else if token := cmp.Or(a.User, os.Getenv("WEIR_NATS_TOKEN")); token != "" {
+	} else if token != "" {
 		options = append(options, nats.Token(token))
 	}
 	if a.TLS != nil {
@@ -149,14 +163,14 @@ func (l *link) connect(ctx context.Context) error {
 	return err
 }
 
-// Close leaves the link fit to connect again.
+// Close ends the connection. The next attempt makes another.
 func (l *link) Close() {
 	if l.conn != nil {
 		l.conn.Close()
 	}
 }
 
-// A dialer lets a context end the dialling and the greeting, until release.
+// A dialer lets a context interrupt the dialing and the handshake, until release is called.
 type dialer struct {
 	ctx     context.Context
 	failure error
@@ -167,7 +181,8 @@ func (d *dialer) Dial(network, address string) (net.Conn, error) {
 	conn, err := (&net.Dialer{Timeout: broker.Timeout / 2}).DialContext(d.ctx, network, address)
 	d.failure = err
 	if err == nil {
-		d.stops = append(d.stops, context.AfterFunc(d.ctx, func() { _ = conn.Close() }))
+		stop := context.AfterFunc(d.ctx, func() { _ = conn.Close() })
+		d.stops = append(d.stops, stop)
 	}
 	return conn, err
 }

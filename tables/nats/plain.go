@@ -18,7 +18,7 @@ type plainReader struct {
 	wants        func(*nats.Msg) bool
 	subscription *nats.Subscription
 	left         int // messages before the mark
-	dropped      int // as last told
+	dropped      int // by the library, as of the last notice
 	received     int64
 }
 
@@ -35,24 +35,30 @@ func (r *plainReader) Mark(ctx context.Context) error {
 		if err := r.flush(ctx); err != nil {
 			return err
 		}
-		if dropped, err := r.subscription.Dropped(); err == nil && dropped > r.dropped {
-			r.notice(fmt.Sprintf("%d messages were dropped, as they came faster than they were read", dropped-r.dropped))
-			r.dropped = dropped
-		}
+		r.reportDropped()
 		r.left, _, err = r.subscription.Pending()
 		return err
 	})
+}
+
+func (r *plainReader) reportDropped() {
+	dropped, err := r.subscription.Dropped()
+	if err == nil && dropped > r.dropped {
+		r.notice(fmt.Sprintf("%d messages were dropped, as they came faster than they were read", dropped-r.dropped))
+		r.dropped = dropped
+	}
 }
 
 // Next implements broker.Reader.
 func (r *plainReader) Next(ctx context.Context) (messages []broker.Message, more bool, err error) {
 	for size := 0; r.left > 0 && size < fetchBytes; {
 		message, err := r.subscription.NextMsgWithContext(ctx)
-		if errors.Is(err, nats.ErrSlowConsumer) { // Mark tells of it
+		switch {
+		case errors.Is(err, nats.ErrSlowConsumer): // Mark reports it
 			continue
-		} else if errors.Is(err, nats.ErrNoResponders) { // the library's name for an empty message with "Status: 503"
+		case errors.Is(err, nats.ErrNoResponders): // the library's name for an empty message with "Status: 503"
 			message = &nats.Msg{Subject: r.address.Topic}
-		} else if err != nil {
+		case err != nil:
 			return messages, false, err
 		}
 		r.left--
@@ -61,9 +67,17 @@ func (r *plainReader) Next(ctx context.Context) (messages []broker.Message, more
 		}
 		r.received++
 		size += len(message.Data)
-		messages = append(messages, broker.Message{Log: "subject " + message.Subject, Number: r.received, Value: append([]byte{}, message.Data...)})
+		messages = append(messages, broker.Message{Log: "subject " + message.Subject, Number: r.received, Value: valueOf(message)})
 	}
 	return messages, r.left > 0, nil
+}
+
+// valueOf never gives nil, which stands for a tombstone.
+func valueOf(message *nats.Msg) []byte {
+	if message.Data == nil {
+		return []byte{}
+	}
+	return message.Data
 }
 
 // flush returns once the server has dealt with all that was sent.

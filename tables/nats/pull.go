@@ -14,10 +14,12 @@ import (
 const pullWait = 500 * time.Millisecond
 
 // pull takes up to count messages from a consumer, and up to so many bytes unless that is 0.
-// The library's Fetch takes an empty message with a header named Status for the
-// server's own answer, and could never get past it.
+//
+// It does not use the library's Fetch. That mistakes an empty message with a header named
+// Status for the server's own answer, and could never get past it.
 func (l *link) pull(ctx context.Context, from *jetstream.ConsumerInfo, count, bytes int) (messages []*nats.Msg, err error) {
-	inbox, arrivals := l.conn.NewInbox(), make(chan *nats.Msg, count+1)
+	inbox := l.conn.NewInbox()
+	arrivals := make(chan *nats.Msg, count+1)
 	subscription, err := l.conn.ChanSubscribe(inbox, arrivals)
 	if err != nil {
 		return nil, err
@@ -31,7 +33,7 @@ func (l *link) pull(ctx context.Context, from *jetstream.ConsumerInfo, count, by
 		select {
 		case message := <-arrivals:
 			if message.Reply == "" {
-				// The server has ended the request. In a cluster, this word can overtake the messages.
+				// The server has ended the request. In a cluster, this status can overtake the messages.
 				unsent, err := strconv.Atoi(message.Header.Get("Nats-Pending-Messages"))
 				if err != nil {
 					return messages, nil
@@ -39,7 +41,8 @@ func (l *link) pull(ctx context.Context, from *jetstream.ConsumerInfo, count, by
 				count -= unsent
 				continue
 			}
-			messages, size = append(messages, message), size+message.Size()
+			messages = append(messages, message)
+			size += message.Size()
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}

@@ -18,12 +18,12 @@ type savedStream struct {
 func (r *reader) log() string { return "stream " + r.config.Name }
 
 // CanReread implements broker.Rereader.
-func (r *reader) CanReread() bool { return !r.holds() && !r.route.partial }
+func (r *reader) CanReread() bool { return !r.retainsByInterest() && !r.route.partial }
 
 // Place implements broker.Rereader.
 func (r *reader) Place() broker.Place {
 	saved := savedStream{Name: r.config.Name, Created: r.created, Newest: r.newest, End: r.end, Passed: r.passed, WholeFrom: r.wholeFrom}
-	own, _ := json.Marshal(saved) // its times came as JSON
+	own, _ := json.Marshal(saved) // it cannot fail, as its times came from JSON
 	return broker.Place{Next: map[string]int64{r.log(): int64(r.next)}, Own: own}
 }
 
@@ -45,7 +45,8 @@ func (r *reader) Check(ctx context.Context, place broker.Place, oldest map[strin
 		if needed == last.next { // nothing is to be read again
 			needed = max(needed, saved.Passed)
 		}
-		switch state := info.State; {
+		state := info.State
+		switch {
 		case last.wasMadeAnew(info):
 			return broker.CannotResume("the stream %s has been made anew since the last run", saved.Name)
 		case state.FirstSeq > needed:
@@ -53,7 +54,7 @@ func (r *reader) Check(ctx context.Context, place broker.Place, oldest map[strin
 		case state.LastSeq+1 < last.next:
 			return broker.CannotResume("the %s ends at sequence %d, and the last run had read to %d: the server lost messages", r.log(), state.LastSeq, last.next-1)
 		}
-		return r.adopt(info)
+		return r.update(info)
 	})
 }
 
@@ -64,20 +65,20 @@ func (r *reader) Reread(ctx context.Context, log string, from int64) ([]broker.M
 	}
 	if r.next != uint64(from) {
 		r.next = uint64(from)
-		r.doubtConsumer()
+		r.invalidateConsumer()
 	}
 	var got batch
 	err := r.attempt(ctx, func(ctx context.Context) (err error) {
 		fresh := r.needsConsumer()
 		got, err = r.fetch(ctx, fresh)
-		isInexact := len(got.messages) == 0 && !fresh // see Next
+		isInexact := len(got.messages) == 0 && !fresh // see readOn
 		if isInexact && ctx.Err() == nil {
 			got, err = r.fetch(ctx, true)
 		}
 		return err
 	})
 	if err != nil {
-		r.doubtConsumer()
+		r.invalidateConsumer()
 		return nil, 0, err
 	}
 	r.next = got.next
@@ -91,5 +92,5 @@ func (r *reader) Seek(place broker.Place) {
 	r.next = uint64(place.Next[r.log()])
 	r.passed = saved.Passed
 	r.wholeFrom = saved.WholeFrom
-	r.doubtConsumer()
+	r.invalidateConsumer()
 }

@@ -17,6 +17,12 @@ type pattern []string
 
 func patternOf(subject string) pattern { return strings.Split(subject, ".") }
 
+func isValidSubject(subject string) bool {
+	tokens := patternOf(subject)
+	restIsLast := !slices.Contains(tokens[:len(tokens)-1], ">")
+	return restIsLast && !slices.Contains(tokens, "") && !strings.ContainsAny(subject, " \t\r\n")
+}
+
 func patternsOf(subjects []string) (patterns []pattern) {
 	for _, subject := range subjects {
 		patterns = append(patterns, patternOf(subject))
@@ -48,8 +54,13 @@ func (p pattern) intersect(q pattern) (both pattern) {
 	return both
 }
 
+// overlaps reports whether some subject matches both.
 func (p pattern) overlaps(q pattern) bool { return p.intersect(q) != nil }
-func (p pattern) within(q pattern) bool   { return slices.Equal(p.intersect(q), p) }
+
+// within reports whether each subject that matches p matches q.
+func (p pattern) within(q pattern) bool { return slices.Equal(p.intersect(q), p) }
+
+func (p pattern) hasWildcard() bool { return slices.Contains(p, "*") || slices.Contains(p, ">") }
 
 // withinAny reports whether each subject that matches p matches one of the others.
 func (p pattern) withinAny(others []pattern) bool {
@@ -98,7 +109,7 @@ func routeOf(subject string, config jetstream.StreamConfig) (route, error) {
 		r.filters = []string{stored.String()}
 	case followed.within(stored): // a server refuses a filter within another
 		r.filters = []string{stored.String()}
-	case !stored.within(followed): // under the followed name is what the transform leaves alone, or came too late for
+	case !stored.within(followed): // under the followed name is what the transform leaves alone, or was stored before it
 		r.filters = append(r.filters, stored.String())
 	}
 	return r, nil

@@ -2,7 +2,6 @@ package nats
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,7 +15,8 @@ import (
 // markUnstored is Mark for the followed subjects that the stream does not take.
 // They have a connection of their own, which a denial can end without harm to the rest.
 func (r *reader) markUnstored(ctx context.Context) error {
-	if r.unstoredDenied || r.unstored == nil && !r.route.partial {
+	isNeeded := r.unstored != nil || r.route.partial
+	if r.unstoredDenied || !isNeeded {
 		return nil
 	}
 	stores := fmt.Sprintf("the stream %s stores only what is sent to %s", r.config.Name, strings.Join(r.config.Subjects, ", "))
@@ -25,7 +25,7 @@ func (r *reader) markUnstored(ctx context.Context) error {
 		r.unstored = &plainReader{link: &link{address: r.address}, notice: r.notice, wants: r.isUnstored}
 	}
 	err := r.unstored.Mark(ctx)
-	if errors.As(err, new(broker.Refusal)) {
+	if broker.IsRefusal(err) {
 		r.notice(fmt.Sprintf("%s, and messages to other subjects are missed: %v", stores, err))
 		r.unstored.Close()
 		r.unstored = nil
@@ -47,7 +47,9 @@ func (r *reader) isUnstored(message *nats.Msg) bool {
 	}
 	// A leading wildcard also matches what JetStream and its clients say to each other.
 	isInternal := subject[0] == "_INBOX" || strings.HasPrefix(subject[0], "$")
-	if isInternal && followed[0] != subject[0] || strings.HasPrefix(message.Reply, "$JS.ACK.") {
+	matchesByWildcard := followed[0] != subject[0]
+	isDelivery := strings.HasPrefix(message.Reply, "$JS.ACK.") // to some consumer
+	if isInternal && matchesByWildcard || isDelivery {
 		return false
 	}
 	republished := message.Header.Get(jetstream.StreamHeader) == r.config.Name

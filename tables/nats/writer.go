@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,9 +16,15 @@ import (
 // headerBytes is more than a message's id adds to it.
 const headerBytes = 96
 
-// passing reports whether the server may yet take a message that it answered so.
-func passing(e *jetstream.APIError) bool {
-	const unavailable, storeFailed, offline, idInProcess, tooManyRequests = 10008, 10077, 10118, 10158, 10167
+// isTemporary reports whether the server may yet take a request that it refused with e.
+func isTemporary(e *jetstream.APIError) bool {
+	const (
+		unavailable     = 10008
+		storeFailed     = 10077
+		offline         = 10118
+		idInProcess     = 10158
+		tooManyRequests = 10167
+	)
 	switch e.ErrorCode {
 	case unavailable, offline, idInProcess, tooManyRequests:
 		return true
@@ -37,14 +42,14 @@ type writer struct {
 	storedAs string
 	limit    int
 	prefix   string // of the ids
-	sent     int    // and acknowledged
+	sent     int    // the messages that have been acknowledged, which numbers the next id
 	unsure   bool   // the latest attempt failed
 	// Among the ids below gappedTo, the stream may have missed one and taken a later one.
 	gappedTo int
 }
 
 func newWriter(ctx context.Context, a broker.Address, notice func(string)) (broker.Writer, error) {
-	if tokens := strings.Split(a.Topic, "."); slices.Contains(tokens, "*") || slices.Contains(tokens, ">") {
+	if patternOf(a.Topic).hasWildcard() {
 		return nil, errors.New("a subject with a wildcard can be followed, but not sent to")
 	}
 	l, stream, err := open(ctx, a)
@@ -87,7 +92,7 @@ func (w *writer) Send(ctx context.Context, messages [][]byte) (acknowledged int,
 		acknowledged, err = w.publish(ctx, messages)
 		return err
 	})
-	w.sent = w.sent + acknowledged
+	w.sent += acknowledged
 	w.unsure = err != nil
 	if w.unsure {
 		w.Close() // so that nothing of this attempt comes after the next
@@ -95,8 +100,8 @@ func (w *writer) Send(ctx context.Context, messages [][]byte) (acknowledged int,
 	return acknowledged, err
 }
 
-// stored gives the number of unacknowledged messages that the stream is seen to
-// have. Its memory of ids would not do after an outage longer than that lasts.
+// stored gives the number of unacknowledged messages that the stream is seen to have.
+// The stream drops duplicates only for a time, which an outage may have outlasted.
 func (w *writer) stored(ctx context.Context) (int, error) {
 	stream, err := w.js.Stream(ctx, w.stream)
 	if err != nil {
@@ -109,7 +114,11 @@ func (w *writer) stored(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	id, ours := strings.CutPrefix(last.Header.Get(jetstream.MsgIDHeader), w.prefix)
-	if n, err := strconv.Atoi(id); ours && err == nil && w.sent >= w.gappedTo {
+	mayHaveGap := w.sent < w.gappedTo
+	if !ours || mayHaveGap {
+		return 0, nil
+	}
+	if n, err := strconv.Atoi(id); err == nil {
 		return max(n+1-w.sent, 0), nil
 	}
 	return 0, nil
@@ -118,8 +127,9 @@ func (w *writer) stored(ctx context.Context) (int, error) {
 func (w *writer) publish(ctx context.Context, messages [][]byte) (int, error) {
 	futures := make([]jetstream.PubAckFuture, len(messages))
 	for i, message := range messages {
+		id := w.prefix + strconv.Itoa(w.sent+i)
 		var err error
-		futures[i], err = w.js.PublishAsync(w.address.Topic, message, jetstream.WithMsgID(w.prefix+strconv.Itoa(w.sent+i)), jetstream.WithRetryAttempts(0))
+		futures[i], err = w.js.PublishAsync(w.address.Topic, message, jetstream.WithMsgID(id), jetstream.WithRetryAttempts(0))
 		if err != nil {
 			return 0, err
 		}
@@ -128,7 +138,8 @@ func (w *writer) publish(ctx context.Context, messages [][]byte) (int, error) {
 		select {
 		case <-future.Ok():
 		case err := <-future.Err():
-			if refused := new(jetstream.APIError); errors.As(err, &refused) && !passing(refused) {
+			refused, answered := errors.AsType[*jetstream.APIError](err)
+			if answered && !isTemporary(refused) {
 				return i, broker.Refusal{Reason: fmt.Errorf("the stream %s refused a message: %s", w.stream, refused.Description)}
 			}
 			w.gappedTo = max(w.gappedTo, w.sent+len(messages))

@@ -18,12 +18,17 @@ import (
 )
 
 const (
-	// patience is how long Table waits for a server to begin its answer.
-	patience                 = 30 * time.Second
-	firstPause, longestPause = 50 * time.Millisecond, 2 * time.Second
+	// answerTimeout is how long Table waits for a server to begin its answer.
+	answerTimeout = 30 * time.Second
+	// The pause between attempts to reach a server doubles from firstPause to longestPause.
+	firstPause   = 50 * time.Millisecond
+	longestPause = 2 * time.Second
 )
 
-// A link fills a mirror from one subscription after another.
+// A link fills a mirror from one subscription after another. It takes a new one when the
+// server comes back, and when the table's columns change.
+//
+// One goroutine, which start begins, uses the link and its subscriptions. It shares only the mirror.
 type link struct {
 	conn      *grpc.ClientConn
 	url, name string
@@ -34,8 +39,8 @@ type link struct {
 	mirror *mirror.Mirror
 }
 
-// start returns once the mirror has the snapshot, or wait is cancelled. It sees
-// to it that the connection is closed.
+// start returns once the mirror has the snapshot, or wait is canceled. The
+// connection is closed when the link ends, even if start fails.
 func (l *link) start(wait context.Context) (_ *mirror.Mirror, stop func(), err error) {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	var running sync.WaitGroup
@@ -67,8 +72,8 @@ func (l *link) start(wait context.Context) (_ *mirror.Mirror, stop func(), err e
 
 // load makes the mirror and queues the snapshot.
 func (l *link) load(ctx context.Context, giveUp context.CancelCauseFunc) (*subscription, error) {
-	timer := time.AfterFunc(patience, func() {
-		giveUp(fmt.Errorf("%s gave no answer in %v; its script may be busy", l.url, patience))
+	timer := time.AfterFunc(answerTimeout, func() {
+		giveUp(fmt.Errorf("%s gave no answer in %v; its script may be busy", l.url, answerTimeout))
 	})
 	s, err := l.subscribe(ctx)
 	timer.Stop()
@@ -86,22 +91,26 @@ func (l *link) load(ctx context.Context, giveUp context.CancelCauseFunc) (*subsc
 	return s, wire.Explain(l.url, err)
 }
 
-func (l *link) subscribe(ctx context.Context, options ...grpc.CallOption) (s *subscription, err error) {
+// subscribe gives a subscription that lasts until ctx ends or it is canceled.
+func (l *link) subscribe(ctx context.Context, options ...grpc.CallOption) (*subscription, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	defer func() {
-		if err != nil {
-			cancel()
-		} else {
-			s.cancel = cancel
-		}
-	}()
+	s, err := l.exchange(ctx, options)
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	s.cancel = cancel
+	return s, nil
+}
+
+func (l *link) exchange(ctx context.Context, options []grpc.CallOption) (*subscription, error) {
 	stream, err := flight.NewFlightServiceClient(l.conn).DoExchange(ctx, options...)
 	if err != nil {
 		return nil, err
 	}
 	path := &flight.FlightDescriptor{Type: flight.DescriptorPATH, Path: []string{l.name}}
-	// After io.EOF, it is receiving that gives the reason.
-	if err := stream.Send(&flight.FlightData{FlightDescriptor: path}); err != nil && !errors.Is(err, io.EOF) {
+	err = stream.Send(&flight.FlightData{FlightDescriptor: path})
+	if err != nil && !errors.Is(err, io.EOF) { // after io.EOF, it is receiving that gives the reason
 		return nil, err
 	}
 	return newSubscription(ctx, stream, l.zone)
@@ -116,14 +125,14 @@ func (l *link) begin(ctx context.Context, s *subscription, first mirror.Update) 
 	return l.mirror.Put(ctx, first)
 }
 
-// pass moves one update to the mirror, and gives the subscription for the next. That
+// forward moves one update to the mirror, and gives the subscription for the next. That
 // is a new one if the table has columns that s lacks.
-func (l *link) pass(ctx context.Context, s *subscription) (*subscription, error) {
+func (l *link) forward(ctx context.Context, s *subscription) (*subscription, error) {
 	u, err := s.next()
 	if err != nil {
 		return s, err
 	}
-	if len(s.outgrown) == 0 || s.isFinal {
+	if len(s.changedColumns) == 0 || s.isFinal {
 		return s, l.mirror.Put(ctx, u)
 	}
 	wider, first, err := l.renew(ctx, s)
@@ -136,7 +145,7 @@ func (l *link) pass(ctx context.Context, s *subscription) (*subscription, error)
 		return s, err
 	}
 	s.isFinal = true
-	l.notice(fmt.Sprintf("%s: the copy of %q cannot take the new columns %q, nor later ones: %v", call, l.name, s.outgrown, err))
+	l.notice(fmt.Sprintf("%s: the copy of %q cannot take the new columns %q, nor later ones: %v", call, l.name, s.changedColumns, err))
 	return s, l.mirror.Put(ctx, u)
 }
 
@@ -145,7 +154,8 @@ var errOtherTable = errors.New("the server's variable no longer holds that table
 // renew gives another subscription to the table of old, and its first update.
 func (l *link) renew(ctx context.Context, old *subscription) (s *subscription, first mirror.Update, err error) {
 	s, err = l.subscribe(ctx)
-	if code := status.Code(err); code == codes.NotFound || code == codes.InvalidArgument {
+	code := status.Code(err)
+	if code == codes.NotFound || code == codes.InvalidArgument {
 		return nil, first, errOtherTable
 	}
 	if err != nil {
@@ -165,8 +175,8 @@ func (l *link) renew(ctx context.Context, old *subscription) (s *subscription, f
 func (l *link) follow(ctx context.Context, s *subscription) {
 	var err error
 	for err == nil {
-		s, err = l.pass(ctx, s)
-		if mayPass(err) && ctx.Err() == nil {
+		s, err = l.forward(ctx, s)
+		if isTemporary(err) && ctx.Err() == nil {
 			s.cancel()
 			l.notice(fmt.Sprintf("%s: lost %s; the copy of %q keeps its rows until the server is back", call, l.url, l.name))
 			s, err = l.resume(ctx)
@@ -184,8 +194,8 @@ func (l *link) follow(ctx context.Context, s *subscription) {
 	}
 }
 
-// mayPass reports whether err could be that of a server which is stopping or starting.
-func mayPass(err error) bool {
+// isTemporary reports whether err could be that of a server which is stopping or starting.
+func isTemporary(err error) bool {
 	code := status.Code(err)
 	return code == codes.Unavailable || code == codes.Canceled || code == codes.NotFound
 }
@@ -214,7 +224,7 @@ func (l *link) resume(ctx context.Context) (*subscription, error) {
 		if err == nil {
 			err = l.continueWith(ctx, s)
 		}
-		if !mayPass(err) {
+		if !isTemporary(err) {
 			return s, err
 		}
 	}

@@ -1,4 +1,7 @@
-// Package remote gives live copies of the tables of a running "weir --serve".
+// Package remote gives live copies of the tables of a running "weir --serve". Start with Connect.
+//
+// For each copy, a link (link.go) keeps a subscription (subscription.go) to the server, and
+// passes its updates to a mirror, which is the copy's source.
 package remote
 
 import (
@@ -20,7 +23,7 @@ import (
 type Connection struct {
 	engine *handle.Engine
 	url    string
-	dial   func() (*grpc.ClientConn, error) // it hides the token from whoever prints c
+	dial   func() (*grpc.ClientConn, error) // it holds the token, where printing cannot show it
 	err    error
 }
 
@@ -39,6 +42,7 @@ func Connect(engine *tables.Engine, url string) *Connection {
 // String gives the address.
 func (c *Connection) String() string { return "connection to " + c.url }
 
+// call starts the package's errors and notices.
 const call = "Connect"
 
 // Table gives a live copy of the table in one of the server's variables, once it

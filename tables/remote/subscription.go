@@ -9,7 +9,6 @@ import (
 	"io"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -29,15 +28,15 @@ type subscription struct {
 	run    *work.Run
 	zone   *time.Location
 	layout layout
-	// A Builder takes binary values for text where they could be, so it is given
-	// only the other columns: those at these positions, with this schema.
+	// An arrowcols.Builder would turn binary values into text where it could. So it is
+	// given only the other columns: those at these positions, with this schema.
 	built  []int
 	schema *arrow.Schema
 	begun  bool // a reset has come
-	// table tells the table from the server's others.
+	// table identifies the table among the server's.
 	table string
-	// outgrown are the columns that the table has gained, typed or lost since the subscription began.
-	outgrown []string
+	// changedColumns are those that the table has gained, typed or lost since the subscription began.
+	changedColumns []string
 	// isFinal is set if no other subscription can take this one's place.
 	isFinal bool
 	cancel  context.CancelFunc
@@ -51,9 +50,8 @@ func newSubscription(ctx context.Context, from flight.DataStreamReader, zone *ti
 		return nil, err
 	}
 	all := reader.Schema().Fields()
-	n := len(all) - 2
-	if n < 0 || all[n].Name != wire.KeyColumn || all[n].Type.ID() != arrow.BINARY ||
-		all[n+1].Name != wire.RemovedColumn || all[n+1].Type.ID() != arrow.BOOL {
+	n := len(all) - 2 // the table's own columns
+	if n < 0 || !areKeyAndRemoved(all[n], all[n+1]) {
 		return nil, errForeign
 	}
 	// It decodes on its own goroutine, since every worker might be waiting for it.
@@ -76,17 +74,26 @@ func newSubscription(ctx context.Context, from flight.DataStreamReader, zone *ti
 	return s, err
 }
 
-// next gives io.EOF if the table will change no more.
+// areKeyAndRemoved reports whether two fields are those that a server puts after a table's own.
+func areKeyAndRemoved(key, removed arrow.Field) bool {
+	isKey := key.Name == wire.KeyColumn && key.Type.ID() == arrow.BINARY
+	isRemoved := removed.Name == wire.RemovedColumn && removed.Type.ID() == arrow.BOOL
+	return isKey && isRemoved
+}
+
+// next reads a whole update. It gives io.EOF if the table will change no more.
 func (s *subscription) next() (u mirror.Update, err error) {
-	for whole := s.begun; ; whole = false {
+	for mayEnd := s.begun; ; mayEnd = false {
 		batch, metadata, err := s.reader.Next()
-		if errors.Is(err, io.EOF) && !whole {
+		if errors.Is(err, io.EOF) && !mayEnd {
 			return u, errors.New("the server ended the subscription in the middle of an update")
 		} else if err != nil {
 			return u, err
 		}
 		var mark wire.Mark
-		if json.Unmarshal(metadata, &mark) != nil || !s.begun && !mark.Reset {
+		err = json.Unmarshal(metadata, &mark)
+		lacksSnapshot := !s.begun && !mark.Reset
+		if err != nil || lacksSnapshot {
 			return u, errForeign
 		}
 		if !s.begun {
@@ -95,7 +102,7 @@ func (s *subscription) next() (u mirror.Update, err error) {
 		if mark.Reset {
 			u = mirror.Update{Reset: true, Fields: s.layout}
 		}
-		s.outgrown = slices.Concat(mark.Lacks, mark.Retyped, mark.Lost)
+		s.changedColumns = slices.Concat(mark.Lacks, mark.Retyped, mark.Lost)
 		rows, err := s.decode(batch)
 		if err == nil {
 			err = u.Add(rows)
@@ -122,11 +129,13 @@ func (s *subscription) decode(batch arrow.RecordBatch) (rows mirror.Batch, err e
 			err = fmt.Errorf("the server sent a damaged batch: %v", cause)
 		}
 	}()
-	n, width := int(batch.NumRows()), len(s.layout)
+	n := int(batch.NumRows())
+	width := len(s.layout)
 	keys := batch.Column(width).(*array.Binary)
 	removed := batch.Column(width + 1).(*array.Boolean)
 	for i := range n {
-		rows.Keys, rows.Removed = append(rows.Keys, mirror.Key(keys.Value(i))), append(rows.Removed, removed.Value(i))
+		rows.Keys = append(rows.Keys, mirror.Key(keys.Value(i)))
+		rows.Removed = append(rows.Removed, removed.Value(i))
 	}
 	rows.Cells = make([]column.Vector, width)
 	var others []arrow.Array
@@ -147,6 +156,7 @@ func (s *subscription) decode(batch arrow.RecordBatch) (rows mirror.Batch, err e
 	return rows, err
 }
 
+// build converts the columns that are not binary.
 func (s *subscription) build(batches ...arrow.RecordBatch) ([]column.Field, error) {
 	builder, err := arrowcols.NewBuilder(s.run, s.schema, arrowcols.Options{Zone: s.zone})
 	if err == nil {
@@ -172,51 +182,4 @@ func byteSlices(values *array.Binary, n int) column.Vector {
 		}
 	}
 	return cells
-}
-
-// A layout is the names and types of a table's columns, with no cells.
-type layout []column.Field
-
-// continues reports whether l has every column of earlier, with the type that it had, if any.
-func (l layout) continues(earlier layout) bool {
-	for _, old := range earlier {
-		at := column.IndexOf(l, old.Name)
-		if at < 0 || l[at] != old && !l[at].Untyped && !old.Untyped {
-			return false
-		}
-	}
-	return true
-}
-
-// among gives l without the columns that later has lost.
-func (l layout) among(later layout) layout {
-	return slices.DeleteFunc(slices.Clone(l), func(f column.Field) bool { return column.IndexOf(later, f.Name) < 0 })
-}
-
-// after gives l, which continues earlier, with the types that only earlier knows.
-func (l layout) after(earlier layout) layout {
-	known := slices.Clone(l)
-	for _, old := range earlier {
-		if at := column.IndexOf(l, old.Name); l[at].Untyped {
-			known[at] = old
-		}
-	}
-	return known
-}
-
-func (l layout) String() string {
-	columns := make([]string, len(l))
-	for i, f := range l {
-		switch {
-		case f.ElemType != 0:
-			columns[i] = fmt.Sprintf("%s []%s", f.Name, f.ElemType.Spelled())
-		case f.Elem != nil:
-			columns[i] = fmt.Sprintf("%s []%v", f.Name, column.TypeOf(f.Elem))
-		case f.GoType != nil:
-			columns[i] = fmt.Sprintf("%s %v", f.Name, f.GoType)
-		default:
-			columns[i] = fmt.Sprintf("%s %s", f.Name, f.Type.Spelled())
-		}
-	}
-	return "(" + strings.Join(columns, ", ") + ")"
 }

@@ -1,4 +1,8 @@
-// Package channel feeds a table from a Go channel.
+// Package channel feeds a table from a Go channel. A Receiver takes the values in batches,
+// and its caller adds them to an input.Input.
+//
+// Only the goroutine that calls Run receives from the channel, so values keep their order.
+// Any goroutine may call Drain and Stop.
 package channel
 
 import (
@@ -9,8 +13,8 @@ import (
 // A Receiver passes on the values of a channel until it is closed or Stop is called.
 type Receiver struct {
 	values reflect.Value
-	drains chan chan struct{}
-	ctx    context.Context
+	drains chan chan struct{} // each is closed once Run has passed on what the channel held
+	ctx    context.Context    // ends with Run
 	stop   context.CancelFunc
 }
 
@@ -29,50 +33,56 @@ func (r *Receiver) Drain(ctx context.Context) error {
 	done := make(chan struct{})
 	select {
 	case r.drains <- done:
-		select {
-		case <-done:
-		case <-r.ctx.Done():
-		}
 	case <-r.ctx.Done():
+		return ctx.Err()
 	case <-ctx.Done():
+		return ctx.Err()
+	}
+	select {
+	case <-done:
+	case <-r.ctx.Done():
 	}
 	return ctx.Err()
 }
 
-// Run calls take with slices of values, then end with take's error or nil.
+// Run calls take with slices of values. When take fails or the channel is closed, it
+// calls end with that error or nil. After Stop it calls neither.
 func (r *Receiver) Run(take func(values reflect.Value) error, end func(error)) {
 	defer r.stop()
+	const received, drained, stopped = 0, 1, 2
 	cases := []reflect.SelectCase{
-		{Dir: reflect.SelectRecv, Chan: r.values},
-		{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(r.drains)},
-		{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(r.ctx.Done())},
+		received: {Dir: reflect.SelectRecv, Chan: r.values},
+		drained:  {Dir: reflect.SelectRecv, Chan: reflect.ValueOf(r.drains)},
+		stopped:  {Dir: reflect.SelectRecv, Chan: reflect.ValueOf(r.ctx.Done())},
 	}
 	for r.ctx.Err() == nil {
 		chosen, value, open := reflect.Select(cases)
-		if chosen == 2 {
+		if chosen == stopped {
 			return
 		}
 		batch := reflect.Zero(reflect.SliceOf(r.values.Type().Elem()))
-		if chosen == 0 && open {
+		if chosen == received && open {
 			batch = reflect.Append(batch, value)
 		}
 		batch, open = r.appendWaiting(batch)
-		if err := take(batch); err != nil || !open {
+		err := take(batch)
+		if err != nil || !open {
 			end(err)
 			return
 		}
-		if chosen == 1 {
+		if chosen == drained {
 			close(value.Interface().(chan struct{}))
 		}
 	}
 }
 
-// appendWaiting takes what the channel holds now, but does not chase a fast sender.
+// appendWaiting takes what the channel holds now. It takes no more, however fast the sender is.
 func (r *Receiver) appendWaiting(batch reflect.Value) (_ reflect.Value, open bool) {
 	for range r.values.Len() + 1 {
 		value, ok := r.values.TryRecv()
 		if !ok {
-			return batch, !value.IsValid()
+			isEmpty := !value.IsValid() // a closed channel gives a zero value
+			return batch, isEmpty
 		}
 		batch = reflect.Append(batch, value)
 	}

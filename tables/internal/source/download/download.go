@@ -1,5 +1,6 @@
-// Package download reads the objects behind http and https URLs. None of its errors
-// shows a URL, which may hold secrets, or wraps io.EOF.
+// Package download reads the objects behind http and https URLs: whole, as a Stream, or by
+// ranges, as an Object. Start with Locate. None of its errors shows a URL, which may hold
+// secrets, or wraps io.EOF.
 package download
 
 import (
@@ -20,8 +21,8 @@ var ErrCutShort = errors.New("the download was cut short")
 type Location struct {
 	url    *url.URL
 	client *http.Client
-	// patience is how long the server may keep a request waiting without sending anything.
-	patience time.Duration
+	// stallTimeout is how long the server may keep a request waiting without sending anything.
+	stallTimeout time.Duration
 }
 
 // Locate checks a URL.
@@ -40,7 +41,7 @@ func Locate(text string) (*Location, error) {
 		IdleConnTimeout:     5 * time.Second,
 	}
 	client := &http.Client{Transport: transport, CheckRedirect: checkRedirect}
-	return &Location{url: parsed, client: client, patience: 30 * time.Second}, nil
+	return &Location{url: parsed, client: client, stallTimeout: 30 * time.Second}, nil
 }
 
 func checkRedirect(next *http.Request, earlier []*http.Request) error {
@@ -76,6 +77,7 @@ func (l *Location) Get(ctx context.Context) (*Stream, error) {
 	return whole(response)
 }
 
+// whole gives the body of a response to a request for all the object, or else closes it.
 func whole(response *http.Response) (*Stream, error) {
 	var err error
 	encoding := strings.ToLower(response.Header.Get("Content-Encoding"))
@@ -99,8 +101,8 @@ func refusal(response *http.Response) error {
 // request gives the server's answer, whatever its status.
 func (l *Location) request(ctx context.Context, header http.Header) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	stalled := fmt.Errorf("the server sent nothing for %v", l.patience)
-	timer := time.AfterFunc(l.patience, func() { cancel(stalled) })
+	stalled := fmt.Errorf("the server sent nothing for %v", l.stallTimeout)
+	timer := time.AfterFunc(l.stallTimeout, func() { cancel(stalled) })
 	defer timer.Stop()
 
 	header.Set("User-Agent", "weir")
@@ -111,7 +113,7 @@ func (l *Location) request(ctx context.Context, header http.Header) (*http.Respo
 		cancel(nil)
 		return nil, err
 	}
-	response.Body = &body{source: response.Body, ctx: ctx, cancel: cancel, timer: timer, patience: l.patience}
+	response.Body = &body{source: response.Body, ctx: ctx, cancel: cancel, timer: timer, stallTimeout: l.stallTimeout}
 	return response, nil
 }
 
@@ -131,15 +133,15 @@ func explain(ctx context.Context, err error) error {
 
 // A body fails if the server stalls. The time between reads does not count.
 type body struct {
-	source   io.ReadCloser
-	ctx      context.Context
-	cancel   context.CancelCauseFunc
-	timer    *time.Timer // cancels ctx
-	patience time.Duration
+	source       io.ReadCloser
+	ctx          context.Context
+	cancel       context.CancelCauseFunc
+	timer        *time.Timer // cancels ctx
+	stallTimeout time.Duration
 }
 
 func (b *body) Read(p []byte) (int, error) {
-	b.timer.Reset(b.patience)
+	b.timer.Reset(b.stallTimeout)
 	n, err := b.source.Read(p)
 	b.timer.Stop()
 	switch {

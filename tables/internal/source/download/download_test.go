@@ -98,7 +98,7 @@ func TestFailures(t *testing.T) {
 	} {
 		l := serve(t, c.handler)
 		if strings.HasPrefix(name, "stall") {
-			l.patience = 50 * time.Millisecond
+			l.stallTimeout = 50 * time.Millisecond
 		}
 		_, err := getAll(t.Context(), l)
 		if err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "hunter2") || errors.Is(err, io.EOF) {

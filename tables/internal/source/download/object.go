@@ -21,7 +21,7 @@ type Object struct {
 	version    version
 	leastBytes int64
 
-	mu sync.Mutex
+	mu sync.Mutex // guards the rest; it is never held during a request
 	// requests is the context of every request. It is replaced as it is cancelled.
 	requests context.Context
 	cancel   context.CancelFunc
@@ -49,7 +49,8 @@ func rangeOf(response *http.Response) (start, end int64, v version, ok bool) {
 	if !v.isStrong() { // mirrors that agree on a strong tag may not agree on the time
 		v.modified = response.Header.Get("Last-Modified")
 	}
-	return start, last + 1, v, err == nil && 0 <= start && start <= last && last < v.size
+	isWithin := 0 <= start && start <= last && last < v.size
+	return start, last + 1, v, err == nil && isWithin
 }
 
 func rangeHeader(start, end int64) http.Header {
@@ -72,7 +73,9 @@ func (l *Location) Open(ctx context.Context, probe Probe) (*Object, *Stream, err
 	if err != nil {
 		return nil, nil, err
 	}
-	if response.StatusCode != http.StatusPartialContent && response.StatusCode != http.StatusRequestedRangeNotSatisfiable {
+	status := response.StatusCode
+	knowsRanges := status == http.StatusPartialContent || status == http.StatusRequestedRangeNotSatisfiable
+	if !knowsRanges {
 		stream, err := whole(response)
 		return nil, stream, err
 	}
@@ -96,8 +99,8 @@ func (l *Location) Open(ctx context.Context, probe Probe) (*Object, *Stream, err
 // Section gives the bytes.
 func (o *Object) Section() *io.SectionReader { return io.NewSectionReader(o, 0, o.version.size) }
 
-// During calls f, whose reads end when ctx does. ReadAt cannot tell whose a read is,
-// so that ends those of other callers too, for whom f is then called again.
+// During calls f, and interrupts its reads when ctx ends. ReadAt cannot tell whose a read
+// is, so that interrupts the reads of other callers too. Their f is then called again.
 func (o *Object) During(ctx context.Context, f func() error) error {
 	finished := make(chan struct{})
 	defer close(finished)
@@ -111,13 +114,13 @@ func (o *Object) During(ctx context.Context, f func() error) error {
 			return nil
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case before.Err() == nil:
+		case before.Err() == nil: // nobody interrupted it
 			return err
 		}
 	}
 }
 
-// interruptUntil repeats itself for the sake of a read that had not yet begun.
+// interruptUntil cancels all requests. It does so again and again, since a read may not have begun yet.
 func (o *Object) interruptUntil(finished <-chan struct{}) {
 	const period = 50 * time.Millisecond
 	for {
@@ -141,7 +144,11 @@ func (o *Object) context() context.Context {
 
 // ReadAt is for Section, which keeps it within the size.
 func (o *Object) ReadAt(p []byte, offset int64) (int, error) {
-	if len(p) == 0 || o.recall(p, offset) {
+	if len(p) == 0 {
+		return 0, nil
+	}
+	found := o.readCached(p, offset)
+	if found {
 		return len(p), nil
 	}
 	isSmall := int64(len(p)) < o.leastBytes
@@ -155,12 +162,13 @@ func (o *Object) ReadAt(p []byte, offset int64) (int, error) {
 	}
 	if isSmall {
 		copy(p, b.bytes[offset-b.start:])
-		o.remember(b)
+		o.cache(b)
 	}
 	return len(p), nil
 }
 
-func (o *Object) recall(p []byte, offset int64) bool {
+// readCached fills p from a recent block, and reports whether one had all of it.
+func (o *Object) readCached(p []byte, offset int64) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, b := range o.recent {
@@ -172,14 +180,17 @@ func (o *Object) recall(p []byte, offset int64) bool {
 	return false
 }
 
-func (o *Object) remember(b block) {
+func (o *Object) cache(b block) {
 	const mostBlocks = 16
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.recent = append(o.recent[max(0, len(o.recent)+1-mostBlocks):], b)
+	if len(o.recent) == mostBlocks {
+		o.recent = o.recent[1:]
+	}
+	o.recent = append(o.recent, b)
 }
 
-// fill asks again if a server gives less than was asked for.
+// fill reads a block's bytes. It asks again if a server gives less than was asked for.
 func (o *Object) fill(ctx context.Context, b block) error {
 	for len(b.bytes) > 0 {
 		n, err := o.request(ctx, b)

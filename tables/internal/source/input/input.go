@@ -1,4 +1,6 @@
-// Package input is the source whose rows a program adds and deletes.
+// Package input is the source whose rows a program adds and deletes. Without keys its table
+// only grows. With keys, a write replaces the row that has the same key (keyed.go).
+// Start with Input.Step.
 package input
 
 import (
@@ -11,6 +13,9 @@ import (
 )
 
 // An Input queues writes from any goroutine, and applies them in the next cycle.
+//
+// Writers touch only what mu guards. A step swaps the queue for an empty one under mu,
+// and then applies it without the lock.
 type Input struct {
 	// Fields are the table's columns, and Keys the positions of its key columns.
 	Fields []column.Field
@@ -18,12 +23,13 @@ type Input struct {
 
 	stores []*column.Store
 
-	mu      sync.Mutex
+	mu      sync.Mutex // guards these four
 	queued  queue
 	wake    func()
 	ended   bool
 	failure error
 
+	// These belong to the steps.
 	directory *directory // nil unless there are keys
 	spare     queue      // empty, to take the place of queued
 	scratch   column.Scratch
@@ -38,13 +44,15 @@ type queue struct {
 // smallStep is the most writes whose memory is kept for the next step.
 const smallStep = 4096
 
-// emptied gives a queue that has the memory of q, but for cells that could hold more.
+// emptied gives an empty queue that reuses the memory of q. It drops the stores whose
+// old cells would keep other memory alive.
 func (q queue) emptied() queue {
 	if len(q.deletes) > smallStep {
 		return queue{}
 	}
 	for i, store := range q.stores {
-		if t := store.Cells().Type; t == column.String || t == column.Any {
+		t := store.Cells().Type
+		if t == column.String || t == column.Any {
 			q.stores[i] = nil
 		}
 	}
@@ -119,6 +127,7 @@ func (in *Input) End(err error) {
 	in.wake()
 }
 
+// enqueue adds n writes to the queue. It calls write, under mu, to store their cells.
 func (in *Input) enqueue(n int, deletion bool, write func(column.Rows)) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
@@ -141,18 +150,7 @@ func (in *Input) enqueue(n int, deletion bool, write func(column.Rows)) {
 
 // Step implements graph.Operator.
 func (in *Input) Step(s *graph.Step) error {
-	in.mu.Lock()
-	if s.First {
-		in.wake = s.Waker()
-	}
-	if in.ended {
-		s.End()
-	}
-	q := in.queued
-	failure := in.failure
-	in.queued = in.spare
-	in.spare = queue{}
-	in.mu.Unlock()
+	q, failure := in.takeQueue(s)
 	if len(q.deletes) == 0 || failure != nil {
 		return failure
 	}
@@ -176,6 +174,22 @@ func (in *Input) Step(s *graph.Step) error {
 	}
 	in.spare = q.emptied()
 	return nil
+}
+
+// takeQueue gives the queued writes, and the error with which the input has ended, if any.
+func (in *Input) takeQueue(s *graph.Step) (_ queue, failure error) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if s.First {
+		in.wake = s.Waker()
+	}
+	if in.ended {
+		s.End()
+	}
+	q := in.queued
+	in.queued = in.spare
+	in.spare = queue{}
+	return q, in.failure
 }
 
 // place gives the queued writes that become rows, and their slots.

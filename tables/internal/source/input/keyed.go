@@ -19,19 +19,22 @@ type directory struct {
 	writes   uint64 // in earlier steps
 }
 
-// A holder is 0 for nothing, one more than a slot, or the complement of the
-// position of one of this step's writes.
+// A holder says what has a key:
+//
+//	0     nothing
+//	n > 0 the row in slot n-1
+//	n < 0 this step's write at position ^n
 type holder = int32
 
 // upsert applies the queued writes in order, and gives those that stand at the
 // end with their slots.
 func (d *directory) upsert(s *graph.Step, scratch *column.Scratch, keyCells []column.Vector, deletes []bool) (rows, slots column.Rows, err error) {
 	groups := scratch.Slots(len(deletes))
-	origins := scratch.Slots(len(deletes)) // for each write that stands, what first had its key
+	origins := scratch.Slots(len(deletes)) // for each write that stands, what first had its key; 0 for the others
 	gone := make([]int32, 0, min(len(deletes), s.Out().Len()))
 	deleted := scratch.Slots(len(deletes))[:0]
 	chunk := make([]column.Vector, len(keyCells))
-	run := work.Run{Ctx: s.Ctx, ChunkRows: s.ChunkRows} // with no log, the trace counts the rows that change
+	run := work.Run{Ctx: s.Ctx, ChunkRows: s.ChunkRows} // it has no log, so the trace counts only the rows that change
 	err = run.Here(len(deletes), func(w *work.Worker, lo, hi int) error {
 		for k := range chunk {
 			chunk[k] = keyCells[k].Slice(lo, hi)
@@ -39,19 +42,25 @@ func (d *directory) upsert(s *graph.Step, scratch *column.Scratch, keyCells []co
 		d.grouper.Assign(w.Scratch, chunk, groups[lo:hi])
 		d.holders = graph.Resize(d.holders, d.grouper.Limit())
 		for row := lo; row < hi; row++ {
-			origins[row] = d.holders[groups[row]] // with no branch to wait for, cache misses overlap
+			origins[row] = d.holders[groups[row]] // a prefetch: with no branch to wait for, cache misses overlap
 		}
 		for row := lo; row < hi; row++ {
 			held := &d.holders[groups[row]]
 			origin := ^holder(row)
-			if *held > 0 {
-				origin, gone = *held, append(gone, *held-1)
-			} else if *held < 0 {
-				origin, origins[^*held] = origins[^*held], 0
+			switch before := *held; {
+			case before > 0: // the write replaces a row
+				origin = before
+				gone = append(gone, before-1)
+			case before < 0: // it replaces an earlier write
+				origin = origins[^before]
+				origins[^before] = 0
 			}
-			*held, origins[row] = ^holder(row), origin
+			*held = ^holder(row)
+			origins[row] = origin
 			if deletes[row] {
-				*held, origins[row], deleted = 0, 0, append(deleted, groups[row])
+				*held = 0
+				origins[row] = 0
+				deleted = append(deleted, groups[row])
 			}
 		}
 		return nil
@@ -77,7 +86,7 @@ func (d *directory) number(s *graph.Step, scratch *column.Scratch, origins []hol
 	numbers := d.arrivals.Numbers(s.Out().SlotLimit())
 	own := scratch.Ints(rows.N)
 	for i := range own {
-		own[i] = int64(numbers[max(origins[rows.At(i)]-1, 0)]) // as for holders, read before any branch
+		own[i] = int64(numbers[max(origins[rows.At(i)]-1, 0)]) // in a loop with no branch, cache misses overlap
 	}
 	for i, number := range own {
 		if origin := origins[rows.At(i)]; origin < 0 {

@@ -16,7 +16,7 @@ type edit struct {
 	fields  []column.Field // of the batches
 	scratch column.Scratch
 	settled map[string]struct{} // the keys that a later update has
-	kept    []bool              // by slot; nil unless there is a reset
+	kept    []bool              // by slot, whether a row stays; nil unless there is a reset
 	added   int
 }
 
@@ -52,21 +52,12 @@ func (m *Mirror) apply(s *graph.Step, updates []Update) error {
 	return nil
 }
 
+// take applies those of a batch's rows whose keys no later update has.
 func (e *edit) take(b Batch) error {
 	defer e.scratch.Reset()
-	fields := slices.Clone(e.fields)
-	for c := range fields {
-		cells := &b.Cells[c]
-		fields[c].Data = cells
-		fields[c].Untyped = fields[c].Untyped && !cells.HasValue()
-	}
-	if err := e.write(column.Rows{}, fields); err != nil { // which makes any new columns
+	fields, err := e.fieldsOf(b)
+	if err != nil {
 		return err
-	}
-	fields = late.WithLost(fields, e.step.Out().Shown())
-	for c := len(e.fields); c < len(fields); c++ { // the copy keeps, as nulls, what the original has lost
-		nulls := e.scratch.AllNull(fields[c].Type, len(b.Keys))
-		fields[c].Data = &nulls
 	}
 	same, err := e.unchanged(b, fields)
 	if err != nil {
@@ -78,13 +69,14 @@ func (e *edit) take(b Batch) error {
 		if _, overtaken := e.settled[key]; overtaken {
 			continue
 		}
-		if slot, ok := e.step.Out().Lookup(key); ok {
-			if !b.Removed[row] && same[row] {
-				if e.kept != nil {
-					e.kept[slot] = true
-				}
-				continue
+		slot, exists := e.step.Out().Lookup(key)
+		if exists && !b.Removed[row] && same[row] {
+			if e.kept != nil {
+				e.kept[slot] = true
 			}
+			continue
+		}
+		if exists {
 			e.step.Remove(key)
 		}
 		if !b.Removed[row] {
@@ -96,7 +88,27 @@ func (e *edit) take(b Batch) error {
 		return nil
 	}
 	e.added += len(keys)
-	return e.write(e.step.Insert(keys), column.Snapshot(fields, column.List(rows)))
+	slots := e.step.Insert(keys)
+	return e.write(slots, column.Snapshot(fields, column.List(rows)))
+}
+
+// fieldsOf gives a batch's cells for each of the copy's columns. It adds any column that is new.
+func (e *edit) fieldsOf(b Batch) ([]column.Field, error) {
+	fields := slices.Clone(e.fields)
+	for c := range fields {
+		cells := &b.Cells[c]
+		fields[c].Data = cells
+		fields[c].Untyped = fields[c].Untyped && !cells.HasValue()
+	}
+	if err := e.write(column.Rows{}, fields); err != nil { // no rows, only the columns
+		return nil, err
+	}
+	fields = late.WithLost(fields, e.step.Out().Shown())
+	for c := len(e.fields); c < len(fields); c++ { // the copy keeps, as nulls, what the original has lost
+		nulls := e.scratch.AllNull(fields[c].Type, len(b.Keys))
+		fields[c].Data = &nulls
+	}
+	return fields, nil
 }
 
 func (e *edit) write(slots column.Rows, fields []column.Field) error {
@@ -133,6 +145,7 @@ func (e *edit) unchanged(b Batch, fields []column.Field) ([]bool, error) {
 	return same, err
 }
 
+// settle has earlier updates leave alone the keys of u.
 func (e *edit) settle(u Update) {
 	for _, b := range u.batches {
 		for _, key := range b.Keys {

@@ -1,4 +1,5 @@
-// Package mirror is the source that copies a table which another process holds.
+// Package mirror is the source that copies a table which another process holds. Package
+// remote receives Updates and puts them in a Mirror, whose step applies them (apply.go).
 package mirror
 
 import (
@@ -11,14 +12,17 @@ import (
 )
 
 // A Mirror queues whole updates from one goroutine, and applies them in the next cycle.
+//
+// That goroutine touches only what mu guards. A step takes all the queue at once, and
+// an update is never split, so the copy is always a state that the original has had.
 type Mirror struct {
 	columns *late.Columns
 	fields  []column.Field // of the latest reset that a step has taken
 	taken   chan struct{}  // signalled when a step has emptied the queue
 
-	mu      sync.Mutex
-	queued  []Update // only the first may be a reset
-	backlog int      // in rows
+	mu      sync.Mutex // guards the rest
+	queued  []Update   // only the first may be a reset
+	backlog int        // in rows
 	wake    func()
 	ended   bool
 	failure error
@@ -50,8 +54,10 @@ func (m *Mirror) Put(ctx context.Context, u Update) error {
 	return nil
 }
 
+// offer queues an update if there is room, and reports whether it did.
 func (m *Mirror) offer(u Update) bool {
-	const freeRows, rowsPerBatch = 1 << 16, 16 // the second is for a batch's own memory
+	const freeRows = 1 << 16 // that may be queued however small the table is
+	const rowsPerBatch = 16  // stands for a batch's own memory
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if u.Reset {
@@ -79,18 +85,7 @@ func (m *Mirror) End(err error) {
 
 // Step implements graph.Operator.
 func (m *Mirror) Step(s *graph.Step) error {
-	m.mu.Lock()
-	if s.First {
-		m.wake = s.Waker()
-	}
-	if m.ended {
-		s.End()
-	}
-	updates := m.queued
-	failure := m.failure
-	m.queued = nil
-	m.backlog = 0
-	m.mu.Unlock()
+	updates, failure := m.takeQueue(s)
 	select {
 	case m.taken <- struct{}{}:
 	default:
@@ -102,4 +97,20 @@ func (m *Mirror) Step(s *graph.Step) error {
 		m.fields = updates[0].Fields
 	}
 	return m.apply(s, updates)
+}
+
+// takeQueue gives the queued updates, and the error with which the mirror has ended, if any.
+func (m *Mirror) takeQueue(s *graph.Step) (_ []Update, failure error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if s.First {
+		m.wake = s.Waker()
+	}
+	if m.ended {
+		s.End()
+	}
+	updates := m.queued
+	m.queued = nil
+	m.backlog = 0
+	return updates, m.failure
 }

@@ -16,9 +16,9 @@ type Update struct {
 	Fields []column.Field
 
 	batches []Batch
-	// The latest row, so that their order can be checked.
+	// These describe the latest row, so that the order can be checked.
 	lastKey string
-	adding  bool
+	adding  bool // the removed rows are over
 }
 
 // A Batch is some rows of an update, with a vector for each field of the latest reset.
@@ -35,7 +35,8 @@ func (u *Update) Add(b Batch) error {
 			u.adding = true
 			u.lastKey = ""
 		}
-		if key <= u.lastKey || b.Removed[i] && u.adding {
+		isLateRemoval := b.Removed[i] && u.adding
+		if key <= u.lastKey || isLateRemoval {
 			return errors.New("the rows of an update are out of order")
 		}
 		u.lastKey = key
@@ -53,9 +54,11 @@ func Key(original []byte) string {
 	const group = 8
 	key := make([]byte, 0, 8*(group+1))
 	for ; len(original) > group; original = original[group:] {
-		key = append(append(key, original[:group]...), group+1)
+		key = append(key, original[:group]...)
+		key = append(key, group+1)
 	}
 	var last [group + 1]byte
-	last[group] = byte(copy(last[:], original))
+	copy(last[:], original)
+	last[group] = byte(len(original))
 	return string(append(key, last[:]...))
 }

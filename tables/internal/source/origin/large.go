@@ -16,7 +16,7 @@ type Place struct {
 	Segment int // as Records numbers it
 }
 
-// Places gives the places of all the segments of a source. Records is nil if it is binary.
+// Places gives the places of all the segments of a source. If that is binary, records is nil.
 func Places(source segment.Source, records window.Records) []Place {
 	places := make([]Place, len(source.Layout().Segments))
 	for i := range places {
@@ -93,7 +93,7 @@ func (a *attached) Decode(ctx context.Context, index int, columns []int) ([]colu
 	})
 }
 
-// withoutText gives a page, or nil if the segment must be read again for it.
+// withoutText gives a segment's cells of a column, or nil if its text must be read again for those.
 func (a *attached) withoutText(index int, name string) column.Column {
 	s := a.layout.Segments[index]
 	first, _, linesAreRows := a.lines(index)

@@ -29,9 +29,10 @@ func (p *Part) text() ([]byte, error) {
 	return p.Text, nil
 }
 
-// Loaded gives the columns that own lacks, for the rows of parts laid end to end. With
-// Line they keep parts, and work from the texts when first read. Without it, the texts
-// must be delimited, and nothing of them is kept.
+// Loaded gives the columns that own lacks, for the rows of parts laid end to end.
+//
+// If Line is among them, they keep parts, and are computed from the texts when first read.
+// If not, the texts must be delimited, and nothing of them is kept.
 func Loaded(own []column.Field, parts []Part, withLine bool) []column.Field {
 	numbers := sync.OnceValues(func() (*numbering, error) { return number(parts, withLine) })
 	fields := Lacking(own, withLine)
@@ -50,12 +51,14 @@ func Loaded(own []column.Field, parts []Part, withLine bool) []column.Field {
 		case LineNumber:
 			fields[i].Data = &numberColumn{numbers}
 		default:
-			fields[i].Data = &lineColumn{parts, sync.OnceValues(func() (column.Vector, error) { return allLines(parts) })}
+			cells := sync.OnceValues(func() (column.Vector, error) { return allLines(parts) })
+			fields[i].Data = &lineColumn{parts: parts, cells: cells}
 		}
 	}
 	return fields
 }
 
+// number gives the line of each row of the parts.
 func number(parts []Part, mayShareLines bool) (*numbering, error) {
 	m := new(numbering)
 	for _, p := range parts {

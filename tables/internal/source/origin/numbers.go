@@ -34,7 +34,7 @@ func numbersOf(text []byte, firstLine int, records *cells.Extents) column.Vector
 	return v
 }
 
-// runs are rows in which a value is kept only where it changes.
+// runs has a value for each row, in run-length encoding.
 type runs struct {
 	starts []int32 // the first row of each
 	values []int64
@@ -86,7 +86,12 @@ func (m *numbering) countRecords(text []byte, records *cells.Extents, mayShareLi
 	for _, block := range records.Blocks() {
 		first := c.lineAt(block.First.Start)
 		ahead := c
-		if !mayShareLines && ahead.lineAt(block.Last.Start)-first == block.N-1 {
+		oneToALine := false
+		if !mayShareLines {
+			last := ahead.lineAt(block.Last.Start)
+			oneToALine = last-first == block.N-1
+		}
+		if oneToALine {
 			m.count(first, block.N)
 			c = ahead
 			continue

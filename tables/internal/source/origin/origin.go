@@ -1,4 +1,7 @@
 // Package origin gives the hidden columns that say where each row of a file came from.
+//
+// There are three ways to get them: Fields for the rows of a followed text, Loaded for
+// files that are in memory, and Attach for a large file that is read a segment at a time.
 package origin
 
 import (
@@ -22,7 +25,7 @@ const (
 // IsName reports whether name is that of one of the columns.
 func IsName(name string) bool { return name == File || name == LineNumber || name == Line }
 
-// Lacking gives, without Data, those of the columns whose names own does not have.
+// Lacking gives those of the columns whose names own does not have. They have no Data.
 func Lacking(own []column.Field, withLine bool) []column.Field {
 	fields := []column.Field{
 		{Name: File, Type: column.String, Hidden: true},
@@ -34,9 +37,11 @@ func Lacking(own []column.Field, withLine bool) []column.Field {
 	return slices.DeleteFunc(fields, func(f column.Field) bool { return column.IndexOf(own, f.Name) >= 0 })
 }
 
-// Fields gives the columns that go with a table which a stream made of text. That starts
-// on firstLine, which is 0 if unknown. Each Data is a *column.Vector with memory of its own.
-// It gives those whose names t has too, since tables made before t's column came still read them.
+// Fields gives the columns for t, which a stream made of text. That starts on firstLine,
+// which is 0 if unknown. Each Data is a *column.Vector with memory of its own.
+//
+// It gives a column even if t has one of that name. Tables that were made before
+// t's column came still read the hidden one.
 func Fields(file string, firstLine int, text []byte, t codec.Table) []column.Field {
 	fields := Lacking(nil, !t.NoLine)
 	for i, f := range fields {

@@ -48,8 +48,8 @@ type Budget struct {
 	last     int // the latest part that has been admitted
 }
 
-// Admit reports whether Trim may want more than the first of a part's rejects, which
-// hold so many bytes. They replace any that the part had.
+// Admit reports whether a part's rejects, which hold so many bytes, are worth keeping. If
+// not, Trim would keep only their first. They replace any that the part had.
 func (b *Budget) Admit(part, bytes int) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -65,7 +65,7 @@ func (b *Budget) Admit(part, bytes int) bool {
 	return true
 }
 
-// Trim is that function for the rejects of one part.
+// Trim gives those of one part's rejects that the budget admits.
 func (b *Budget) Trim(part int, rejects []Reject) []Reject {
 	rejects = Trim(rejects)
 	bytes := 0

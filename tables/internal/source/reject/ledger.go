@@ -8,9 +8,9 @@ import (
 // A Ledger is the rejects of one source. It is safe for concurrent use.
 type Ledger struct {
 	mu       sync.Mutex
-	kept     []Reject
-	bytes    int
-	count    int
+	kept     []Reject // only ever appended to, so From can share it
+	bytes    int      // that Add has kept
+	count    int      // kept or not
 	byFile   map[string]int
 	watchers map[*func()]struct{}
 
@@ -119,7 +119,7 @@ func (l *Ledger) From(n int) []Reject {
 	return l.kept[n:]
 }
 
-// Watch calls wake at each Add until stop is called.
+// Watch calls wake at each Add until stop is called. Wake is called under the ledger's lock.
 func (l *Ledger) Watch(wake func()) (stop func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -1,4 +1,5 @@
-// Package reject keeps the records that a source could not read.
+// Package reject keeps the records that a source could not read. A Ledger has those of one
+// source, and bound.go limits the memory that they take. Package rejected shows them as a table.
 package reject
 
 import "fmt"

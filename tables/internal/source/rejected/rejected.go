@@ -1,4 +1,5 @@
-// Package rejected shows the ledgers of some sources as a table.
+// Package rejected shows the ledgers of some sources as a table, which is the one that
+// Rejects gives. It is apart from package reject so that formats need not import the graph.
 package rejected
 
 import (
@@ -7,33 +8,57 @@ import (
 	"github.com/weir/weir/tables/internal/source/reject"
 )
 
+// The table's columns.
+const (
+	fileColumn = iota
+	lineColumn
+	textColumn
+	reasonColumn
+	columnCount
+)
+
 // New describes the table of the rejects, which grows for as long as of is live.
 func New(of *graph.Table, ledgers []*reject.Ledger) graph.Spec {
 	t := &table{ledgers: ledgers, shown: make([]int, len(ledgers))}
-	spec := graph.Spec{Op: t, Inputs: []*graph.Table{of}, Shape: min(of.Shape, graph.AppendOnly), Fields: []column.Field{
-		{Name: "File", Type: column.String}, {Name: "Line", Type: column.Int}, {Name: "Text", Type: column.String}, {Name: "Reason", Type: column.String},
-	}}
-	spec.Holds = graph.HoldsNothing
-	for i, f := range spec.Fields {
+	fields := []column.Field{
+		fileColumn:   {Name: "File", Type: column.String},
+		lineColumn:   {Name: "Line", Type: column.Int},
+		textColumn:   {Name: "Text", Type: column.String},
+		reasonColumn: {Name: "Reason", Type: column.String},
+	}
+	for i, f := range fields {
 		t.stores[i] = column.NewStore(f.Type, false)
-		spec.Fields[i].Data = t.stores[i]
+		fields[i].Data = t.stores[i]
+	}
+	spec := graph.Spec{
+		Op:     t,
+		Inputs: []*graph.Table{of},
+		Fields: fields,
+		Shape:  min(of.Shape, graph.AppendOnly),
+		Holds:  graph.HoldsNothing,
 	}
 	if spec.Shape != graph.Static {
-		watches := new([]func())
-		t.watches, spec.Source = watches, &graph.Source{Stop: func() {
-			for _, stop := range *watches {
-				stop()
-			}
-		}}
+		t.watches = new(watches)
+		spec.Source = &graph.Source{Stop: t.watches.stop}
 	}
 	return spec
 }
 
+// watches are the functions that end a table's watching of its ledgers. They are apart
+// from the table, since a source's Stop must not keep its node alive.
+type watches []func()
+
+func (w *watches) stop() {
+	for _, stop := range *w {
+		stop()
+	}
+}
+
 type table struct {
 	ledgers []*reject.Ledger
-	shown   []int
-	stores  [4]*column.Store
-	watches *[]func() // nil if static
+	shown   []int // how many of each ledger's rejects are rows
+	stores  [columnCount]*column.Store
+	watches *watches // nil if static
 }
 
 func (t *table) Step(s *graph.Step) error {
@@ -48,22 +73,28 @@ func (t *table) Step(s *graph.Step) error {
 			t.stores[k].Write(slots, &v)
 		}
 	}
-	s.End() // waiting is for the sources themselves
+	s.End() // Wait is to wait for the sources, and not for this table
 	return nil
 }
 
-func vectors(rejects []reject.Reject) (v [4]column.Vector) {
+func vectors(rejects []reject.Reject) [columnCount]column.Vector {
 	n := len(rejects)
-	for k := range v {
-		v[k] = column.Vector{Type: column.String, N: n, Strs: make([]string, n)}
-	}
-	v[1] = column.Vector{Type: column.Int, N: n, Ints: make([]int64, n), Nulls: make([]bool, n)}
+	files := make([]string, n)
+	lines := make([]int64, n)
+	unknown := make([]bool, n)
+	texts := make([]string, n)
+	reasons := make([]string, n)
 	for i, r := range rejects {
-		v[0].Strs[i] = r.File
-		v[2].Strs[i] = r.Text
-		v[3].Strs[i] = r.Reason
-		v[1].Ints[i] = int64(r.Line)
-		v[1].Nulls[i] = r.Line == 0
+		files[i] = r.File
+		lines[i] = int64(r.Line)
+		unknown[i] = r.Line == 0
+		texts[i] = r.Text
+		reasons[i] = r.Reason
 	}
-	return v
+	return [columnCount]column.Vector{
+		fileColumn:   {Type: column.String, N: n, Strs: files},
+		lineColumn:   {Type: column.Int, N: n, Ints: lines, Nulls: unknown},
+		textColumn:   {Type: column.String, N: n, Strs: texts},
+		reasonColumn: {Type: column.String, N: n, Strs: reasons},
+	}
 }

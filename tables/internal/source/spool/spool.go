@@ -1,4 +1,5 @@
-// Package spool keeps streams on disk, so that they can be read at any offset.
+// Package spool keeps streams on disk, so that they can be read at any offset. It is for
+// input that is too large for memory and cannot be read twice. Start with Spool.Add.
 package spool
 
 import (
@@ -22,15 +23,15 @@ var blocks = sync.Pool{New: func() any { return new([blockBytes]byte) }}
 type Spool struct {
 	create sync.Once
 	file   *os.File
-	err    error
-	end    atomic.Int64
+	err    error        // from creating file
+	end    atomic.Int64 // each Add reserves its blocks here, so none needs a lock
 }
 
 // Add copies r to its end, and gives the copy.
 func (s *Spool) Add(r io.Reader) (*io.SectionReader, error) {
 	s.create.Do(func() { s.file, s.err = Create() })
 	if s.err != nil {
-		return nil, refusal(os.TempDir(), s.err)
+		return nil, copyError(os.TempDir(), s.err)
 	}
 	block := blocks.Get().(*[blockBytes]byte)
 	defer blocks.Put(block)
@@ -40,9 +41,10 @@ func (s *Spool) Add(r io.Reader) (*io.SectionReader, error) {
 		if err != nil {
 			return nil, err
 		}
-		start := s.end.Add(int64(n)) - int64(n)
+		end := s.end.Add(int64(n))
+		start := end - int64(n)
 		if _, err := s.file.WriteAt(block[:n], start); err != nil {
-			return nil, refusal(filepath.Dir(s.file.Name()), err)
+			return nil, copyError(filepath.Dir(s.file.Name()), err)
 		}
 		copied.starts = append(copied.starts, start)
 		size += int64(n)
@@ -98,7 +100,7 @@ func createInCache() (*os.File, error) {
 	return createNameless(folder)
 }
 
-func refusal(folder string, err error) error {
+func copyError(folder string, err error) error {
 	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
 		err = withPath.Err
 	}

@@ -1,4 +1,5 @@
-// Package timer is the source that gains a row at the end of each period.
+// Package timer is the source that gains a row at the end of each period, as TimeTable does.
+// It stores nothing: a row's time follows from its position.
 package timer
 
 import (
@@ -30,7 +31,8 @@ func (t *timer) Step(s *graph.Step) error {
 		return err
 	}
 	s.Append(rows - s.Out().Len())
-	if last := t.times.at(rows - 1); last <= math.MaxInt64-t.period {
+	last := t.times.at(rows - 1)
+	if last <= math.MaxInt64-t.period {
 		s.WakeAt(last + t.period)
 	}
 	return nil
