@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"sync"
 
 	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/format/cells"
@@ -16,8 +17,9 @@ var errLongRecord = fmt.Errorf("the record is longer than the limit of %d MiB", 
 const level = `\[?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL)\b`
 
 // entryStart is how a log's own entries begin: with a level, or with a time of day near the start.
-var entryStart = match.New(regexp.MustCompile(
-	`^(?:` + level + `|(?:\S.{0,47}?)?\d\d:\d\d:\d\d|\[?\d{4}[-/]\d\d[-/]\d\d)`))
+var entryStart = sync.OnceValue(func() *match.Expression {
+	return match.New(regexp.MustCompile(`^(?:` + level + `|(?:\S.{0,47}?)?\d\d:\d\d:\d\d|\[?\d{4}[-/]\d\d[-/]\d\d)`))
+})
 
 // mentionStart is how a line begins that only mentions a time: with an exception's name, or with prose.
 var mentionStart = lazyregexp.New(`^(?:Caused by: |[\w.$:]*(?:Error|Exception|Warning)(?: \[\w+\])?: ` +
@@ -32,7 +34,7 @@ type reader struct {
 	matcher, entries *match.Matcher
 }
 
-func (p *Pattern) reader() reader { return reader{p, p.expression.Matcher(), entryStart.Matcher()} }
+func (p *Pattern) reader() reader { return reader{p, p.expression.Matcher(), entryStart().Matcher()} }
 
 // isEntry tells a line that the pattern leaves out from one that continues a record.
 func (r reader) isEntry(line []byte) bool {

@@ -44,6 +44,9 @@ type step struct {
 
 	next, other int
 	assertion   syntax.EmptyOp
+
+	// fields are this step and those after it, for as long as each is one.
+	fields []field
 }
 
 type program struct {
@@ -88,6 +91,9 @@ func compile(expression string) *program {
 			s.mayGiveBack = s.follow.meets(&s.class.starts)
 			s.isLazy = s.isLazy && s.mayGiveBack
 		}
+	}
+	if canTakeFields {
+		findFields(p.steps)
 	}
 	return p
 }

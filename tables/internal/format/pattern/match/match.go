@@ -4,6 +4,9 @@
 // It takes a whole run of a class in one step, and backtracks in the order of regexp's
 // preferences. A line on which that would take more than linear time goes to regexp,
 // as does every line if the expression has a shape that is not compiled.
+//
+// Start with compile.go, which makes the steps, and search.go, which runs them. Steps that
+// leave no choice (field.go) run 32 bytes at a time where the processor has AVX2.
 package match
 
 import (

@@ -28,9 +28,13 @@ func direct(re *regexp.Regexp) *Matcher {
 
 func agree(t *testing.T, m *Matcher, line []byte) (matches bool) {
 	t.Helper()
-	got, want := m.Find(line), m.re.FindSubmatchIndex(line)
-	if !slices.Equal(got, want) {
-		t.Fatalf("%#q in %q: got %v, want %v", m.re, line, got, want)
+	want := m.re.FindSubmatchIndex(line)
+	// What follows a line in memory lets fields be taken, and must not count.
+	for _, after := range []string{"", strings.Repeat("a", overread), strings.Repeat(`" `, overread), string(line) + accessLine} {
+		text := slices.Clip(slices.Concat(line, []byte(after)))
+		if got := m.Find(text[:len(line)]); !slices.Equal(got, want) {
+			t.Fatalf("%#q in %q before %q: got %v, want %v", m.re, line, after, got, want)
+		}
 	}
 	return want != nil
 }
@@ -44,6 +48,18 @@ func TestUsualPatternsNeedNoRegexp(t *testing.T) {
 		for end := range len(c.line) + 1 {
 			agree(t, m, []byte(c.line[:end]))
 			agree(t, m, []byte(c.line[end:]))
+		}
+	}
+}
+
+func TestRunsEndAtEveryByteAroundTheEdgesOfBlocks(t *testing.T) {
+	for _, expression := range []string{`^(\S+) (.*)`, `^([^"]*)"`, `^(\w{2,40})(\W?)`, `^(\w{33})`, `^(\S{2,})`, `^(a*)12345678`, `^(a*)123456789`} {
+		m := direct(regexp.MustCompile(expression))
+		for _, length := range []int{0, 1, 2, 30, 31, 32, 33, 39, 40, 41, 63, 64, 65} {
+			for c := range 256 {
+				line := append([]byte(strings.Repeat("a", length)), byte(c))
+				agree(t, m, append(line, `2345678 "`...))
+			}
 		}
 	}
 }
@@ -120,7 +136,7 @@ func FuzzFind(f *testing.F) {
 }
 
 func BenchmarkFind(b *testing.B) {
-	m, line := direct(regexp.MustCompile(combined)), []byte(accessLine)
+	m, line := direct(regexp.MustCompile(combined)), []byte(accessLine + accessLine)[:len(accessLine)]
 	for b.Loop() {
 		m.Find(line)
 	}

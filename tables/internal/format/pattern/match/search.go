@@ -56,7 +56,14 @@ func (m *Matcher) try(line []byte, i, at int) outcome {
 	steps := m.program.steps
 	m.groups[0] = at
 	m.choices = m.choices[:0]
+	mayOverread := cap(line)-len(line) >= overread
 	for m.effort > 0 && len(m.choices) < mostChoices {
+		if fields := steps[i].fields; len(fields) > 0 && mayOverread {
+			taken, end := takeFields(fields, line, at, m.groups)
+			m.effort -= taken + end - at
+			i += taken
+			at = end
+		}
 		s := &steps[i]
 		start := at
 		holds := true
