@@ -21,6 +21,9 @@ func timeReadings() []reading {
 			if nanos, ok := parseUTC(cell); ok {
 				return nanos, 0
 			}
+			if nanos, ok := parseAccessTime(cell); ok {
+				return nanos, 0
+			}
 			return parseDate(cell, dayFirst)
 		}})
 	}
