@@ -25,9 +25,10 @@ var ErrTooLarge = errors.New("its values are larger than Arrow's limit of 2 GiB"
 
 // An Encoder makes record batches of vectors. It is safe for concurrent use.
 type Encoder struct {
-	schema *arrow.Schema
-	shapes []*nesting.Shape // by field
-	zone   *time.Location
+	schema  *arrow.Schema
+	shapes  []*nesting.Shape // by field
+	packers []packer         // by field
+	zone    *time.Location
 }
 
 // NewEncoder gives an encoder for fields, whatever their values. Times in values that go out as text are in zone.
@@ -41,7 +42,7 @@ func NewShapedEncoder(fields []column.Field, shapes []*nesting.Shape, zone *time
 	for i, f := range fields {
 		out[i] = arrow.Field{Name: f.Name, Type: shapeType(shapes[i]), Nullable: true}
 	}
-	return &Encoder{schema: arrow.NewSchema(out, nil), shapes: shapes, zone: zone}
+	return &Encoder{schema: arrow.NewSchema(out, nil), shapes: shapes, packers: make([]packer, len(fields)), zone: zone}
 }
 
 func shapeType(s *nesting.Shape) arrow.DataType {
@@ -95,14 +96,21 @@ func (e *Encoder) Schema() *arrow.Schema { return e.schema }
 func (e *Encoder) Batch(s *column.Scratch, chunk []column.Vector, n int) (arrow.RecordBatch, error) {
 	arrays := make([]arrow.Array, len(chunk))
 	for i := range chunk {
-		f := e.schema.Field(i)
-		data, err := e.encode(s, f.Type, e.shapes[i], &chunk[i])
+		data, err := e.encodeField(s, i, &chunk[i])
 		if err != nil {
-			return nil, fmt.Errorf("column %q: %w", f.Name, err)
+			return nil, fmt.Errorf("column %q: %w", e.schema.Field(i).Name, err)
 		}
 		arrays[i] = array.MakeFromData(data)
 	}
 	return array.NewRecordBatch(e.schema, arrays, int64(n)), nil
+}
+
+func (e *Encoder) encodeField(s *column.Scratch, field int, v *column.Vector) (arrow.ArrayData, error) {
+	t := e.schema.Field(field).Type
+	if packed := e.packers[field].packedFor(v); packed != nil {
+		return packed.encode(s, t, v), nil
+	}
+	return e.encode(s, t, e.shapes[field], v)
 }
 
 func (e *Encoder) encode(s *column.Scratch, t arrow.DataType, shape *nesting.Shape, v *column.Vector) (arrow.ArrayData, error) {

@@ -64,6 +64,9 @@ func flattenCoded(s *column.Scratch, v *column.Vector, offsets []int32) ([]byte,
 
 // allUTF8 reports whether the whole is, with no offset inside a character.
 func allUTF8(values []byte, offsets []int32) bool {
+	if column.IsASCII(values) {
+		return true
+	}
 	for _, at := range offsets {
 		if int(at) < len(values) && !utf8.RuneStart(values[at]) {
 			return false
