@@ -76,7 +76,7 @@ func Start(c Config) (*Server, error) {
 	scheme := "grpc"
 	options := []grpc.ServerOption{
 		grpc.InTapHandle(requireToken(c.Token)), grpc.MaxRecvMsgSize(wire.MaxMessage), grpc.WaitForHandlers(true),
-		grpc.ConnectionTimeout(handshakeTimeout), grpc.WriteBufferSize(writeBuffer),
+		grpc.ConnectionTimeout(handshakeTimeout), grpc.WriteBufferSize(writeBuffer), grpc.ForceServerCodecV2(wire.Codec()),
 		// Pings find the clients that went without closing their connection.
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 30 * time.Second, Timeout: 30 * time.Second}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: time.Second, PermitWithoutStream: true}),

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/flight"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/apache/arrow-go/v18/arrow/util"
 
 	"github.com/weir/weir/exec"
@@ -15,12 +15,11 @@ import (
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/arrowcols"
 	"github.com/weir/weir/tables/internal/format/codec"
-	"github.com/weir/weir/tables/internal/work"
 )
 
 // Snapshot sends t as it is between two cycles. Cells are read on pool, and sent
 // by the caller, so a client that does not read holds no worker.
-func Snapshot(ctx context.Context, t *tables.Table, pool *exec.Pool, to flight.DataStreamWriter) error {
+func Snapshot(ctx context.Context, t *tables.Table, pool *exec.Pool, to Stream) error {
 	r := (*handle.Table)(t).Reader()
 	var rows codec.Rows
 	err := pool.Execute(func() (err error) {
@@ -31,10 +30,7 @@ func Snapshot(ctx context.Context, t *tables.Table, pool *exec.Pool, to flight.D
 		return err
 	}
 	s := newSender(r.Engine, rows.Fields, pool, to)
-	if err := s.send(ctx, rows, func(_, _ int) []byte { return nil }); err != nil {
-		return err
-	}
-	return s.writer.Close()
+	return s.send(ctx, rows, func(_, _ int) []byte { return nil })
 }
 
 const (
@@ -48,17 +44,17 @@ const (
 // A sender writes rows to a stream, a piece at a time. It sizes the pieces to fill one batch each.
 type sender struct {
 	encoder *arrowcols.Encoder
-	writer  *flight.Writer
+	to      Stream
 	pool    *exec.Pool
 
+	sentSchema          bool
 	pieceRows, mostRows int
 }
 
-func newSender(e *build.Engine, fields []column.Field, pool *exec.Pool, to flight.DataStreamWriter) *sender {
+func newSender(e *build.Engine, fields []column.Field, pool *exec.Pool, to Stream) *sender {
 	encoder := arrowcols.NewEncoder(fields, e.Zone)
-	writer := flight.NewRecordWriter(to, ipc.WithSchema(encoder.Schema()))
 	mostRows := max(batchCells/max(len(fields), 1), 1)
-	return &sender{encoder: encoder, writer: writer, pool: pool, pieceRows: min(trialRows, mostRows), mostRows: mostRows}
+	return &sender{encoder: encoder, to: to, pool: pool, pieceRows: min(trialRows, mostRows), mostRows: mostRows}
 }
 
 // resize moves pieceRows towards what fills one batch, given those that the last piece made.
@@ -72,64 +68,62 @@ func (s *sender) resize(batches []arrow.RecordBatch) {
 	}
 }
 
-// A piece is some rows that a worker is encoding.
-type piece struct {
-	scratch column.Scratch
-	batches []arrow.RecordBatch
-	task    *exec.Task
-}
-
 // send encodes each piece while the one before is on its way. It sends at least
 // one batch, and asks for the metadata of each, given its rows.
 func (s *sender) send(ctx context.Context, rows codec.Rows, metadata func(lo, hi int) []byte) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var begun, sent int
-	begin := func(p *piece) {
+	var used []*piece // those that gRPC has been given, oldest first
+	begin := func() *piece {
+		p := &piece{rows: rows}
+		if len(used) > 0 && used[0].loans.Load() == 0 {
+			p = used[0]
+			used = used[1:]
+		}
 		lo := begun
-		hi := min(begun+s.pieceRows, rows.N)
+		hi := min(lo+s.pieceRows, rows.N)
 		begun = hi
-		p.task = s.pool.Execute(func() error { return s.encode(ctx, p, rows, lo, hi) })
+		p.task = s.pool.Execute(func() error { return p.encode(ctx, s.encoder, lo, hi) })
+		return p
 	}
-	ready := new(piece)
-	next := new(piece)
+	next := begin()
 	defer func() {
 		cancel()
 		_ = next.task.Wait() // its error has been returned, or comes of the cancellation
 	}()
-	begin(next)
-	for {
-		if err := next.task.Wait(); err != nil {
+	for sentAll := false; !sentAll; sentAll = sent == rows.N {
+		ready := next
+		if err := ready.task.Wait(); err != nil {
 			return err
 		}
-		batches := next.batches
-		last := begun == rows.N
-		s.resize(batches)
-		if !last {
-			ready, next = next, ready
-			begin(next)
+		s.resize(ready.batches)
+		if begun < rows.N {
+			next = begin()
 		}
-		for _, batch := range batches {
+		for _, batch := range ready.batches {
 			end := sent + int(batch.NumRows())
-			if err := s.writer.WriteWithAppMetadata(batch, metadata(sent, end)); err != nil {
+			if err := s.write(ready, batch, metadata(sent, end)); err != nil {
 				return err
 			}
 			sent = end
 		}
-		if last {
-			return nil
-		}
+		used = append(used, ready)
 	}
+	return nil
 }
 
-func (s *sender) encode(ctx context.Context, p *piece, rows codec.Rows, lo, hi int) error {
-	if err := ctx.Err(); err != nil {
+// write sends one of p's batches, after the schema if it is the first.
+func (s *sender) write(p *piece, batch arrow.RecordBatch, metadata []byte) error {
+	if !s.sentSchema {
+		s.sentSchema = true
+		schema := ipc.GetSchemaPayload(s.encoder.Schema(), memory.DefaultAllocator)
+		if err := s.to.SendMsg(message{payload: schema, metadata: metadata}); err != nil {
+			return err
+		}
+	}
+	payload, err := ipc.GetRecordBatchPayload(batch)
+	if err != nil {
 		return err
 	}
-	p.scratch.Reset()
-	p.scratch.Ctx = ctx
-	chunk, err := rows.Read(&work.Worker{Scratch: &p.scratch}, lo, hi)
-	if err == nil {
-		p.batches, err = s.encoder.Batches(&p.scratch, chunk, hi-lo, batchBytes)
-	}
-	return err
+	return s.to.SendMsg(message{payload: payload, metadata: metadata, piece: p})
 }

@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/apache/arrow-go/v18/arrow/flight"
-
 	"github.com/weir/weir/exec"
 	"github.com/weir/weir/tables"
 	"github.com/weir/weir/tables/internal/build"
@@ -23,7 +21,7 @@ import (
 
 // Subscribe sends t and then each cycle's changes, until t will change no more
 // or fails. It uses pool as Snapshot does, and not at all while it waits.
-func Subscribe(ctx context.Context, t *tables.Table, pool *exec.Pool, to flight.DataStreamWriter) error {
+func Subscribe(ctx context.Context, t *tables.Table, pool *exec.Pool, to Stream) error {
 	for _, name := range t.Columns() {
 		if name == KeyColumn || name == RemovedColumn {
 			return refuse("a subscription needs the column name %q for itself; rename that column", name)
