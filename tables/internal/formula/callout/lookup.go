@@ -66,13 +66,9 @@ func lookUpAll[V any](b *builtin.Batch, x any, out []V) bool {
 	}
 	switch x := x.(type) {
 	case map[int]V:
-		for i := range out {
-			out[i] = x[int(kernel.At(keys.Ints, i))]
-		}
+		lookUpByInt(out, x, keys.Ints)
 	case map[int64]V:
-		for i := range out {
-			out[i] = x[kernel.At(keys.Ints, i)]
-		}
+		lookUpByInt(out, x, keys.Ints)
 	case []V:
 		for i := range out {
 			if k := kernel.At(keys.Ints, i); uint64(k) < uint64(len(x)) {
@@ -85,4 +81,42 @@ func lookUpAll[V any](b *builtin.Batch, x any, out []V) bool {
 		return false
 	}
 	return true
+}
+
+// lookUpByInt sets out to the values of keys, of which there may be just one for all.
+// Keys in a narrow range must repeat, so each in that range is looked up only once.
+func lookUpByInt[K int | int64, V any](out []V, m map[K]V, keys []int64) {
+	least, count := narrowRange(keys)
+	if count == 0 {
+		for i := range out {
+			out[i] = m[K(kernel.At(keys, i))]
+		}
+		return
+	}
+	values := make([]V, count)
+	for i := range values {
+		values[i] = m[K(least+int64(i))]
+	}
+	for i, key := range keys[:len(out)] {
+		out[i] = values[key-least]
+	}
+}
+
+// narrowRange gives the range of keys, or a count of 0 unless it is far smaller than their number.
+func narrowRange(keys []int64) (least int64, count int) {
+	const keysPerValue = 4
+	widest := uint64(len(keys) / keysPerValue)
+	if widest == 0 {
+		return 0, 0
+	}
+	least = keys[0]
+	most := keys[0]
+	for _, key := range keys {
+		least = min(least, key)
+		most = max(most, key)
+		if uint64(most-least) >= widest {
+			return 0, 0
+		}
+	}
+	return least, int(most-least) + 1
 }
