@@ -72,6 +72,12 @@ func TestAFailureInAScanNamesItsRow(t *testing.T) {
 	wantError(t, evens.Update("big = id * 4000000000000000").Agg("m = max(big)").Err(), "Update: row 1153: 2306 *")
 }
 
+func TestAScanNamesTheFirstRowThatFailsThoughALaterFilterSkipsIt(t *testing.T) {
+	e, path := largeFile(t, "a.parquet")
+	last := e.Read(path).Update("big = id * 4000000000000000").Where("id >= 3990")
+	wantError(t, last.Err(), "Update: row 2306: 2306 *")
+}
+
 func TestAFunctionOverALargeFileRunsAtItsCallOnceForEachRow(t *testing.T) {
 	e, path := largeFile(t, "a.parquet")
 	var calls atomic.Int64

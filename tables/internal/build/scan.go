@@ -92,7 +92,7 @@ func (e *Engine) batch(run *work.Run, p *pipeline, segment int, pass *paged.Visi
 		l := step.last
 		t, err := l.build(l.overBatch(e, run), b.Table)
 		if err != nil {
-			return batch{}, &batchFailure{input: step.before, segment: segment, err: Named(l.log.Name, err)}
+			return batch{}, &batchFailure{input: step.before, link: l, segment: segment, err: Named(l.log.Name, err)}
 		}
 		b.Table = t
 		b.bytes += int64(t.Len()) * cellBytes * int64(max(len(l.programs), 1))
@@ -103,6 +103,7 @@ func (e *Engine) batch(run *work.Run, p *pipeline, segment int, pass *paged.Visi
 // A batchFailure is the error of an operation on what a pipeline made of a segment.
 type batchFailure struct {
 	input   *pipeline
+	link    *link // the operation, or nil if that is the scan's own visit
 	segment int
 	err     error
 }
@@ -111,7 +112,8 @@ func (f *batchFailure) Error() string { return f.err.Error() }
 func (f *batchFailure) Unwrap() error { return f.err }
 
 // locate makes a failure's row count from the start of the operation's input, and not
-// of its batch. That takes another scan, which only a failure pays for.
+// of its batch. That takes another scan, which only a failure pays for. If a later filter
+// pruned a segment in which the operation fails sooner, it gives that failure, as loading would.
 func (e *Engine) locate(run *work.Run, f *batchFailure) error {
 	cell, ok := errors.AsType[*column.CellError](f.err)
 	if !ok {
@@ -120,9 +122,13 @@ func (e *Engine) locate(run *work.Run, f *batchFailure) error {
 	segments := f.input.segments()
 	earlier, _ := slices.BinarySearch(segments, f.segment)
 	var rows atomic.Int64
-	err := e.scan(run, f.input, segments[:earlier], earlier, func(_ *work.Run, _ int, b batch) error {
+	err := e.scan(run, f.input, segments[:earlier], earlier, func(run *work.Run, _ int, b batch) error {
 		rows.Add(int64(b.Len()))
-		return nil
+		if f.link == nil {
+			return nil
+		}
+		_, err := f.link.build(f.link.overBatch(e, run), b.Table)
+		return Named(f.link.log.Name, err)
 	})
 	if err != nil {
 		return err
