@@ -137,7 +137,7 @@ func (a *assembler) present(n *node) func() any {
 		a.cursors = append(a.cursors, c)
 		return func() any {
 			c.at++
-			return l.values.Value(c.at-1, a.zone)
+			return l.values.Element(c.at-1, a.zone)
 		}
 	case n.variant:
 		return a.variant(n)

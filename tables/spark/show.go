@@ -45,7 +45,7 @@ func (d display) Page(ctx context.Context, pick func(size int) []host.Span) (*ho
 	for _, f := range rows.Fields {
 		page.Columns = append(page.Columns, host.Column{Name: f.Name, Type: f.Type.String(), Numeric: f.Type.Numeric()})
 	}
-	chunk := encode.SpellDays(rows.Fields, vectors(rows), d.table.cluster.core.Zone)
+	chunk := vectors(rows)
 	for _, span := range spans {
 		for row := span.From; row < min(span.To, page.Size); row++ {
 			cells := make([]host.Cell, len(chunk))

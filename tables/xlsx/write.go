@@ -12,7 +12,6 @@ import (
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/codec"
-	"github.com/weir/weir/tables/internal/format/encode"
 	"github.com/weir/weir/tables/internal/work"
 )
 
@@ -90,7 +89,6 @@ func writeSheet(job codec.Job, out *bufio.Writer, rows codec.Rows, styles styleI
 		if err != nil {
 			return err
 		}
-		chunk = encode.SpellDays(rows.Fields, chunk, e.zone)
 		for i := 0; err == nil && i < hi-lo; i++ {
 			err = e.writeRow(chunk, i)
 		}

@@ -190,7 +190,6 @@ func (r Reader) Page(ctx context.Context, pick func(size int) []host.Span) (*hos
 	page.Rows = slices.Grow(page.Rows, len(slots))
 	kept := column.Scratch{Meter: meter}
 	err = r.Engine.eachChunk(ctx, fields, len(slots), func(chunk []column.Vector, rows int) error {
-		chunk = encode.SpellDays(fields, chunk, r.Engine.Zone)
 		for i := range rows {
 			cells := r.cells(chunk, i)
 			page.Rows = append(page.Rows, cells)

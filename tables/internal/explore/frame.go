@@ -8,7 +8,6 @@ import (
 
 	"github.com/weir/weir/tables/host"
 	"github.com/weir/weir/tables/internal/cell/column"
-	"github.com/weir/weir/tables/internal/format/encode"
 	"github.com/weir/weir/tables/internal/graph"
 )
 
@@ -60,9 +59,8 @@ func (t *Table) spell(ctx context.Context, e *excerpt, frame *host.Frame) error 
 		}
 		e.fields[k].Data = &cells
 		frame.Columns = append(frame.Columns, columnOf(f))
-		spelled := encode.SpellDaysOf(f, cells, t.Engine.Zone)
 		for i := range e.rows {
-			frame.Rows[i] = append(frame.Rows[i], t.cellOf(&spelled, i))
+			frame.Rows[i] = append(frame.Rows[i], t.cellOf(&cells, i))
 		}
 	}
 	for i := range e.rows {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/weir/weir/tables/host"
 	"github.com/weir/weir/tables/internal/cell/column"
-	"github.com/weir/weir/tables/internal/format/encode"
 	"github.com/weir/weir/tables/internal/graph"
 )
 
@@ -83,7 +82,6 @@ func (r row) Record(ctx context.Context) ([]host.Field, error) {
 		field := host.Field{Column: columnOf(f), Hidden: f.Hidden}
 		switch {
 		case err == nil:
-			cell = encode.SpellDaysOf(f, cell, r.table.Engine.Zone)
 			field.Cell = r.table.cellOf(&cell, 0)
 		case f.Hidden && ctx.Err() == nil: // as the line of a file that has changed since
 			field.Text = "(cannot be read: " + err.Error() + ")"

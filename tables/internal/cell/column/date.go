@@ -3,6 +3,7 @@ package column
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/weir/weir/tables/internal/cell/when"
@@ -91,4 +92,45 @@ func DateFrom(t time.Time, zone *time.Location) (int64, error) {
 		return 0, fmt.Errorf("cannot use %s as date, which would drop its time of day", when.AppendTime(nil, t))
 	}
 	return day, CheckDate(day)
+}
+
+// A date in a list or an object is held as the time.Time at which it starts. Its Location is
+// a copy of the zone, which behaves as the zone does, and by whose address it is told from a time.
+var (
+	dateZones  sync.Map // the copy of each zone, by the zone
+	isDateZone sync.Map // has each copy as a key
+)
+
+func dateZone(zone *time.Location) *time.Location {
+	if known, found := dateZones.Load(zone); found {
+		return known.(*time.Location)
+	}
+	_ = zone.String() // time.Local is loaded on first use
+	copied := new(*zone)
+	isDateZone.Store(copied, nil)
+	known, _ := dateZones.LoadOrStore(zone, copied)
+	return known.(*time.Location)
+}
+
+// Element is Value for a cell that goes into a list or an object. A date is then still spelled as one.
+func (v *Vector) Element(i int, zone *time.Location) any {
+	if v.Type != Date || v.IsNull(i) {
+		return v.Value(i, zone)
+	}
+	return DateElement(v.Ints[i], zone)
+}
+
+// DateElement gives a day as a list or an object holds it.
+func DateElement(day int64, zone *time.Location) time.Time {
+	return DayStart(day, zone).In(dateZone(zone))
+}
+
+// appendTimeOrDate appends t as a date if DateElement gave it, and otherwise as a time in zone.
+func appendTimeOrDate(b []byte, t time.Time, zone *time.Location) []byte {
+	if _, fromDate := isDateZone.Load(t.Location()); fromDate {
+		if day, isStart := DayStartingAt(t); isStart { // a script may have added to it
+			return AppendDate(b, day)
+		}
+	}
+	return when.AppendTime(b, t.In(zone))
 }

@@ -50,7 +50,7 @@ func appendAny(b []byte, cell any, zone *time.Location) []byte {
 	case string:
 		return append(b, value...)
 	case time.Time:
-		return when.AppendTime(b, value.In(zone))
+		return appendTimeOrDate(b, value, zone)
 	case float64:
 		return AppendFloat(b, value)
 	case decimal.Boxed:
@@ -96,7 +96,7 @@ func appendValue(b []byte, value any, zone *time.Location) []byte {
 		}
 		return AppendFloat(b, value)
 	case time.Time:
-		return append(when.AppendTime(append(b, '"'), value.In(zone)), '"')
+		return append(appendTimeOrDate(append(b, '"'), value, zone), '"')
 	case decimal.Boxed:
 		return appendBoxed(b, value)
 	case map[string]any:

@@ -78,6 +78,38 @@ func TestSlicedBatches(t *testing.T) {
 	}
 }
 
+func TestNestedDatesAreSpelledAsDates(t *testing.T) {
+	day := arrow.FixedWidthTypes.Date32
+	schema := arrow.NewSchema([]arrow.Field{
+		{Name: "objects", Type: arrow.ListOf(arrow.StructOf(arrow.Field{Name: "day", Type: day}))},
+		{Name: "lists", Type: arrow.ListOf(arrow.ListOf(day))},
+		{Name: "map", Type: arrow.MapOf(arrow.BinaryTypes.String, day)},
+	}, nil)
+	batch, _, err := array.RecordFromJSON(memory.DefaultAllocator, schema, strings.NewReader(`[{
+		"objects": [{"day": "2026-01-05"}], "lists": [["2026-01-06"]], "map": [{"key": "due", "value": "2026-01-07"}]}]`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer batch.Release()
+	zone := time.FixedZone("", -5*60*60)
+	b, err := NewBuilder(newRun(t), schema, Options{Zone: zone})
+	if err != nil {
+		t.Fatal(err)
+	}
+	added := b.Add(batch)
+	table, err := b.Finish()
+	if err = errors.Join(added, err); err != nil {
+		t.Fatal(err)
+	}
+	var got []byte
+	for _, f := range table.Fields {
+		got = f.Data.(*column.Vector).AppendText(append(got, ' '), 0, zone)
+	}
+	if want := ` [{"day":"2026-01-05"}] [["2026-01-06"]] {"due":"2026-01-07"}`; string(got) != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
 func intBatch(t *testing.T, name string, ints []int64) arrow.RecordBatch {
 	e := NewEncoder([]column.Field{{Name: name, Type: column.Int}}, time.UTC)
 	batch, err := e.Batch(nil, []column.Vector{{Type: column.Int, N: len(ints), Ints: ints}}, len(ints))

@@ -86,7 +86,7 @@ func (s *objectSink) finish() (*part, error) {
 		object := make(map[string]any, len(names))
 		for k, m := range p.members {
 			if !absent[k] || !m.IsNull(i) {
-				object[names[k]] = m.Value(i, s.options.Zone)
+				object[names[k]] = m.Element(i, s.options.Zone)
 			}
 		}
 		return object
@@ -145,7 +145,7 @@ func (s *listSink) finish() (*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.lists(func(k int) any { return elements.Value(k, s.options.Zone) })
+	p, err := s.lists(func(k int) any { return elements.Element(k, s.options.Zone) })
 	if err == nil && elements.Type != column.Any {
 		p.elem = elements.Type.GoType()
 	}
@@ -186,9 +186,9 @@ func (s *mapSink) finish() (*part, error) {
 		object := make(map[string]any, n)
 		for k := next; k < next+n; k++ {
 			if keys.Type == column.String {
-				object[keys.Str(k)] = values.Value(k, zone)
+				object[keys.Str(k)] = values.Element(k, zone)
 			} else {
-				object[string(keys.AppendText(nil, k, zone))] = values.Value(k, zone)
+				object[string(keys.AppendText(nil, k, zone))] = values.Element(k, zone)
 			}
 		}
 		next = next + n
@@ -202,5 +202,5 @@ func (s *mapSink) finish() (*part, error) {
 		return nil, err
 	}
 	s.verdict.findUnusual("is read as lists of keys and values, because one of its maps repeats a key")
-	return s.lists(func(k int) any { return map[string]any{"key": keys.Value(k, zone), "value": values.Value(k, zone)} })
+	return s.lists(func(k int) any { return map[string]any{"key": keys.Element(k, zone), "value": values.Element(k, zone)} })
 }

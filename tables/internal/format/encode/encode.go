@@ -91,7 +91,6 @@ func NewWriter(w io.Writer, format string, fields []column.Field, zone *time.Loc
 
 // Write writes rows, given as one vector for each field, and holds none back.
 func (w *Writer) Write(chunk []column.Vector, rows int) error {
-	chunk = SpellDays(w.fields, chunk, w.zone)
 	for i := 0; i < rows && w.err == nil; i++ {
 		w.pending = w.layout.row(w.pending, chunk, i, w.rows+i == 0)
 		if len(w.pending) >= flushBytes {

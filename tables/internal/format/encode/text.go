@@ -151,7 +151,6 @@ func (t *Text) WriteRows(run *work.Run, w io.Writer, rows codec.Rows) error {
 
 func (t *Text) appendRows(b []byte, fields []column.Field, p codec.Piece) (_ []byte, err error) {
 	l := t.layout(fields)
-	p.Cells = SpellDays(fields, p.Cells, t.style.zone)
 	for i := range p.N {
 		b = l.row(b, p.Cells, i, p.Start+i == 0)
 	}

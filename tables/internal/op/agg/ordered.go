@@ -183,7 +183,7 @@ func (l lister) fill(s *column.Scratch, list []any, slots []int32) error {
 			if cells.Type == column.String && !cells.IsNull(i) {
 				list[i] = strings.Clone(cells.Str(i))
 			} else {
-				list[i] = cells.Value(i, l.zone)
+				list[i] = cells.Element(i, l.zone)
 			}
 		}
 	})

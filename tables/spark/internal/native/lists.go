@@ -51,7 +51,7 @@ func restoreTimes(list []any, element column.Type, zone *time.Location) {
 		if nanos, ok := x.(int64); ok && element == column.Time {
 			list[i] = time.Unix(0, nanos).In(zone)
 		} else if ok && element == column.Date {
-			list[i] = column.DayStart(nanos, zone)
+			list[i] = column.DateElement(nanos, zone)
 		} else if ok && element == column.Duration {
 			list[i] = time.Duration(nanos)
 		}

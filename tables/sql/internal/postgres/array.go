@@ -114,7 +114,7 @@ func (s *arraySink) Finish() gather.Cells {
 			if len(lengths) > 1 {
 				list[i] = build(lengths[1:])
 			} else {
-				list[i] = elements.Value(next, s.zone)
+				list[i] = elements.Element(next, s.zone)
 				next++
 			}
 		}
