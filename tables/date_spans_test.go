@@ -47,3 +47,55 @@ func TestDecimalAggregatesAgreeWithDuckDB(t *testing.T) {
 	agreesWithDuckDB(t, in.Where("d != nil").Window("Sum = cumSum(d)", "Last = rollingSum(d, 3)").Select("id", "Sum", "Last"),
 		`select id, sum(d) over (order by id) Sum, sum(d) over (order by id rows 2 preceding) "Last" from `+from+` where d is not null order by id`)
 }
+
+func TestRecentDatesLeaveAtMidnightAcrossAClockChange(t *testing.T) {
+	for _, day := range []string{"2026-03-29", "2026-10-25"} {
+		e, _ := inZone(t, "Europe/Berlin")
+		berlin, err := time.LoadLocation("Europe/Berlin")
+		must(t, err)
+		start, err := time.ParseInLocation(time.DateOnly, day, berlin)
+		must(t, err)
+		clockStart := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+		must(t, e.Advance(start.AddDate(0, 0, 1).Sub(clockStart)-time.Minute))
+
+		keyed := e.NewInput("day date key")
+		must(t, keyed.Add(day))
+		must(t, e.Tick())
+		recents := []*tables.Table{keyed.Table().Recent("day", "1d"), keyed.Table().Snapshot().Recent("day", "1d")}
+		for _, want := range []int{1, 0} {
+			for _, recent := range recents {
+				if got := recent.Size(); got != want {
+					t.Errorf("around the midnight after %s there are %d rows, and not %d", day, got, want)
+				}
+			}
+			must(t, e.Advance(time.Minute))
+		}
+	}
+}
+
+func TestLatenessOverDatesCountsCalendarDays(t *testing.T) {
+	e, _ := inZone(t, "Europe/Berlin")
+	in := e.NewInput("day date")
+	closed := in.Table().Every("day", "1d").Closed("1d").Agg("c = count()")
+	for i, day := range []string{"2026-03-27", "2026-03-28", "2026-03-29", "2026-03-30", "2026-03-31"} {
+		must(t, in.Add(day))
+		must(t, e.Tick())
+		if got, want := closed.Size(), max(i-1, 0); got != want {
+			t.Errorf("after %s, %d days are closed, and not %d", day, got, want)
+		}
+	}
+}
+
+func TestTheTextOfAListOfDatesHasNoTimes(t *testing.T) {
+	for _, zone := range []string{"UTC", "Europe/Berlin"} {
+		e, _ := inZone(t, zone)
+		lists := fourDays(e, "2026-03-28").Head(2).Agg("days = list(day)")
+		nested := lists.Agg("lists = list(days)")
+		if got, want := lists.Update("s = string(days)").Get(0, "s"), `["2026-03-28","2026-03-29"]`; got != want {
+			t.Errorf("in %s the list is %v, and not %s", zone, got, want)
+		}
+		if got, want := nested.Update("s = string(lists)").Get(0, "s"), `[["2026-03-28","2026-03-29"]]`; got != want {
+			t.Errorf("in %s the list of lists is %v, and not %s", zone, got, want)
+		}
+	}
+}

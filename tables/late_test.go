@@ -3,6 +3,7 @@ package tables_test
 import (
 	"os"
 	"testing"
+	"time"
 
 	"github.com/weir/weir/tables"
 )
@@ -101,4 +102,37 @@ func TestADanglingLinkInAGlobIsANotice(t *testing.T) {
 	wantNotices(t, notices(), leftOut, leftOut)
 	wantError(t, e.Read("b*.csv").Err(), "b.csv: no such file")
 	wantError(t, e.Read("*.csv", tables.Strict()).Err(), "b.csv: no such file")
+}
+
+func TestGroupsTakeTheTypeThatAColumnOfNullsGets(t *testing.T) {
+	e, notices := manual(t)
+	l := newLog(t, "a.jsonl", `{"t":"2000-01-01T00:00:01Z","c":null,"k":"a"}`+"\n")
+	followed := e.Follow(l.path)
+	by := followed.By("c")
+	results := map[string]*tables.Table{
+		"Agg":            by.Agg("n = count()"),
+		"CountBy":        followed.CountBy("c"),
+		"SelectDistinct": followed.SelectDistinct("k", "c"),
+		"Rollup":         by.Rollup("n = count()").Where("Level == 1"),
+		"Pivot":          by.Pivot("k", "count()"),
+		"Every":          by.Every("t", "1m").Agg("n = count()"),
+		"Closed":         by.Every("t", "1m").Closed("1s").Agg("n = count()").Where("n > 0"),
+		"Sessions":       by.Sessions("t", "1m").Agg("n = count()"),
+		"Sort":           followed.CountBy("c").Sort("c"),
+	}
+	for _, c := range []string{"10", "9", "100"} {
+		l.write(`{"t":"2000-01-01T00:00:01Z","c":` + c + `,"k":"a"}` + "\n")
+		must(t, e.Tick())
+	}
+	must(t, e.Advance(2*time.Minute))
+	for name, result := range results {
+		t.Run(name, func(t *testing.T) {
+			wantTypedRows(t, result.Select("c"), `{c:9} {c:10} {c:100} {c:null}`)
+		})
+	}
+	wantNotices(t, notices())
+
+	l.write(`{"t":"2000-01-01T00:02:01Z","c":9,"k":"b"}` + "\n") // a new column rewrites every row of the pivot
+	must(t, e.Tick())
+	wantTypedRows(t, results["Pivot"], `{c:9,a:1,b:1} {c:10,a:1,b:0} {c:100,a:1,b:0} {c:null,a:1,b:0}`)
 }

@@ -93,17 +93,22 @@ func (s *stage) distinctKeys(names []string) ([]column.Field, error) {
 
 // groups adds the node that aggregates. It accumulates a Blink table.
 func (o *Op) groups(in *graph.Table, by []column.Field, calls []agg.Call) (*graph.Table, error) {
-	if !blinks(in) {
-		return o.addSpec(agg.New(in, by, calls))
-	}
-	if in.Passing.Reordered && slices.ContainsFunc(calls, agg.Call.DependsOnOrder) {
+	if blinksOutOfOrder(in) && slices.ContainsFunc(calls, agg.Call.DependsOnOrder) {
 		return nil, errReordered
 	}
-	spec, err := agg.Accumulate(in, by, calls)
+	describe := agg.New
+	add := o.add
+	if blinks(in) {
+		describe = agg.Accumulate
+		add = o.accumulate
+	}
+	grouped := newGroupKeys(by)
+	spec, err := describe(in, grouped.fields, calls)
 	if err != nil {
 		return nil, err
 	}
-	return o.accumulate(spec)
+	spec.Fields = grouped.resultFields(spec.Fields, 0)
+	return add(spec)
 }
 
 // A result is a formula with its aggregates replaced by hidden columns.

@@ -50,12 +50,18 @@ func (o *Op) intervals(in *graph.Table, op plan.Intervals, names Names, width ti
 	if err != nil {
 		return nil, err
 	}
-	q := agg.Timed{In: a.in, Times: o.asTimes(times), By: a.by, Calls: a.calls}
+	grouped := newGroupKeys(a.by)
+	q := agg.Timed{In: a.in, Times: o.asTimes(times), By: grouped.fields, Calls: a.calls}
 	q.Rejects = watermark.NewRejects(o.log.Name, o.rejectFields(a, times), o.engine.Zone, o.engine.Notice, &o.engine.untold)
 	o.log.Rejects = q.Rejects.Ledger
 	keeper := new(closedWindows)
 	if op.Closed && a.in.Shape != graph.Static {
-		config := watermark.Config{Lateness: op.Lateness, Width: width, Zone: o.engine.Zone, Clock: a.in.Node().Log.Clock(), Rejects: q.Rejects}
+		config := watermark.Config{
+			Lateness: o.spanOver(times, op.Lateness),
+			Width:    width,
+			Clock:    a.in.Node().Log.Clock(),
+			Rejects:  q.Rejects,
+		}
 		if err := o.resumeWindows(a.in, keeper, &config); err != nil {
 			return nil, err
 		}
@@ -65,6 +71,7 @@ func (o *Op) intervals(in *graph.Table, op plan.Intervals, names Names, width ti
 	if err != nil {
 		return nil, err
 	}
+	spec.Fields = grouped.resultFields(spec.Fields, len(boundNames))
 	keeper.watermark = q.Watermark
 	keeper.closer, _ = spec.Op.(watermark.Closer)
 	windows, err := o.addWindows(spec, q)

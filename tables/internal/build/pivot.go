@@ -51,10 +51,15 @@ func (o *Op) finish(groups *graph.Table, a aggregation, names host.Names) (*grap
 		return nil, err
 	}
 	keys := len(a.by) - 1
-	cells := &pivot.Cells{Table: t, Keys: t.Fields[:keys], Value: t.Fields[keys], Cell: t.Fields[keys+1], Empty: empty, Zone: o.engine.Zone}
-	cells.Source = a.by[keys]
+	rowKeys := newGroupKeys(t.Fields[:keys])
+	cells := &pivot.Cells{
+		Table: t, Keys: rowKeys.fields, Value: t.Fields[keys], Cell: t.Fields[keys+1],
+		Source: a.by[keys], Empty: empty, Zone: o.engine.Zone,
+	}
 	if isLive(t) {
-		return o.add(pivot.Live(cells))
+		spec := pivot.Live(cells)
+		spec.Fields = rowKeys.resultFields(spec.Fields, 0)
+		return o.add(spec)
 	}
 	var fields []column.Field
 	var rows int

@@ -26,7 +26,7 @@ func (o *Op) Recent(in *graph.Table, name string, span time.Duration) (*graph.Ta
 	if err != nil {
 		return nil, err
 	}
-	spec := timed.Recent(in, times, span, in.Node().Log.Clock(), o.engine.Notice)
+	spec := timed.Recent(in, times, o.spanOver(in.Fields[at], span), in.Node().Log.Clock(), o.engine.Notice)
 	o.keepWith(spec.Op)
 	return o.addRowByRow(spec)
 }
@@ -59,6 +59,15 @@ func (o *Op) asTimes(f column.Field) column.Field {
 	return column.Widened(f, column.Time, o.engine.Zone)
 }
 
+// spanOver gives a span between the values of a column that findTimes found.
+func (o *Op) spanOver(times column.Field, length time.Duration) clock.Span {
+	if times.Type == column.Date {
+		return clock.Span{Length: length, Zone: o.engine.Zone}
+	}
+	return clock.Span{Length: length}
+}
+
+// findTimes gives the position of the named column, which must hold times or dates.
 func findTimes(in *graph.Table, name string) (int, error) {
 	at, err := column.Find(in.Fields, name)
 	if err == nil && !in.Fields[at].Type.Temporal() {

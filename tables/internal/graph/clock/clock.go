@@ -1,9 +1,13 @@
-// Package clock maps an engine's time to the time of a table being replayed.
+// Package clock has the arithmetic of operators that follow time. Replay maps an engine's
+// time to that of a table being replayed, and Span adds a length of time without overflow.
 package clock
 
 import (
 	"math"
 	"sync/atomic"
+	"time"
+
+	"github.com/weir/weir/tables/internal/cell/when"
 )
 
 // A Replay runs from a table's first time, at some multiple of the engine's
@@ -58,4 +62,35 @@ func Add(a, b int64) int64 {
 	default:
 		return sum
 	}
+}
+
+// A Span is a length of time.
+type Span struct {
+	Length time.Duration
+	// Zone is set if the span is measured on that zone's wall clock, as one from a date is.
+	// A day is then 24 hours even if the clocks change during it.
+	Zone *time.Location
+}
+
+// After gives the time that is the span later than t.
+func (s Span) After(t int64) int64 { return s.move(t, int64(s.Length)) }
+
+// Before gives the time that is the span earlier than t.
+func (s Span) Before(t int64) int64 { return s.move(t, -int64(s.Length)) }
+
+func (s Span) move(t, by int64) int64 {
+	moved := Add(t, by)
+	if s.Zone == nil || by == 0 || nearsLimit(t) || nearsLimit(moved) {
+		return moved
+	}
+	_, offset := time.Unix(0, t).In(s.Zone).Zone()
+	wall := time.Unix(int64(offset), moved).UTC()
+	local, _ := when.Local(wall, s.Zone)
+	return local.UnixNano()
+}
+
+// nearsLimit reports whether a zone's offset could take t out of the range of times.
+func nearsLimit(t int64) bool {
+	const margin = int64(48 * time.Hour)
+	return t < math.MinInt64+margin || t > math.MaxInt64-margin
 }

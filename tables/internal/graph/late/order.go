@@ -7,6 +7,12 @@ import (
 	"github.com/weir/weir/tables/internal/compute/keys"
 )
 
+// IsPlaceholder reports whether f has held only nulls, and may yet get a type.
+func IsPlaceholder(f column.Field) bool {
+	_, is := f.Late.(*placeholder)
+	return is
+}
+
 // OrderKey gives a field to sort by in place of f. For a placeholder, it is text that
 // sorts as the values will once they have a type. Otherwise it is f.
 func OrderKey(f column.Field) column.Field {

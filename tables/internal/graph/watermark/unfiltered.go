@@ -81,7 +81,7 @@ func (w *Watermark) observeNext() error {
 		if err != nil {
 			return err
 		}
-		c.times, _, err = cells.Widen(c.scratch, column.Time, w.Zone)
+		c.times, _, err = cells.Widen(c.scratch, column.Time, w.Lateness.Zone)
 		if err != nil {
 			return err
 		}

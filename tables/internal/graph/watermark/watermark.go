@@ -37,11 +37,10 @@ const (
 
 // Config is what a Watermark needs.
 type Config struct {
-	Lateness time.Duration
+	// Lateness has a Zone if the times are dates, whose days start there.
+	Lateness clock.Span
 	// Width is about how long a window is, or the gap that ends one.
 	Width time.Duration
-	// Zone is where days start, if the times are dates.
-	Zone *time.Location
 	// Clock is nil unless the rows are replayed.
 	Clock   *clock.Replay
 	Rejects *Rejects
@@ -102,6 +101,8 @@ type Watermark struct {
 	heard   int64
 	current bool
 
+	lastAsked, lastAnswer int64 // of markFor
+
 	// These are of the step in hand.
 	progress graph.Progress
 	loading  bool
@@ -118,6 +119,8 @@ type Watermark struct {
 // New gives the watermark of a live table, whose times or dates are in a stored column.
 func New(in *graph.Table, times column.Column, config Config) *Watermark {
 	w := &Watermark{Config: config, passing: in.Passing, mark: None, latest: None, leap: None, loadEnd: config.LoadEnd}
+	w.lastAsked = None
+	w.lastAnswer = None
 	w.revises = in.Shape == graph.General && in.Passing == nil
 	w.ordered = in.Shape != graph.General || in.Passing != nil && len(in.Passing.Sources) == 1
 	if !w.revises {
@@ -249,7 +252,7 @@ func (w *Watermark) raiseAgain(row int64) {
 
 // noteRaise keeps a watermark that the clock has set, once a row's fate may depend on it.
 func (w *Watermark) noteRaise(row, t int64) {
-	byClock := w.mark > clock.Add(w.latest, -int64(w.Lateness))
+	byClock := w.mark > w.markFor(w.latest)
 	if t > w.mark || !byClock || w.raised < len(w.Raises) {
 		return
 	}
@@ -304,13 +307,13 @@ func (w *Watermark) leaps(t int64) bool {
 	if t <= w.now {
 		return false
 	}
-	lead := clock.Add(mostLag, int64(w.Lateness))
+	lead := clock.Add(mostLag, int64(w.Lateness.Length))
 	keepsToClock := w.Clock == nil && w.latest != None && w.latest <= clock.Add(w.now, lead)
 	return w.leapsFar(t) || keepsToClock && t > clock.Add(max(w.latest, w.now), lead)
 }
 
 func (w *Watermark) leapsFar(t int64) bool {
-	reach := clock.Add(int64(w.Width), int64(w.Lateness))
+	reach := clock.Add(int64(w.Width), int64(w.Lateness.Length))
 	return t > clock.Add(max(w.latest, w.now), max(mostLeap, clock.Add(reach, reach)))
 }
 
@@ -322,7 +325,16 @@ func (w *Watermark) confirmsLeap(t int64) bool {
 }
 
 func (w *Watermark) raise(latest int64) {
-	w.mark = max(w.mark, min(clock.Add(latest, -int64(w.Lateness)), Ended-1))
+	w.mark = max(w.mark, min(w.markFor(latest), Ended-1))
+}
+
+// markFor gives a time less the lateness. That is costly for dates, which come in long runs.
+func (w *Watermark) markFor(latest int64) int64 {
+	if latest != w.lastAsked {
+		w.lastAsked = latest
+		w.lastAnswer = w.Lateness.Before(latest)
+	}
+	return w.lastAnswer
 }
 
 // Advance gives the watermark once a step's rows have been observed. Reached is the same,
@@ -364,7 +376,7 @@ func (w *Watermark) Advance(s *graph.Step) (mark, reached int64, err error) {
 }
 
 func (w *Watermark) isCurrent() bool {
-	lag := clock.Add(mostLag, clock.Add(int64(w.Width), int64(w.Lateness)))
+	lag := clock.Add(mostLag, clock.Add(int64(w.Width), int64(w.Lateness.Length)))
 	nearClock := w.latest >= clock.Add(w.now, -lag) && w.latest <= clock.Add(w.now, lag)
 	return w.latest != None && (nearClock || w.Clock != nil)
 }
@@ -382,7 +394,7 @@ func (w *Watermark) warnOfLeap() {
 func (w *Watermark) Sleep(s *graph.Step, end int64) {
 	wake := w.Rejects.tell(s, w.progress == graph.Ended)
 	if end != Ended && w.followsClock() {
-		wait := clock.Add(clock.Add(end, int64(w.Lateness)), -w.latest)
+		wait := clock.Add(w.Lateness.After(end), -w.latest)
 		due := w.Clock.When(clock.Add(w.Clock.At(w.heard), wait))
 		wake = min(wake, max(due, w.heard+silence, s.Now+1))
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/graph"
+	"github.com/weir/weir/tables/internal/graph/clock"
 	"github.com/weir/weir/tables/internal/graph/watermark"
 )
 
@@ -141,14 +142,14 @@ func TestClosedSessionsResumeAsIfUnbroken(t *testing.T) {
 		g, lateness := newGraph(t, 1, 1+rnd.IntN(8)), time.Duration(rnd.IntN(7))*time.Second
 
 		unbroken := newRig(t, g, graph.AppendOnly, sessionTypes(), nil)
-		want, _ := unbroken.sessionsOf(&watermark.Config{Lateness: lateness}, functions...)
+		want, _ := unbroken.sessionsOf(&watermark.Config{Lateness: clock.Span{Length: lateness}}, functions...)
 		unbroken.feed(rows, len(rows))
 
 		var given []row
 		var resume *watermark.Saved
 		for from, seen := 0, 0; seen < len(rows); {
 			r := newRig(t, g, graph.AppendOnly, sessionTypes(), nil)
-			node, op := r.sessionsOf(&watermark.Config{Lateness: lateness, Resume: resume}, functions...)
+			node, op := r.sessionsOf(&watermark.Config{Lateness: clock.Span{Length: lateness}, Resume: resume}, functions...)
 			stop := min(max(seen-5+rnd.IntN(30), from), len(rows))
 			r.feed(rows[from:stop], 1+rnd.IntN(10))
 			given = append(given, r.result(node)...)

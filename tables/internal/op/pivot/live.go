@@ -182,7 +182,11 @@ func (op *live) rewriteOthers(s *graph.Step) error {
 		rows[i] = op.spread.At(int32(others.Slots.At(i))).Copy()
 	}
 	s.RemoveAll(others.Keys)
-	return op.write(s, others.Keys, rows, s.Out().Fields[:len(op.keys)], others.Slots)
+	own := make([]column.Field, len(op.keys))
+	for k, store := range op.keys {
+		own[k].Data = store
+	}
+	return op.write(s, others.Keys, rows, own, others.Slots)
 }
 
 // publish adds the revised rows that have any cells.

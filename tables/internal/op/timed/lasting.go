@@ -10,7 +10,7 @@ import (
 
 // Lasting keeps the rows that have been in the input for span without a break.
 func Lasting(in *graph.Table, span time.Duration, c *clock.Replay) graph.Spec {
-	op := &lasting{schedule: newSchedule(column.Field{}, c), span: int64(span), waiting: map[string]int64{}}
+	op := &lasting{schedule: newSchedule(column.Field{}, c), span: clock.Span{Length: span}, waiting: map[string]int64{}}
 	spec := op.spec(op, in)
 	spec.Holds = op.hold
 	return spec
@@ -19,7 +19,7 @@ func Lasting(in *graph.Table, span time.Duration, c *clock.Replay) graph.Spec {
 // Each row of the input is either shown, or in both the schedule and waiting.
 type lasting struct {
 	schedule
-	span    int64
+	span    clock.Span
 	waiting map[string]int64 // when each row came, by order key
 	most    int              // of waiting, for graph.Shrink
 }
@@ -31,7 +31,7 @@ func (op *lasting) Step(s *graph.Step) error {
 		return err
 	}
 	now := op.clock.At(s.Now)
-	cutoff := clock.Add(now, -op.span)
+	cutoff := op.span.Before(now)
 	came := make([]int64, change.Removed.Len())
 	for i, key := range change.Removed.Keys {
 		came[i] = op.takeOut(s, key, cutoff)

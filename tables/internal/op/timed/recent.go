@@ -15,7 +15,7 @@ import (
 
 // Recent keeps the rows whose time is later than now less span. Notice is told
 // if the first rows suggest that the times or the clock are not as expected.
-func Recent(in *graph.Table, times column.Field, span time.Duration, c *clock.Replay, notice func(string)) graph.Spec {
+func Recent(in *graph.Table, times column.Field, span clock.Span, c *clock.Replay, notice func(string)) graph.Spec {
 	w := window{span: span, notice: notice}
 	if in.Shape == graph.General {
 		op := &recentOfGeneral{schedule: newSchedule(times, c), window: w}
@@ -68,7 +68,7 @@ func (op *recent) noteBatch(rows int, latest, cutoff int64) {
 func (op *recent) Step(s *graph.Step) error {
 	added := s.BareChange(0).Added.Slots
 	now := op.clock.At(s.Now)
-	cutoff := op.cutoff(now)
+	cutoff := op.span.Before(now)
 	s.Vacate(column.List(op.expiry.due(cutoff)))
 	latest := int64(math.MinInt64)
 	var fresh []timedSlot
@@ -92,7 +92,7 @@ func (op *recent) Step(s *graph.Step) error {
 	})
 	op.noteBatch(added.N, latest, cutoff)
 	if next, ok := op.expiry.next(); ok {
-		s.WakeAt(op.clock.When(clock.Add(next, int64(op.span))))
+		s.WakeAt(op.clock.When(op.span.After(next)))
 	}
 	if s.First {
 		op.warn(op.times.Name, now, latest)
@@ -128,7 +128,7 @@ func (op *recentOfGeneral) Step(s *graph.Step) error {
 		return err
 	}
 	now := op.clock.At(s.Now)
-	cutoff := op.cutoff(now)
+	cutoff := op.span.Before(now)
 	op.due(cutoff, func(row stamped) { s.Remove(row.key) })
 	latest := int64(math.MinInt64)
 	var fresh []stamped
@@ -141,7 +141,7 @@ func (op *recentOfGeneral) Step(s *graph.Step) error {
 		}
 	})
 	op.show(s, fresh)
-	op.sleep(s, int64(op.span))
+	op.sleep(s, op.span)
 	if s.First {
 		op.warn(op.times.Name, now, latest)
 	}
@@ -150,11 +150,9 @@ func (op *recentOfGeneral) Step(s *graph.Step) error {
 
 // A window is the span of time whose rows are kept.
 type window struct {
-	span   time.Duration
+	span   clock.Span
 	notice func(string)
 }
-
-func (w window) cutoff(now int64) int64 { return clock.Add(now, -int64(w.span)) }
 
 // warn is given the time of the newest row, which is math.MinInt64 if there is none.
 func (w window) warn(name string, now, latest int64) {
@@ -164,9 +162,9 @@ func (w window) warn(name string, now, latest int64) {
 		return
 	}
 	age := time.Duration(clock.Add(now, -latest))
-	if age >= w.span {
+	if latest <= w.span.Before(now) {
 		w.notice(fmt.Sprintf("Recent: every row is older than %v; the newest %q is %v old. Replay runs old rows against their own clock",
-			w.span, name, age.Round(time.Second)))
+			w.span.Length, name, age.Round(time.Second)))
 	} else if age <= -skew {
 		w.notice(fmt.Sprintf("Recent: some rows are in the future, by up to %v; if %q has no zone, check --tz",
 			(-age).Round(time.Second), name))

@@ -66,7 +66,7 @@ func (op *delayed) Step(s *graph.Step) error {
 	var released []stamped
 	op.due(op.clock.At(s.Now), func(row stamped) { released = append(released, row) })
 	op.show(s, released)
-	op.sleep(s, 0)
+	op.sleep(s, clock.Span{})
 	if op.rows.Len() == 0 && s.Progress() == graph.Ended {
 		s.Report(graph.Ended)
 	} else {

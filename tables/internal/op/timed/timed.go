@@ -67,9 +67,9 @@ func (q *schedule) due(limit int64, visit func(stamped)) {
 }
 
 // sleep asks for a step when the clock is delay past the next row's time.
-func (q *schedule) sleep(s *graph.Step, delay int64) {
+func (q *schedule) sleep(s *graph.Step, delay clock.Span) {
 	if next, ok := q.rows.Min(); ok {
-		s.WakeAt(q.clock.When(clock.Add(next.at, delay)))
+		s.WakeAt(q.clock.When(delay.After(next.at)))
 	}
 }
 
