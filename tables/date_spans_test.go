@@ -94,6 +94,15 @@ func TestTheTextOfAListOfDatesHasNoTimes(t *testing.T) {
 		if got, want := lists.Update("s = string(days)").Get(0, "s"), `["2026-03-28","2026-03-29"]`; got != want {
 			t.Errorf("in %s the list is %v, and not %s", zone, got, want)
 		}
+		for formula, want := range map[string]string{
+			"string([]date{days[0]})":                `["2026-03-28"]`,
+			"string([]any{days[0], 1})":              `["2026-03-28",1]`,
+			"substr(string([]time{days[0]}), 0, 15)": `["2026-03-28T00`,
+		} {
+			if got := lists.Update("s = "+formula).Get(0, "s"); got != want {
+				t.Errorf("in %s, %s is %v, and not %s", zone, formula, got, want)
+			}
+		}
 		if got, want := nested.Update("s = string(lists)").Get(0, "s"), `[["2026-03-28","2026-03-29"]]`; got != want {
 			t.Errorf("in %s the list of lists is %v, and not %s", zone, got, want)
 		}

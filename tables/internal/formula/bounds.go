@@ -14,7 +14,7 @@ import (
 )
 
 // MayBeTrue reports whether a condition could hold for some row, given the bounds
-// of each column that it reads. When in doubt it says so.
+// of each column that it reads. In doubt it reports true.
 func (p *Program) MayBeTrue(boundsOf func(column.Column) column.Bounds) bool {
 	if p.test == nil {
 		return true

@@ -1,7 +1,7 @@
 // Package formula turns the text of a formula into a column that evaluates it.
 //
 // Package syntax parses, check resolves names and types, and eval runs the
-// kernels that builtin and callout define.
+// kernels that builtin and callout define. Start at Compile.
 package formula
 
 import (

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,14 +62,14 @@ type Program struct {
 	goType   reflect.Type
 	field    int            // the field that it merely names, or -1
 	constant *column.Vector // its value, if that is fixed
-	kept     bool
+	kept     bool           // Env.Kept
 	code     *eval.Code
 	columns  []column.Column // for code.Inputs
 	position column.Column   // Env.Positions
 	oddTimes *oddTimes
 	test     test // nil unless it is a condition, compiled as Prunable
 	demands  []demand
-	varies   bool
+	varies   bool // see Varies
 }
 
 // Compile checks e and compiles it. A fault in e is an *Error.
@@ -131,7 +132,10 @@ func Check(e *Expr, env Env) (*check.Node, error) {
 func newScope(e *Expr, env Env) (*check.Scope, eval.Caller, *oddTimes) {
 	call := env.Call
 	if call == nil {
-		call = func(_ context.Context, _, _ bool, f func()) error { f(); return nil }
+		call = func(_ context.Context, _, _ bool, f func()) error {
+			f()
+			return nil
+		}
 	}
 	scope := &check.Scope{
 		Formula: e.text, Spellings: e.spellings, Fields: env.Fields, Positions: env.Positions != nil,
@@ -146,12 +150,13 @@ func newScope(e *Expr, env Env) (*check.Scope, eval.Caller, *oddTimes) {
 func newSite(text string, env Env) *builtin.Site {
 	notice := env.Notice
 	told := new(atomic.Bool)
-	site := &builtin.Site{Zone: env.Zone, Now: env.Now, Unreadable: func(value, wanted string) {
-		if notice != nil && !told.Swap(true) {
+	site := &builtin.Site{Zone: cmp.Or(env.Zone, time.UTC), Now: env.Now, Meter: env.Meter, Ran: env.Function}
+	site.Unreadable = func(value, wanted string) {
+		again := told.Swap(true)
+		if notice != nil && !again {
 			notice(fmt.Sprintf("cannot read %s as %s in %q; such values give null", value, wanted, text))
 		}
-	}}
-	site.Meter = env.Meter
+	}
 	if env.Ordering != nil {
 		site.Ordering = func(name string) *numerals.Watch {
 			if name == "" {
@@ -160,12 +165,8 @@ func newSite(text string, env Env) *builtin.Site {
 			return env.Ordering(name, true)
 		}
 	}
-	site.Ran = env.Function
 	if site.Ran == nil {
 		site.Ran = func(_, _ string) {}
-	}
-	if site.Zone == nil {
-		site.Zone = time.UTC
 	}
 	if site.Now == nil {
 		site.Now = func() int64 { return time.Now().UnixNano() }
@@ -194,7 +195,7 @@ func (p *Program) ReadInto(s *column.Scratch, rows column.Rows, room column.Vect
 
 // blame gives the formula's own failure as a *column.CellError, and any other as it is.
 func (p *Program) blame(err error) error {
-	if failure := (*eval.Failure)(nil); errors.As(err, &failure) {
+	if failure, isOwn := errors.AsType[*eval.Failure](err); isOwn {
 		return &column.CellError{Source: p, Row: failure.Slot, Formula: p.text, Err: failure.Err}
 	}
 	return err

@@ -22,7 +22,8 @@ func (o *oddTimes) note(odd when.Odd, zone *time.Location) {
 	if odd.Skipped() {
 		told = &o.skipped
 	}
-	if !told.Swap(true) && o.notice != nil {
+	again := told.Swap(true)
+	if !again && o.notice != nil {
 		o.notice(fmt.Sprintf("%q reads %s", o.formula, odd.Describe(zone, o.wallZone != nil)))
 	}
 }

@@ -68,6 +68,7 @@ type printable struct {
 func (p printable) Format(state fmt.State, verb rune) {
 	const mantissaBits = 512
 	digits, hasDigits := state.Precision()
+	isFixedPoint := verb == 'f' || verb == 'F'
 	switch {
 	case p.scale == 0 && strings.ContainsRune("bcdoOUxX", verb):
 		var whole any = p.value.Big()
@@ -79,7 +80,7 @@ func (p printable) Format(state fmt.State, verb rune) {
 	case !strings.ContainsRune("eEfFgGv", verb) || verb == 'v' && !hasDigits:
 		_, _ = fmt.Fprintf(state, fmt.FormatString(state, verb), p.value.Text(p.scale)) // fmt's own buffer cannot fail
 		return
-	case (verb == 'f' || verb == 'F') && hasDigits && digits < p.scale: // as round does
+	case isFixedPoint && hasDigits && digits < p.scale: // as round does
 		p.value, _ = p.value.Rescale(p.scale, digits)
 		p.scale = digits
 	}

@@ -19,12 +19,14 @@ func comparing(r kernel.Relation) Kernel {
 
 func comparisons(r kernel.Relation) []Op {
 	run := comparing(r)
+	orders := r != kernel.Eq && r != kernel.Ne
 	ops := []Op{pure(run, tBool, tInt, tFloat), pure(run, tBool, tFloat, tInt)}
 	for t := tInt; t < tDecimal; t++ {
-		if r <= kernel.Ne || t != tBool && t != tAny {
+		hasOrder := t != tBool && t != tAny
+		if hasOrder || !orders {
 			op := pure(run, tBool, t, t)
 			op.Inspects = t == tAny
-			op.Orders = r > kernel.Ne
+			op.Orders = orders
 			ops = append(ops, op)
 		}
 	}
@@ -34,7 +36,8 @@ func comparisons(r kernel.Relation) []Op {
 // compare takes vectors of one type, or numbers of any types.
 func compare(s *column.Scratch, r kernel.Relation, dst []bool, x, y *column.Vector) {
 	if y.Type.IsDecimal() && !x.Type.IsDecimal() {
-		r, x, y = r.Flip(), y, x
+		r = r.Flip()
+		x, y = y, x
 	}
 	switch x.Type.Kind() {
 	case tInt:

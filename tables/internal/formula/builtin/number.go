@@ -67,8 +67,8 @@ func round(b *Batch) error {
 }
 
 func pow(b *Batch) error {
-	if x, y := b.Args[0].Floats, b.Args[1].Floats; len(y) == 1 && y[0] == 2 {
-		kernel.Mul(b.Out.Floats, x, x)
+	if powers := b.Args[1].Floats; len(powers) == 1 && powers[0] == 2 {
+		kernel.Mul(b.Out.Floats, b.Args[0].Floats, b.Args[0].Floats)
 		return nil
 	}
 	for i := range b.Out.Floats {
@@ -99,7 +99,8 @@ func roundInt(b *Batch) error {
 		fits := true
 		switch {
 		case digits < -18:
-			x, fits = 0, digits < -19 || x/5e18 == 0
+			fits = digits < -19 || x/5e18 == 0
+			x = 0
 		case digits < 0:
 			unit := int64(math.Pow10(int(-digits)))
 			x, fits = kernel.Product(x/unit+x%unit/(unit/2), unit)

@@ -1,5 +1,6 @@
 // Package builtin defines what formulas can do: for each operator and built-in
-// function, the types that it takes and the loop that it runs.
+// function, the types that it takes and the loop that it runs. Start at Op and Batch.
+// The variables functions and operators list them all.
 package builtin
 
 import (

@@ -109,7 +109,9 @@ func quoInts(b *Batch) error {
 func shift(left bool) Kernel {
 	return func(b *Batch) error {
 		for i := range b.Out.Ints {
-			switch x, count := b.Int(0, i), b.Int(1, i); {
+			x := b.Int(0, i)
+			count := b.Int(1, i)
+			switch {
 			case b.Out.IsNull(i):
 			case count < 0:
 				return b.Fail(i, fmt.Errorf("cannot shift by %d bits", count))

@@ -112,18 +112,22 @@ func Lookup(name string) (Func, bool) {
 	return f, ok
 }
 
+// pure gives an Op whose kernel may be tried on any values.
 func pure(run Kernel, result column.Type, params ...column.Type) Op {
 	return Op{Params: params, Result: result, Kernel: run}
 }
 
+// partial gives an Op whose kernel runs only on the rows that need it.
 func partial(run Kernel, result column.Type, params ...column.Type) Op {
 	return pure(run, result, params...).fails()
 }
 
+// made gives a pure Op whose kernel is made for each use, from the site and the settings.
 func made(maker func(*Site, []column.Vector) (Kernel, error), result column.Type, params ...column.Type) Op {
 	return Op{Params: params, Result: result, Make: maker}
 }
 
+// set gives op with the arguments at these positions as its Settings.
 func (op Op) set(settings ...int) Op {
 	op.Settings = settings
 	return op
@@ -134,6 +138,7 @@ func (op Op) keepingDigits() Op {
 	return op
 }
 
+// fails gives op as Partial.
 func (op Op) fails() Op {
 	op.Effect = Partial
 	return op

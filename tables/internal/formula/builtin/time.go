@@ -34,11 +34,14 @@ func (c *clock) wall(second int64) int64 {
 	return second + c.offset
 }
 
+// move makes the period the one that holds a Unix second.
 func (c *clock) move(second int64) {
 	t := time.Unix(second, 0).In(c.zone)
 	_, offset := t.Zone()
 	from, to := t.ZoneBounds()
-	c.from, c.to, c.offset = min(from.Unix(), second), to.Unix(), int64(offset)
+	c.from = min(from.Unix(), second)
+	c.to = to.Unix()
+	c.offset = int64(offset)
 	if to.IsZero() {
 		c.to = math.MaxInt64
 	}
@@ -253,7 +256,8 @@ func floatNanos(x float64, unit int64) (int64, bool) {
 		grain = 1e3
 	}
 	sum := nanos + int64(math.Round(fraction*float64(unit)/grain)*grain)
-	return sum, countable && fits && (nanos == 0 || sum^nanos >= 0)
+	keepsSign := nanos == 0 || sum^nanos >= 0
+	return sum, countable && fits && keepsSign
 }
 
 // TimeOfDay gives the Op that reads a time on the clocks of zone, as a duration from 00:00.

@@ -146,7 +146,9 @@ func Slice(t reflect.Type, zone *time.Location) *builtin.Op {
 func IndexText() *builtin.Op {
 	return &builtin.Op{Result: column.Int, Effect: builtin.Partial, Kernel: func(b *builtin.Batch) error {
 		for i := range b.N {
-			switch s, k := b.Str(0, i), b.Int(1, i); {
+			s := b.Str(0, i)
+			k := b.Int(1, i)
+			switch {
 			case b.Out.IsNull(i):
 			case k < 0 || k >= int64(len(s)):
 				return b.Fail(i, badIndex(k, len(s)))

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/weir/weir/tables/host/plural"
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/formula/builtin"
 )
@@ -43,14 +44,10 @@ type CountError struct {
 
 func (e *CountError) Error() string {
 	least := ""
-	plural := "s"
 	if e.OrMore {
 		least = "at least "
 	}
-	if e.Wanted == 1 {
-		plural = ""
-	}
-	return fmt.Sprintf("takes %s%d argument%s, not %d", least, e.Wanted, plural, e.Given)
+	return fmt.Sprintf("takes %s%s, not %d", least, plural.Count(e.Wanted, "argument"), e.Given)
 }
 
 func isError(t reflect.Type) bool { return t == reflect.TypeFor[error]() }
@@ -100,6 +97,7 @@ func Dynamic(method string, t reflect.Type, zone *time.Location) *builtin.Op {
 	return op
 }
 
+// callee gives what Dynamic calls for one target.
 func callee(target reflect.Value, method string) (reflect.Value, error) {
 	if method == "" {
 		if target.Kind() != reflect.Func {

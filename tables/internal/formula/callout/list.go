@@ -10,8 +10,8 @@ import (
 )
 
 // List gives the Op that makes a slice of its arguments. Where one is null, the
-// slice is a []any with nil in its place.
-func List(element reflect.Type, zone *time.Location) *builtin.Op {
+// slice is a []any with nil in its place. If keepsDates is set, a date is still spelled as one.
+func List(element reflect.Type, keepsDates bool, zone *time.Location) *builtin.Op {
 	t := reflect.SliceOf(element)
 	op := yielding(t, builtin.Partial, func(b *builtin.Batch) error {
 		return eachRow(b, func(i int) error {
@@ -22,6 +22,10 @@ func List(element reflect.Type, zone *time.Location) *builtin.Op {
 			list := reflect.MakeSlice(listType, len(b.Args), len(b.Args))
 			for k := range b.Args {
 				arg, cell := b.Cell(k, i)
+				if keepsDates && arg.Type == column.Date && !arg.IsNull(cell) {
+					list.Index(k).Set(reflect.ValueOf(arg.Element(cell, zone)))
+					continue
+				}
 				if err := assignElement(list.Index(k), element, arg, cell, zone); err != nil {
 					return err
 				}

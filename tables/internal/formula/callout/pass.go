@@ -1,5 +1,6 @@
 // Package callout gives formulas Go's functions, methods, fields and
-// containers, through reflection.
+// containers, through reflection. Each exported function that gives a builtin.Op is one
+// such use. Start at Func, and at Assign and store for how cells become Go values and back.
 package callout
 
 import (
@@ -19,6 +20,7 @@ func IsAny(t reflect.Type) bool { return t.Kind() == reflect.Interface && t.NumM
 // Assign sets dst to cell i of v. A number takes any numeric type that holds it.
 func Assign(dst reflect.Value, v *column.Vector, i int, zone *time.Location) error {
 	t := dst.Type()
+	isBoxed := v.Type.IsDecimal() || v.Type.Temporal() && t.Kind() == reflect.Struct
 	switch {
 	case v.IsNull(i):
 		dst.SetZero()
@@ -27,7 +29,7 @@ func Assign(dst reflect.Value, v *column.Vector, i int, zone *time.Location) err
 	case t.Kind() == reflect.Pointer:
 		dst.Set(reflect.New(t.Elem()))
 		return Assign(dst.Elem(), v, i, zone)
-	case t.Kind() == reflect.Interface || v.Type.IsDecimal() || v.Type.Temporal() && t.Kind() == reflect.Struct:
+	case t.Kind() == reflect.Interface || isBoxed:
 		return assignValue(dst, reflect.ValueOf(v.Value(i, zone)), zone)
 	case v.Type == column.String && t.Kind() == reflect.String:
 		dst.SetString(v.Str(i))
@@ -41,6 +43,7 @@ func Assign(dst reflect.Value, v *column.Vector, i int, zone *time.Location) err
 	return nil
 }
 
+// setInt sets dst to n, and reports whether its type holds exactly that.
 func setInt(dst reflect.Value, n int64) bool {
 	switch {
 	case dst.CanInt() && !dst.OverflowInt(n):
@@ -57,6 +60,7 @@ func setInt(dst reflect.Value, n int64) bool {
 	return true
 }
 
+// setFloat sets dst to f, and reports whether its type holds that.
 func setFloat(dst reflect.Value, f float64) bool {
 	if dst.CanFloat() {
 		dst.SetFloat(f)

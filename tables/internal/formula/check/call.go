@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/weir/weir/tables/host"
@@ -47,9 +46,15 @@ func (s *Scope) callName(callee *syntax.Node, given []*syntax.Node) (*Node, erro
 	if binding.Generic {
 		return nil, s.refuseGeneric(pos)
 	}
-	script := bound && (!builtIn || !binding.Provided && held(binding).Kind() == reflect.Func)
-	aggregate := len(given) == 1 && (name == "min" || name == "max")
-	if !script && (!builtIn || aggregate) || script && held(binding).Kind() != reflect.Func {
+	isFunc := held(binding).Kind() == reflect.Func
+	hidesBuiltIn := isFunc && !binding.Provided
+	script := bound && (!builtIn || hidesBuiltIn)
+	isAggregate := len(given) == 1 && (name == "min" || name == "max")
+	isCallable := builtIn && !isAggregate
+	if script {
+		isCallable = isFunc
+	}
+	if !isCallable {
 		if message, ok := s.unknown(name, true); ok {
 			return nil, s.errorf(pos, "%s", message)
 		}
@@ -176,74 +181,4 @@ func (s *Scope) callDynamic(pos int, method string, signature reflect.Type, targ
 	n.Stateful = true
 	n.CallsOut = true
 	return n, nil
-}
-
-func (s *Scope) passAll(pos int, name string, signature reflect.Type, args []*Node) ([]reflect.Type, []*Node, error) {
-	params, err := callout.Params(signature, len(args))
-	if err != nil {
-		return nil, nil, s.errorf(pos, "%s %v", name, err)
-	}
-	args = slices.Clone(args)
-	for k := range args {
-		args[k], err = s.pass(args[k], params[k], "an argument of "+name)
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	return params, args, nil
-}
-
-// pass gives arg ready to be assigned to a Go type.
-func (s *Scope) pass(arg *Node, param reflect.Type, role string) (*Node, error) {
-	if param == boxedType {
-		if number, err := s.asDecimal(arg); number != nil || err != nil {
-			return number, err
-		}
-	}
-	from := arg.concrete()
-	to := column.TypeOf(param)
-	if err := s.fit(arg, to == column.Float); err != nil {
-		return nil, err
-	}
-	switch {
-	case arg.untyped:
-		return null(arg.Pos, to), nil
-	case from == nil:
-		return arg, nil
-	case isPlainList(from) && from == param:
-		return s.fold(applied(arg.Pos, "list", callout.WithoutNulls(from), arg)), nil
-	case isPlainList(from) && param.Kind() == reflect.Slice && holdsNullOr(param.Elem(), from.Elem()): // converted at the call
-		return arg, nil
-	case to == column.Any && from.AssignableTo(param):
-		if from.PkgPath() != "" && from != arg.Type.GoType() {
-			return s.coerce(arg, column.Any)
-		}
-		return arg, nil
-	case arg.Type == column.Any && from.AssignableTo(param):
-		return arg, nil
-	case arg.Type == column.Any && convertedAtCall(from, param), isDate(arg) && to == column.Time:
-		return arg, nil
-	case arg.Type == column.Int && arg.Kind == Constant && to == column.Duration: // as Go's untyped constants
-		return arg, nil
-	case to != column.Any && (arg.Type == to || arg.Type.Numeric() && to.Numeric() || arg.Type == column.String && temporal(to)):
-		return s.coerce(arg, to)
-	}
-	return nil, s.errorf(arg.Pos, "cannot use %s as %s in %s", arg.typeName(), param, role)
-}
-
-// convertedAtCall reports whether only the values of type from tell if they serve as param.
-func convertedAtCall(from, param reflect.Type) bool {
-	isList := from == reflect.TypeFor[[]any]() || from == reflect.SliceOf(boxedType)
-	return isList && param.Kind() == reflect.Slice || from == boxedType && column.TypeOf(param).Numeric()
-}
-
-// isPlainList reports whether t is a slice whose elements cannot be nil, so that
-// one with a null in it comes as a []any.
-func isPlainList(t reflect.Type) bool {
-	return t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.Pointer && column.TypeOf(t.Elem()) != column.Any
-}
-
-// holdsNullOr reports whether t can hold both null and the values of element.
-func holdsNullOr(t, element reflect.Type) bool {
-	return callout.IsAny(t) || t.Kind() == reflect.Pointer && column.TypeOf(t) == column.TypeOf(element)
 }

@@ -1,5 +1,6 @@
 // Package check resolves a parsed formula's names and types. In the tree that
-// it gives, every conversion is explicit and constants are folded.
+// it gives, every conversion is explicit and constants are folded. Start at Scope.Check.
+// Scope.resolve chooses among the Ops of an operator or function.
 package check
 
 import (
@@ -169,6 +170,7 @@ func (s *Scope) constant(pos int, value reflect.Value) (*Node, error) {
 	return n, nil
 }
 
+// blank gives a constant whose value is yet to be written.
 func blank(pos int, t column.Type) *Node {
 	return &Node{Kind: Constant, Pos: pos, Type: t, Value: (*column.Scratch)(nil).Vector(t, 1)}
 }
@@ -214,6 +216,11 @@ func (s *Scope) fold(n *Node) *Node {
 		return n
 	}
 	return &Node{Kind: Constant, Pos: n.Pos, Type: n.Type, GoType: n.GoType, Value: b.Out, shared: n.shared}
+}
+
+// isFixed reports whether n is a constant of type t that is not null.
+func (n *Node) isFixed(t column.Type) bool {
+	return n.Kind == Constant && n.Type == t && !n.Value.IsNull(0)
 }
 
 // goType gives the Go type of n's values, or nil if it varies.

@@ -35,8 +35,10 @@ func (s *Scope) comparison(pos int, symbol string, args []*Node) (*Node, error) 
 			return s.fold(applied(pos, relation, builtin.Comparison(relation, x.Type, x.Type), x, bound)), nil
 		}
 	}
-	if x, y := args[0].Type, args[1].Type; x.Numeric() && y.Numeric() {
-		return s.fold(applied(pos, symbol, builtin.Comparison(symbol, x, y), args...)), s.fitOperands(symbol, args)
+	left := args[0].Type
+	right := args[1].Type
+	if left.Numeric() && right.Numeric() {
+		return s.fold(applied(pos, symbol, builtin.Comparison(symbol, left, right), args...)), s.fitOperands(symbol, args)
 	}
 	s.datesAsTimes(args)
 	return nil, nil
@@ -64,13 +66,13 @@ type place struct {
 // bound gives the comparison with a value of the type that holds when that with the constant does.
 func (p *place) bound(symbol string) (string, *Node) {
 	holdsAbove := symbol == ">" || symbol == ">=" || symbol == "!="
-	isFixed := p.floor == nil || symbol == "==" || symbol == "!="
+	isSameForAll := p.floor == nil || symbol == "==" || symbol == "!="
 	switch {
 	case p.exact:
 		return symbol, p.floor
-	case isFixed && holdsAbove:
+	case isSameForAll && holdsAbove:
 		return ">=", p.least
-	case isFixed:
+	case isSameForAll:
 		return "<", p.least
 	case holdsAbove:
 		return ">", p.floor
@@ -134,7 +136,7 @@ func (s *Scope) locateDay(constant *Node) (*place, error) {
 		if err != nil {
 			return nil, s.errorf(constant.Pos, "%v", err)
 		}
-	case constant.Kind == Constant && constant.Type == column.Time && !constant.Value.IsNull(0):
+	case constant.isFixed(column.Time):
 		day, atStart = column.DayStartingAt(time.Unix(0, constant.Value.Ints[0]).In(s.Site.Zone))
 	default:
 		return nil, nil

@@ -20,9 +20,7 @@ var unknownUnit = lazyregexp.New(`^-?\d{1,4} ?[A-Za-z]+$`)
 func isDate(n *Node) bool { return n.Type == column.Date }
 
 // isText reports whether n is constant text.
-func (n *Node) isText() bool {
-	return n.Kind == Constant && n.Type == column.String && !n.Value.IsNull(0)
-}
+func (n *Node) isText() bool { return n.isFixed(column.String) }
 
 // spelledDate gives constant text as a date, or nil unless it is just that.
 func spelledDate(n *Node) *Node {
@@ -44,25 +42,28 @@ func (s *Scope) step(pos int, symbol string, args []*Node) (*Node, error) {
 	}
 	x := args[0]
 	by := args[1]
-	isMoment := func(n *Node) bool { return isDate(n) || n.Type == column.Time }
-	if symbol == "+" && !isMoment(x) {
+	if symbol == "+" && !x.Type.Temporal() {
 		x, by = by, x
 	}
-	if isMoment(x) && by.Type == column.String && by.Kind != Constant {
+	if !x.Type.Temporal() {
+		return nil, nil
+	}
+	isVaryingText := by.Type == column.String && by.Kind != Constant
+	if isVaryingText {
 		if n := s.stepByText(pos, x, by, symbol == "-"); n != nil {
 			return n, nil
 		}
 	}
-	if isDate(x) && symbol == "-" && by.Type == column.String && by.Kind != Constant { // such text is read as times
+	if isDate(x) && symbol == "-" && isVaryingText { // such text is read as times
 		var err error
 		args[0], err = s.coerce(x, column.Time)
 		return nil, err
 	}
 	step, isStep := stepOf(by)
-	if isMoment(x) && !isStep && by.isText() && unknownUnit.MatchString(by.Value.Str(0)) {
+	if !isStep && by.isText() && unknownUnit.MatchString(by.Value.Str(0)) {
 		return nil, s.errorf(by.Pos, "%q is not a duration or a calendar step, such as '5m', '7d', '1w', '3mo' or '1y'", by.Value.Str(0))
 	}
-	if !isMoment(x) || !isStep {
+	if !isStep {
 		return nil, nil
 	}
 	if symbol == "-" {
@@ -92,7 +93,9 @@ func (s *Scope) step(pos int, symbol string, args []*Node) (*Node, error) {
 func (s *Scope) stepByText(pos int, x, by *Node, back bool) *Node {
 	choices, isChoice := stepChoices(by)
 	hasMonths := slices.ContainsFunc(choices, func(step when.Step) bool { return step.Months != 0 })
-	if back && !isChoice || readsClock(x) && !hasMonths {
+	mayBeTimes := back && !isChoice
+	mayBeFollowed := readsClock(x) && !hasMonths
+	if mayBeTimes || mayBeFollowed {
 		return nil
 	}
 	result := column.Time
@@ -126,7 +129,7 @@ func stepOf(n *Node) (step when.Step, ok bool) {
 		return builtin.ParseStep(n.Value.Str(0))
 	case n.isZero():
 		ok = true
-	case n.Kind == Constant && n.Type == column.Duration && !n.Value.IsNull(0):
+	case n.isFixed(column.Duration):
 		step.Rest = time.Duration(n.Value.Ints[0])
 		ok = true
 	}

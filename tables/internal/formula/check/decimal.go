@@ -47,7 +47,7 @@ func (s *Scope) asDecimals(pos int, name string, given []*Node) (*Node, error) {
 		return s.resolve(pos, name, []builtin.Op{builtin.DecimalQuotient(args[0].Type, args[1].Type)}, args, false)
 	case name == "*":
 		return s.decimalProduct(pos, args)
-	case name == "round" && len(args) == 2 && args[1].Kind == Constant && args[1].Type == column.Int && !args[1].Value.IsNull(0):
+	case name == "round" && len(args) == 2 && args[1].isFixed(column.Int):
 		kept := min(max(args[1].Value.Ints[0], 0), int64(scale))
 		return s.resolve(pos, name, []builtin.Op{builtin.RoundDecimals(column.DecimalOf(int(kept)), common)}, args, true)
 	}
@@ -143,8 +143,7 @@ func (s *Scope) toDecimal(pos int, f builtin.Func, args []*Node) (*Node, error) 
 		return x, nil
 	}
 	scale := args[1]
-	isFixed := scale.Kind == Constant && scale.Type == column.Int && !scale.Value.IsNull(0)
-	if !isFixed || scale.Value.Ints[0] < 0 || scale.Value.Ints[0] > decimal.MaxDigits {
+	if !scale.isFixed(column.Int) || scale.Value.Ints[0] < 0 || scale.Value.Ints[0] > decimal.MaxDigits {
 		return nil, s.errorf(scale.Pos, "a decimal's scale must be an int from 0 to 38, the same for every row")
 	}
 	t := column.DecimalOf(int(scale.Value.Ints[0]))

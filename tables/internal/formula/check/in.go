@@ -19,12 +19,13 @@ func (s *Scope) in(pos int, f builtin.Func, args []*Node) (*Node, error) {
 	x := args[0]
 	candidates := args[1:]
 	if list := candidates[0]; len(candidates) == 1 && list.Type == column.Any && !list.untyped {
-		if t := list.concrete(); t != nil && t.Kind() != reflect.Slice && t.Kind() != reflect.Array {
+		if t := list.concrete(); t != nil && !isList(t) {
 			return nil, s.errorf(list.Pos, "in(x, slice) needs a slice, not %s", t)
 		}
 		return s.inSlice(pos, x, list)
 	}
-	if x.Type != column.Any && !slices.ContainsFunc(candidates, func(n *Node) bool { return n.Kind != Constant }) {
+	anyVaries := slices.ContainsFunc(candidates, func(n *Node) bool { return n.Kind != Constant })
+	if x.Type != column.Any && !anyVaries {
 		set := builtin.NewSet(x.Type)
 		for _, candidate := range candidates {
 			if err := s.add(set, x, candidate); err != nil {
@@ -54,7 +55,8 @@ func (s *Scope) in(pos int, f builtin.Func, args []*Node) (*Node, error) {
 
 // inSlice checks in(x, slice). A constant slice is read now, once.
 func (s *Scope) inSlice(pos int, x, list *Node) (*Node, error) {
-	if x.Type == column.Any || list.Kind != Constant || list.concrete() == nil || list.Value.IsNull(0) {
+	isKnownList := list.isFixed(column.Any) && list.concrete() != nil
+	if x.Type == column.Any || !isKnownList {
 		if t := list.concrete(); t != nil && x.Type != column.Any {
 			if element := column.TypeOf(t.Elem()); element != column.Any && !alike(element, x.Type) {
 				return nil, s.errorf(list.Pos, "cannot look for %s in %s", x.typeName(), t)
@@ -93,7 +95,8 @@ func (s *Scope) inSlice(pos int, x, list *Node) (*Node, error) {
 
 // alike reports whether values of two types can be equal.
 func alike(a, b column.Type) bool {
-	return a == b || a.Numeric() && b.Numeric() || a.Temporal() && b.Temporal()
+	_, meet := column.Common(a, b)
+	return meet
 }
 
 func (s *Scope) inSet(pos int, x *Node, set *builtin.Set) *Node {
@@ -102,6 +105,7 @@ func (s *Scope) inSet(pos int, x *Node, set *builtin.Set) *Node {
 	return s.fold(n)
 }
 
+// add puts a constant in the set of x's candidates, unless no value of x's type can equal it.
 func (s *Scope) add(set *builtin.Set, x, constant *Node) error {
 	constant = unboxed(constant)
 	at, err := s.locate(x, constant)
@@ -133,7 +137,9 @@ func (s *Scope) comparable(x, candidate *Node) (*Node, error) {
 		return candidate, nil
 	case x.Type == column.Time && isDate(candidate):
 		return s.fold(applied(candidate.Pos, builtin.ComparedName, builtin.DayStart(true), candidate)), nil
-	case x.Type == candidate.Type || x.Type == column.Any || candidate.untyped || temporal(x.Type) && candidate.Type == column.String,
+	case x.Type == column.Any,
+		candidate.untyped,
+		servesAs(candidate.Type, x.Type),
 		x.Type == column.Duration && candidate.isZero():
 		return s.coerce(candidate, x.Type)
 	}

@@ -32,7 +32,9 @@ func (s *Scope) listContains(pos int, f builtin.Func, args []*Node) (*Node, erro
 	if err := s.fit(x, element == column.Float); err != nil {
 		return nil, err
 	}
-	if element != column.Any && x.Type != column.Any && (!element.Temporal() || !x.Type.Temporal()) {
+	areTyped := element != column.Any && x.Type != column.Any
+	areMoments := element.Temporal() && x.Type.Temporal() // which are equal as Go values
+	if areTyped && !areMoments {
 		x, err = s.comparable(&Node{Type: element}, x)
 		if err != nil {
 			return nil, err
@@ -63,7 +65,7 @@ func (s *Scope) elementType(pos int, f builtin.Func, args []*Node, count int) (c
 	}
 	list := args[0]
 	t := list.concrete()
-	isOther := t != nil && t.Kind() != reflect.Slice && t.Kind() != reflect.Array
+	isOther := t != nil && !isList(t)
 	switch {
 	case list.Type != column.Any || isOther:
 		return column.Any, s.errorf(list.Pos, "%s needs a list, not %s", f.Usage, list.typeName())
@@ -76,3 +78,5 @@ func (s *Scope) elementType(pos int, f builtin.Func, args []*Node, count int) (c
 	}
 	return column.Any, nil
 }
+
+func isList(t reflect.Type) bool { return t.Kind() == reflect.Slice || t.Kind() == reflect.Array }

@@ -126,8 +126,10 @@ func (s *Scope) field(n *syntax.Node, owner *Node) (*Node, error) {
 		}
 		return nil, s.errorf(n.Pos, "%s has no field %s%s", owner.typeName(), n.Text, didYouMean(n.Text, members(t)))
 	}
-	if t.Kind() == reflect.Struct && len(field.Index) == 1 && field.Type.Kind() != reflect.Pointer {
-		read.Script, read.Exclusive = false, false // the struct is a copy
+	readsOnlyCopy := t.Kind() == reflect.Struct && len(field.Index) == 1 && field.Type.Kind() != reflect.Pointer
+	if readsOnlyCopy {
+		read.Script = false
+		read.Exclusive = false
 	}
 	return s.fold(read), nil
 }
@@ -156,8 +158,8 @@ func (s *Scope) method(n *syntax.Node, owner *Node, args []*Node) (*Node, error)
 	signature := binding.Value.Type()
 	var count *callout.CountError
 	if _, err := callout.Params(signature, len(args)+1); errors.As(err, &count) {
-		count.Wanted = count.Wanted - 1
-		count.Given = count.Given - 1
+		count.Wanted-- // neither counts the receiver
+		count.Given--
 		return nil, s.errorf(n.Pos, "%s %v", n.Text, count)
 	}
 	binding.Pure = binding.Pure || !binding.Script && owner.Type != column.Any
@@ -173,7 +175,9 @@ func (s *Scope) receiver(owner *Node, wanted reflect.Type, script bool) *Node {
 			pointer = callout.Address(pointer)
 		}
 		n := blank(owner.Pos, column.Any)
-		n.Value.Anys[0], n.GoType, n.shared = pointer.Interface(), wanted, owner.shared || owner.Script || script
+		n.Value.Anys[0] = pointer.Interface()
+		n.GoType = wanted
+		n.shared = owner.shared || owner.Script || script
 		return n
 	case owner.Type == column.Any && (wanted == reflect.PointerTo(t) || t == reflect.PointerTo(wanted)):
 		return applied(owner.Pos, "&", callout.Receiver(wanted, s.Site.Zone), owner)
@@ -219,70 +223,4 @@ func members(t reflect.Type) []string {
 		}
 	}
 	return names
-}
-
-// index checks x[k] and x[from:to].
-func (s *Scope) index(n *syntax.Node, args []*Node) (*Node, error) {
-	for _, arg := range args {
-		if err := s.fit(arg, false); err != nil {
-			return nil, err
-		}
-	}
-	t, zone := args[0].concrete(), s.Site.Zone
-	key := reflect.TypeFor[int64]()
-	result := reflect.Type(nil)
-	switch {
-	case t == nil && n.Kind == syntax.Index:
-		return s.fold(applied(n.Pos, "[]", typedElement(args[0], callout.Index(nil, zone)), args...)), nil
-	case t == nil, args[0].Type == column.String:
-	case t.Kind() == reflect.Map && n.Kind == syntax.Index:
-		key, result = t.Key(), t.Elem()
-	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array:
-		result = t.Elem()
-		if args[0].Elem != nil {
-			result = args[0].Elem
-		}
-	default:
-		return nil, s.errorf(n.Pos, "cannot index %s", args[0].typeName())
-	}
-	for k := 1; k < len(args); k++ {
-		var err error
-		args[k], err = s.pass(args[k], key, "an index")
-		if err != nil {
-			return nil, err
-		}
-		if args[k].Type == column.Any && (t == nil || t.Kind() != reflect.Map) {
-			return nil, s.errorf(args[k].Pos, "an index must be an int; use int(x)")
-		}
-	}
-	op := typedElement(args[0], callout.Index(result, zone))
-	switch text := args[0].Type == column.String; {
-	case text && n.Kind == syntax.Index:
-		op = callout.IndexText()
-	case text:
-		op = callout.SliceText()
-	case n.Kind == syntax.Slice && t != nil && t.Kind() == reflect.Array:
-		op = callout.Slice(reflect.SliceOf(result), zone)
-	case n.Kind == syntax.Slice:
-		op = callout.Slice(t, zone)
-	}
-	return s.fold(applied(n.Pos, "[]", op, args...)), nil
-}
-
-func (s *Scope) list(n *syntax.Node, args []*Node) (*Node, error) {
-	t, err := column.ParseType(n.Text)
-	if err != nil {
-		return nil, s.errorf(n.Pos, "%v", err)
-	}
-	element := t.GoType()
-	if n.Text == "int" {
-		element = reflect.TypeFor[int]()
-	}
-	for k := range args {
-		args[k], err = s.pass(args[k], element, "an element")
-		if err != nil {
-			return nil, err
-		}
-	}
-	return s.fold(applied(n.Pos, "[]"+n.Text, callout.List(element, s.Site.Zone), args...)), nil
 }

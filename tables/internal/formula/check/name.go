@@ -103,7 +103,8 @@ func (s *Scope) hintAtQuotes(n *syntax.Node, err error) {
 	problem := fmt.Sprintf("unknown column or variable %q; ", word.Text)
 	isUnknown := word.Kind == syntax.Name && fault.Pos == word.Pos && strings.HasPrefix(fault.Message, problem)
 	meansNil := strings.EqualFold(word.Text, "null") || strings.EqualFold(word.Text, "none")
-	if !isUnknown || meansNil || !isPath(left) && left.Kind != syntax.Column {
+	isNamed := isPath(left) || left.Kind == syntax.Column
+	if !isUnknown || meansNil || !isNamed {
 		return
 	}
 	if _, err := column.Find(s.Fields, word.Text); err == nil { // a column in another case has its own message
@@ -164,8 +165,10 @@ func (s *Scope) column(pos, field int) *Node {
 // mayBeShared reports whether a cell of type t could hold a map, pointer or
 // function that a script still uses. Nothing records where a cell came from.
 func mayBeShared(t reflect.Type) bool {
-	for seen := map[reflect.Type]bool{}; t != nil && (t.Kind() == reflect.Slice || t.Kind() == reflect.Array) && !seen[t]; t = t.Elem() {
+	seen := map[reflect.Type]bool{} // a list may be of its own type
+	for t != nil && isList(t) && !seen[t] {
 		seen[t] = true
+		t = t.Elem()
 	}
 	return t == nil || t.Kind() == reflect.Pointer || column.TypeOf(t) == column.Any
 }
@@ -203,7 +206,8 @@ func (s *Scope) capture(pos int, binding host.Binding) (*Node, error) {
 	}
 	if value.Kind() == reflect.Pointer && !value.IsNil() && column.TypeOf(value.Type()) != column.Any {
 		pointer := blank(pos, column.Any)
-		pointer.Value.Anys[0], pointer.shared = value.Interface(), binding.Script
+		pointer.Value.Anys[0] = value.Interface()
+		pointer.shared = binding.Script
 		n := s.fold(applied(pos, "*", callout.Deref(value.Type(), s.Site.Zone), pointer))
 		n.variable = value
 		return n, nil

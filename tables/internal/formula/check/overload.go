@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"go/constant"
 	"math"
 	"reflect"
 	"slices"
@@ -11,55 +10,11 @@ import (
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/formula/builtin"
-	"github.com/weir/weir/tables/internal/formula/syntax"
 )
 
 func temporal(t column.Type) bool { return t.Temporal() || t == column.Duration }
 
-func isComparison(symbol string) bool {
-	return slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, symbol)
-}
-
-func (s *Scope) operator(n *syntax.Node) (*Node, error) {
-	args, err := s.all(n.Args)
-	if err != nil {
-		s.hintAtQuotes(n, err)
-		return nil, err
-	}
-	if value := exactResult(n.Text, args); value != nil {
-		if value.Kind() == constant.Bool {
-			return s.constant(n.Pos, reflect.ValueOf(constant.BoolVal(value)))
-		}
-		return s.number(n.Pos, value)
-	}
-	if err := s.selfComparison(n, args); err != nil {
-		return nil, err
-	}
-	if found, err := s.onDecimalsOrDates(n.Pos, n.Text, args); found != nil || err != nil {
-		return found, err
-	}
-	if err := s.fitOperands(n.Text, args); err != nil {
-		return nil, err
-	}
-	if isComparison(n.Text) {
-		for k := range args {
-			if args[1-k].Type == column.Int {
-				args[k] = preferInt(args[k])
-			}
-		}
-	}
-	if k := slices.IndexFunc(args, func(arg *Node) bool { return arg.untyped }); k >= 0 && (n.Text == "==" || n.Text == "!=") {
-		return s.fold(applied(n.Pos, n.Text, builtin.IsNull(args[1-k].Type, n.Text == "=="), args[1-k])), nil
-	}
-	if n.Text == "^" && len(args) == 2 && slices.ContainsFunc(args, isFractional) {
-		return nil, s.errorf(n.Pos, "^ is exclusive or, on ints; for a power use pow(x, y)")
-	}
-	found, err := s.resolve(n.Pos, n.Text, builtin.Operator(n.Text), args, false)
-	if found == nil && err == nil {
-		err = s.errorf(n.Pos, "cannot use %s on %s%s", n.Text, typeNames(args, " and "), operatorHint(n.Text, args))
-	}
-	return found, err
-}
+func isNil(n *Node) bool { return n.untyped }
 
 func isFractional(n *Node) bool { return n.Type == column.Float || isDecimal(n) }
 
@@ -67,7 +22,7 @@ func isFractional(n *Node) bool { return n.Type == column.Float || isDecimal(n) 
 // nil where the tables of Ops decide, and may then have converted some of args.
 func (s *Scope) onDecimalsOrDates(pos int, name string, args []*Node) (*Node, error) {
 	switch {
-	case isComparison(name) && slices.ContainsFunc(args, func(arg *Node) bool { return arg.untyped }):
+	case isComparison(name) && slices.ContainsFunc(args, isNil):
 		return nil, nil
 	case isComparison(name):
 		s.readTimeOfDay(args)
@@ -80,51 +35,6 @@ func (s *Scope) onDecimalsOrDates(pos int, name string, args []*Node) (*Node, er
 	return s.step(pos, name, args)
 }
 
-// selfComparison refuses sym == sym where one side was probably meant to be a variable.
-func (s *Scope) selfComparison(n *syntax.Node, args []*Node) error {
-	if !isComparison(n.Text) || args[0].Kind != Column {
-		return nil
-	}
-	left := n.Args[0]
-	right := n.Args[1]
-	if left.Kind != syntax.Name || right.Kind != syntax.Name || left.Text != right.Text {
-		return nil
-	}
-	if binding, ok := s.lookup(left.Text); ok && !binding.Provided {
-		return s.errorf(right.Pos, "this compares the column %s with itself; write $%s for the variable", left.Text, left.Text)
-	}
-	return nil
-}
-
-func operatorHint(symbol string, args []*Node) string {
-	has := func(t column.Type) bool {
-		return slices.ContainsFunc(args, func(arg *Node) bool { return arg.Type.Kind() == t && !arg.untyped })
-	}
-	hasNumber := has(column.Int) || has(column.Float) || has(column.Decimal)
-	switch {
-	case has(column.Bool) && (symbol == "&" || symbol == "|"):
-		return "; use " + symbol + symbol
-	case has(column.Bool) && has(column.Int) && strings.ContainsAny(symbol, "<>"):
-		return "; write a range as a < x && x < b"
-	case symbol == "-" && len(args) == 1 && (has(column.Date) || has(column.Time)):
-		return "; to put the latest first, use -unix(t)"
-	case has(column.Duration) && hasNumber:
-		return "; a duration is written as in '250ms', and seconds(d) gives a number"
-	case has(column.Date) && hasNumber && (symbol == "+" || symbol == "-"):
-		return "; a step is written as in '7d' or '1mo', and n days as n * duration('1d')"
-	case hasNumber && symbol == "*" && slices.ContainsFunc(args, spellsStep):
-		return "; write n days as n * duration('1d'), and n months as string(n) + 'mo'"
-	case has(column.Any), has(column.String) && hasNumber:
-		return "; convert with int(x), float(x) or string(x)"
-	}
-	return ""
-}
-
-func spellsStep(n *Node) bool {
-	_, isStep := stepOf(n)
-	return isStep && n.isText()
-}
-
 func typeNames(args []*Node, separator string) string {
 	names := make([]string, len(args))
 	for i, arg := range args {
@@ -134,7 +44,8 @@ func typeNames(args []*Node, separator string) string {
 }
 
 func (s *Scope) builtin(pos int, name string, f builtin.Func, args []*Node) (*Node, error) {
-	if (name == "min" || name == "max") && len(args) > 1 && allExact(args) {
+	isExtreme := name == "min" || name == "max"
+	if isExtreme && len(args) > 1 && allExact(args) {
 		if value := exactExtreme(name == "max", args); value != nil {
 			return s.number(pos, value)
 		}
@@ -148,7 +59,8 @@ func (s *Scope) builtin(pos int, name string, f builtin.Func, args []*Node) (*No
 			return nil, err
 		}
 	}
-	if (name == "int" || name == "int64" || name == "duration") && len(args) == 1 {
+	givesWhole := name == "int" || name == "int64" || name == "duration"
+	if givesWhole && len(args) == 1 {
 		args[0] = preferInt(args[0])
 	}
 	found, err := s.resolve(pos, name, f.Ops, args, true)
@@ -161,18 +73,30 @@ func (s *Scope) builtin(pos int, name string, f builtin.Func, args []*Node) (*No
 	if !slices.ContainsFunc(f.Ops, func(op builtin.Op) bool { return takes(&op, len(args)) }) {
 		return nil, s.errorf(pos, "wrong number of arguments for %s: got %d", f.Usage, len(args))
 	}
-	hint := ""
-	if args[0].Type == column.String && slices.ContainsFunc(f.Ops, func(op builtin.Op) bool { return op.Params[0] == column.Time && !op.Chained }) {
-		hint = "; parseTime(s, layout) reads text as a time"
-	}
-	if args[0].Type == column.Duration && slices.Contains([]string{"hour", "minute", "second", "formatTime"}, name) {
-		hint = "; for a time of day, add it to a date, as in formatTime(date('2000-01-01') + d, '15:04')"
-	}
-	return nil, s.errorf(pos, "%s cannot take (%s)%s", f.Usage, typeNames(args, ", "), hint)
+	return nil, s.errorf(pos, "%s cannot take (%s)%s", f.Usage, typeNames(args, ", "), functionHint(name, f, args[0].Type))
 }
 
+// functionHint gives the end of the error for a built-in whose first argument has this type, or "".
+func functionHint(name string, f builtin.Func, first column.Type) string {
+	takesTime := func(op builtin.Op) bool { return op.Params[0] == column.Time && !op.Chained }
+	switch {
+	case first == column.String && slices.ContainsFunc(f.Ops, takesTime):
+		return "; parseTime(s, layout) reads text as a time"
+	case first == column.Duration && slices.Contains([]string{"hour", "minute", "second", "formatTime"}, name):
+		return "; for a time of day, add it to a date, as in formatTime(date('2000-01-01') + d, '15:04')"
+	}
+	return ""
+}
+
+// takes reports whether op may be given so many arguments.
 func takes(op *builtin.Op, count int) bool {
-	return count == len(op.Params) || op.Chained && count > 0 && (count > 2 || op.SeesNulls)
+	switch {
+	case count == len(op.Params):
+		return true
+	case op.Chained && op.SeesNulls: // coalesce, which may have just one
+		return count > 0
+	}
+	return op.Chained && count > 2
 }
 
 // resolve applies the Op that needs the mildest conversions. It gives nil if none fits.
@@ -265,6 +189,7 @@ func (s *Scope) cost(op *builtin.Op, args []*Node, isFunc bool) (cost int64, fit
 	}
 	nearTime := slices.ContainsFunc(args, func(arg *Node) bool { return temporal(arg.Type) })
 	nearAny := slices.ContainsFunc(args, func(arg *Node) bool { return arg.Type == column.Any && !arg.untyped })
+	readsText := nearTime || isFunc && len(args) == 1 && args[0].Kind == Constant
 	for k, arg := range args {
 		switch to := op.Params[min(k, len(op.Params)-1)]; {
 		case arg.Type == to && !arg.untyped:
@@ -278,7 +203,7 @@ func (s *Scope) cost(op *builtin.Op, args []*Node, isFunc bool) (cost int64, fit
 			cost += narrowing
 		case to == column.Date && spelledDate(arg) == nil:
 			return 0, false, nil
-		case arg.Type == column.String && temporal(to) && (nearTime || isFunc && len(args) == 1 && arg.Kind == Constant):
+		case arg.Type == column.String && temporal(to) && readsText:
 			cost += reading
 			if _, unreadable := s.coerce(arg, to); unreadable != nil {
 				err = unreadable

@@ -67,10 +67,12 @@ func firstToken(s string) (t token, size int, problem string) {
 		}
 		value, _ := strconv.Unquote(literal)
 		return token{kind: quoted, text: value}, len(literal), ""
-	case isDigit(s[0]) || r == '.' && len(s) > 1 && isDigit(s[1]):
-		t.kind, size = number, numberSize(s)
+	case startsNumber(s):
+		t.kind = number
+		size = numberSize(s)
 	case r == '_' || unicode.IsLetter(r):
-		t.kind, size = word, len(s)-len(strings.TrimLeftFunc(s, inWord))
+		t.kind = word
+		size = len(s) - len(strings.TrimLeftFunc(s, inWord))
 	default:
 		t.kind = symbol
 		for _, long := range [...]string{"&&", "||", "==", "!=", "<=", ">=", "<<", ">>", "&^", "<>", "**", "..."} {
@@ -94,6 +96,12 @@ func singleQuoted(s string) (t token, size int, problem string) {
 		i++
 	}
 	return t, 0, "this text has no closing quote"
+}
+
+// startsNumber reports whether s begins with a digit, or with a point and then a digit.
+func startsNumber(s string) bool {
+	s = strings.TrimPrefix(s, ".")
+	return s != "" && isDigit(s[0])
 }
 
 // numberSize takes in trailing letters too, so that 5m is one bad number.

@@ -155,12 +155,13 @@ func (p *parser) index(operand *Node, pos int) (n *Node, err error) {
 
 // list parses a slice literal after its opening bracket.
 func (p *parser) list(pos int) (*Node, error) {
-	if p.accept("]") && p.peek().kind == word {
-		if element := p.next().text; p.accept("{") {
-			p.depth++
-			items, err := p.items("}")
-			return &Node{Kind: List, Pos: pos, Text: element, Args: items}, err
-		}
+	closer := p.next()
+	element := p.next()
+	opener := p.next()
+	if !closer.is("]") || element.kind != word || !opener.is("{") {
+		return nil, p.errorf(pos, "a list is written as in Go: []int{1, 2}")
 	}
-	return nil, p.errorf(pos, "a list is written as in Go: []int{1, 2}")
+	p.depth++
+	items, err := p.items("}")
+	return &Node{Kind: List, Pos: pos, Text: element.text, Args: items}, err
 }

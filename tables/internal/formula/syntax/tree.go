@@ -1,4 +1,5 @@
 // Package syntax parses formulas. It knows nothing of columns or types.
+// Start at Parse, which descends by precedence and gives a tree of Node.
 package syntax
 
 import "go/constant"
