@@ -5,6 +5,7 @@
 // Operations never change their input. One that fails gives a table whose Err
 // is set, which passes down the chain.
 //
+// Start at New, then take a Table from Engine.Read or Engine.Follow.
 // Everything here may be called from any goroutine.
 package tables
 
@@ -109,6 +110,17 @@ func (c Config) largeBytes() (binary, text int64) {
 	return binary, text
 }
 
+// noticeFailure tells of a live table's failure, unless a script has only exited.
+func (c Config) noticeFailure(err error) {
+	if !errors.Is(err, host.ErrExit) {
+		c.Notice("a live table failed: " + err.Error())
+	}
+}
+
+func isTableType(t reflect.Type) bool {
+	return t == reflect.TypeFor[*Table]() || t == reflect.TypeFor[*Partitioned]()
+}
+
 // An Engine owns pools, a clock and an update graph, which all its tables
 // share. Two engines share nothing.
 type Engine handle.Engine
@@ -120,25 +132,35 @@ func New(config Config) *Engine {
 	compute := exec.NewPool("compute", c.ComputeWorkers)
 	update := exec.NewPool("update", c.UpdateWorkers)
 	ioPool := exec.NewPool("io", c.IOWorkers)
-	var core *build.Engine
-	core = &build.Engine{
-		Graph: graph.New(graph.Config{
-			Compute: compute, Update: update, ChunkRows: c.ChunkRows, ManualClock: c.ManualClock, Cycle: c.Cycle,
-			MaxMemory: c.MaxMemory, Release: func() { core.Pages.Release() },
-			Failed: func(err error) {
-				if !errors.Is(err, host.ErrExit) {
-					c.Notice("a live table failed: " + err.Error())
-				}
-			},
-		}),
-		Host: c.Host, Observer: c.Observer, Compute: compute, Update: update, IO: ioPool,
-		Pools: append([]*exec.Pool{compute, update, ioPool}, c.Pools...),
-		HoldsTables: func(t reflect.Type) bool {
-			return t == reflect.TypeFor[*Table]() || t == reflect.TypeFor[*Partitioned]()
-		},
-		Zone: c.Zone, Notice: c.Notice, Stdin: c.Stdin, ChunkRows: c.ChunkRows, Cycle: c.Cycle, Formats: formatSet(c.Formats),
-		Outputs: sink.NewOutputs(), Stdout: c.Stdout, StdoutFormat: c.StdoutFormat, Brokers: brokerSet(c.Brokers),
+	core := &build.Engine{
+		Host:         c.Host,
+		Observer:     c.Observer,
+		Compute:      compute,
+		Update:       update,
+		IO:           ioPool,
+		Pools:        append([]*exec.Pool{compute, update, ioPool}, c.Pools...),
+		Zone:         c.Zone,
+		Notice:       c.Notice,
+		Stdin:        c.Stdin,
+		Stdout:       c.Stdout,
+		StdoutFormat: c.StdoutFormat,
+		Outputs:      sink.NewOutputs(),
+		Formats:      formatSet(c.Formats),
+		Brokers:      brokerSet(c.Brokers),
+		ChunkRows:    c.ChunkRows,
+		Cycle:        c.Cycle,
+		HoldsTables:  isTableType,
 	}
+	core.Graph = graph.New(graph.Config{
+		Compute:     compute,
+		Update:      update,
+		ChunkRows:   c.ChunkRows,
+		ManualClock: c.ManualClock,
+		Cycle:       c.Cycle,
+		MaxMemory:   c.MaxMemory,
+		Release:     func() { core.Pages.Release() },
+		Failed:      c.noticeFailure,
+	})
 	if c.State != "" {
 		core.State = state.Begin(c.State, c.Notice)
 	}

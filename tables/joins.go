@@ -1,10 +1,8 @@
 package tables
 
 import (
-	"errors"
 	"slices"
 
-	"github.com/weir/weir/tables/internal/build"
 	"github.com/weir/weir/tables/internal/op/join"
 	"github.com/weir/weir/tables/internal/plan"
 )
@@ -52,17 +50,4 @@ func (t *Table) WhereNotIn(set *Table, on string) *Table {
 
 func (t *Table) join(kind join.Kind, right *Table, on string, add []string) *Table {
 	return t.applyWith(plan.Join{Kind: kind, On: on, Add: slices.Clone(add)}, right)
-}
-
-// applyWith runs an operation on t and right, or passes on the error of either.
-func (t *Table) applyWith(op plan.Operation, right *Table) *Table {
-	call := op.Call().Name
-	t.mustExist(call)
-	switch {
-	case right == nil:
-		return t.refuse(call, errors.New("the right table is nil"))
-	case right.engine() != t.engine() && right.status().Err == nil:
-		return t.refuse(call, errors.New("the tables belong to different engines"))
-	}
-	return t.engine().apply(op, build.Names{}, t, right)
 }

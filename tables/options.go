@@ -31,6 +31,7 @@ func option(name string, uses use, apply func(*codec.Options)) Option {
 	return Option{name: name, uses: uses, apply: apply}
 }
 
+// gather applies the options of a call, and refuses any that is not for such calls.
 func gather(options []Option, by use) (all codec.Options, err error) {
 	takers := map[use]string{loading: "Read and Follow", following: "Follow", writing: "Write and AppendTo", reading | writing: "Read and Write"}
 	for _, o := range options {
@@ -75,7 +76,10 @@ func DecimalComma() Option {
 
 // Nulls gives the spellings of null in every column, in place of the defaults.
 func Nulls(spellings ...string) Option {
-	return option("Nulls", loading, func(o *codec.Options) { o.Nulls, o.NullsSet = spellings, true })
+	return option("Nulls", loading, func(o *codec.Options) {
+		o.Nulls = spellings
+		o.NullsSet = true
+	})
 }
 
 // SkipRows ignores the first n lines.
@@ -135,16 +139,17 @@ func KeepLast(limit any) Option {
 		limit = n
 	}
 	if v := reflect.ValueOf(limit); v.CanInt() && v.Type() != reflect.TypeFor[time.Duration]() {
-		return positive(v.Int(), limit, func(o *codec.Options) { o.KeepRows = int(v.Int()) })
+		return keepLast(v.Int(), limit, func(o *codec.Options) { o.KeepRows = int(v.Int()) })
 	}
 	span, err := toDuration(limit)
 	if err != nil {
 		return Option{name: "KeepLast", err: err}
 	}
-	return positive(int64(span), limit, func(o *codec.Options) { o.KeepFor = span })
+	return keepLast(int64(span), limit, func(o *codec.Options) { o.KeepFor = span })
 }
 
-func positive(n int64, given any, apply func(*codec.Options)) Option {
+// keepLast gives the option for a limit that was given as n rows or nanoseconds.
+func keepLast(n int64, given any, apply func(*codec.Options)) Option {
 	if n <= 0 {
 		return Option{name: "KeepLast", err: fmt.Errorf("the limit must be positive, and is %v", given)}
 	}

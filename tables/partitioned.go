@@ -32,7 +32,7 @@ func (t *Table) PartitionBy(keys ...any) *Partitioned {
 		}
 		return op.PartitionBy(in, by, partition.Cells{
 			GoType: reflect.TypeFor[*Table](), Zone: e.core().Zone,
-			Wrap: func(n *graph.Node) any { return e.wrap(e.core().Wrap(n), nil) },
+			Wrap: func(n *graph.Node) any { return e.partTable(n) },
 			Unwrap: func(cell any) *graph.Node {
 				n, _ := cell.(*Table).core().Node() // a part has been evaluated
 				return n
@@ -81,21 +81,27 @@ func (p *Partitioned) Transform(f func(*Table) *Table) *Partitioned {
 			return nil, errors.New("the function is nil")
 		}
 		return op.Transform(p.parts, func(part *graph.Node) (*graph.Node, error) {
-			switch result := f(e.wrap(e.core().Wrap(part), nil)); {
-			case result == nil:
-				return nil, errors.New("the function returned nil, not a table")
-			case result.engine() != e:
-				return nil, errors.New("the function returned a table of another engine")
-			default:
-				defer runtime.KeepAlive(result)
-				n, err := result.node()
-				if err != nil {
-					return nil, err
-				}
-				return n.Name().HandOver(), nil
-			}
+			return e.transformed(f(e.partTable(part)))
 		})
 	})
+}
+
+func (e *Engine) partTable(part *graph.Node) *Table { return e.wrap(e.core().Wrap(part), nil) }
+
+// transformed gives the node of what a transform's function returned.
+func (e *Engine) transformed(result *Table) (*graph.Node, error) {
+	switch {
+	case result == nil:
+		return nil, errors.New("the function returned nil, not a table")
+	case result.engine() != e:
+		return nil, errors.New("the function returned a table of another engine")
+	}
+	defer runtime.KeepAlive(result) // and so its rows
+	n, err := result.node()
+	if err != nil {
+		return nil, err
+	}
+	return n.Name().HandOver(), nil
 }
 
 // Merge stacks the parts in key order, as Engine.Merge does, and follows them as

@@ -1,7 +1,6 @@
 package tables
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 
@@ -16,59 +15,6 @@ import (
 // A Table is ordered rows of named, typed columns. A live one changes in its
 // engine's cycles for as long as something refers to it.
 type Table handle.Table
-
-// apply runs an operation on tables, or passes on the error of one of them.
-func (e *Engine) apply(op plan.Operation, names build.Names, tables ...*Table) *Table {
-	inputs := make([]*build.Table, len(tables))
-	for i, t := range tables {
-		if err := t.status().Err; err != nil {
-			return e.fail(err)
-		}
-		inputs[i] = t.core()
-	}
-	return e.wrap(e.core().Apply(op, names, inputs...))
-}
-
-// apply runs an operation that has no formulas.
-func (t *Table) apply(op plan.Operation) *Table {
-	t.mustExist(op.Call().Name)
-	return t.engine().apply(op, build.Names{}, t)
-}
-
-// refuse fails a call whose arguments make no operation, unless t has failed already.
-func (t *Table) refuse(call string, err error) *Table {
-	t.mustExist(call)
-	return t.engine().fail(cmp.Or(t.status().Err, named(call, err)))
-}
-
-func (t *Table) mustExist(call string) {
-	if t == nil {
-		panic(named(call, handle.ErrNilTable))
-	}
-}
-
-// derive is make for a call on t, or passes t's error on.
-func (t *Table) derive(call string, run func(*build.Op, *graph.Table) (*graph.Table, error)) *Table {
-	t.mustExist(call)
-	n, err := t.node()
-	if err != nil {
-		return t.engine().fail(err)
-	}
-	return t.engine().make(call, func(op *build.Op) (*graph.Table, error) { return run(op, n.Table()) }, t.core())
-}
-
-// report is derive for a call that needs none of t's rows.
-func (t *Table) report(call string, run func(*build.Op, *graph.Table) (*graph.Table, error)) *Table {
-	t.mustExist(call)
-	if t.core() == nil {
-		return t.engine().fail(t.status().Err)
-	}
-	in, err := t.core().Blank()
-	if err != nil {
-		return t.engine().fail(err)
-	}
-	return t.engine().make(call, func(op *build.Op) (*graph.Table, error) { return run(op, in) }, t.core())
-}
 
 // Err gives the error of the operation that was to make t, or of the cycle in
 // which t or a table behind it failed. A table over a large file is evaluated
@@ -143,8 +89,8 @@ func (t *Table) String() string {
 
 // Get gives a cell as an int64, float64, bool, string, time.Time, time.Duration,
 // Decimal of github.com/shopspring/decimal, other Go value, or nil. A date is the
-// time.Time at which it starts in the engine's zone. It panics with an error if there is no such cell, or
-// if the table or the cell's formula has failed.
+// time.Time at which it starts in the engine's zone. Get panics with an error if
+// there is no such cell, or if the table or the cell's formula has failed.
 func (t *Table) Get(row int, col string) any {
 	if t == nil {
 		panic(named("Get", handle.ErrNilTable))

@@ -53,6 +53,7 @@ func (o *Op) aggregate(in *graph.Table, op plan.Operation, names Names) (*graph.
 	return o.finish(groups, a, names.Formulas)
 }
 
+// aggregation checks an operation, and stores what it must read twice. It groups nothing yet.
 func (o *Op) aggregation(in *graph.Table, op plan.Operation, names Names) (a aggregation, err error) {
 	stage := o.stage(in)
 	switch op := op.(type) {
@@ -123,10 +124,15 @@ func (a Args) IsAggregate(name string, args int) bool {
 	return agg.Takes(name, args) && !DeclaresFunc(a.Names, name)
 }
 
+// aggregates takes the calls of aggregates out of each formula, and prepares their arguments.
 func (s *stage) aggregates(args Args, keyFields []column.Field) (results []result, calls []agg.Call, err error) {
 	hidden := 0
-	nextName := func() string { hidden++; return fmt.Sprintf("#%d", hidden) }
-	computedKeys := slices.DeleteFunc(slices.Clone(keyFields), func(f column.Field) bool { return column.IndexOf(s.fields, f.Name) >= 0 })
+	nextName := func() string {
+		hidden++
+		return fmt.Sprintf("#%d", hidden)
+	}
+	isInputColumn := func(f column.Field) bool { return column.IndexOf(s.fields, f.Name) >= 0 }
+	computedKeys := slices.DeleteFunc(slices.Clone(keyFields), isInputColumn)
 	for _, f := range args.Formulas {
 		def, err := args.parse(f.Text)
 		if err != nil {
@@ -197,7 +203,7 @@ func (o *Op) combine(groups *graph.Table, a aggregation, names host.Names) (*gra
 	}
 	var visible []column.Field
 	for _, f := range a.in.Fields {
-		f.Data = outOfReach{}
+		f.Data = unreadable{}
 		visible = append(visible, f)
 	}
 	for _, f := range groups.Fields {
@@ -227,9 +233,10 @@ func (o *Op) combine(groups *graph.Table, a aggregation, names host.Names) (*gra
 	return o.add(p.Spec(fields))
 }
 
-// outOfReach is a column that may be named but is never read.
-type outOfReach struct{ column.Column }
+// unreadable is a column that may be named but is never read.
+type unreadable struct{ column.Column }
 
+// checkGrouped refuses a result that reads a column of the input outside any aggregate.
 func checkGrouped(r result, env formula.Env, pivots bool) error {
 	program, err := formula.Compile(r.expr, env)
 	if err != nil {
@@ -238,7 +245,7 @@ func checkGrouped(r result, env formula.Env, pivots bool) error {
 	for _, i := range program.Reads() {
 		f := env.Fields[i]
 		switch {
-		case f.Data != (outOfReach{}):
+		case f.Data != (unreadable{}):
 		case pivots:
 			return fmt.Errorf("column %q must be inside an aggregate, such as max(%s)\n    %s", f.Name, f.Name, r.Text)
 		default:
@@ -255,12 +262,4 @@ func checkKeys(fields []column.Field) error {
 		}
 	}
 	return checkDistinct(fields)
-}
-
-// misplacedFunction explains an aggregate where none can be.
-func misplacedFunction(name string, isFunc bool) (string, bool) {
-	if isFunc && slices.Contains(agg.Names(), name) {
-		return fmt.Sprintf("%s is an aggregate: use it in Agg, and not inside another aggregate", name), true
-	}
-	return misplacedWindow(name, isFunc)
 }

@@ -28,9 +28,8 @@ var errNoCharts = errors.New("only the weir console draws charts: run this there
 
 // Chart checks that the columns, x and then each y, suit the kind of chart.
 func (r Reader) Chart(kind host.ChartKind, names []string) (Chart, error) {
-	c := Chart{Reader: r, kind: kind}
 	fields := r.Node.Table().Fields
-	c.first = fields
+	c := Chart{Reader: r, kind: kind, first: fields}
 	if kind == host.Lines && len(names) < 2 {
 		return c, errors.New(`name at least one column for y, as in Plot("Time", "Price")`)
 	}
@@ -41,10 +40,12 @@ func (r Reader) Chart(kind host.ChartKind, names []string) (Chart, error) {
 		}
 		c.columns = append(c.columns, fields[at].Name)
 		t := fields[at].Type
-		switch amount := t.Numeric() || t == column.Duration; {
-		case i == 0 && kind != host.Bars && !amount && !t.Temporal():
+		isAmount := t.Numeric() || t == column.Duration
+		isAxis := i == 0 && kind != host.Bars
+		switch {
+		case isAxis && !isAmount && !t.Temporal():
 			return c, fmt.Errorf("column %q is %s, but must hold numbers, times or durations", name, t)
-		case i > 0 && !amount:
+		case i > 0 && !isAmount:
 			return c, fmt.Errorf("column %q is %s, but must hold numbers or durations", name, t)
 		case i > 1 && t.Numeric() != fields[column.IndexOf(fields, c.columns[1])].Type.Numeric():
 			return c, fmt.Errorf("columns %q and %q cannot share an axis: only one holds durations", names[1], name)
@@ -74,7 +75,8 @@ func (c Chart) Points(ctx context.Context, maxBars int) (*host.Points, error) {
 	var fields []column.Field
 	var rows int
 	err := c.Node.Read(ctx, func(_ context.Context, t *graph.Table) error {
-		points.Size, rows = t.Len(), t.Len()
+		rows = t.Len()
+		points.Size = rows
 		if c.kind == host.Bars {
 			rows = min(rows, maxBars)
 		}
@@ -82,10 +84,7 @@ func (c Chart) Points(ctx context.Context, maxBars int) (*host.Points, error) {
 			fields = append(fields, c.field(t, name))
 		}
 		if t.Shape != graph.Static {
-			slots := t.Slots(0, rows)
-			for i := range fields {
-				fields[i].Data = fields[i].Data.Snapshot(nil, slots)
-			}
+			fields = column.Snapshot(fields, t.Slots(0, rows))
 		}
 		return nil
 	})
@@ -116,7 +115,7 @@ func (c Chart) Points(ctx context.Context, maxBars int) (*host.Points, error) {
 		}
 		extend(&series[1], &chunk[1], c.Engine.Zone)
 		for row := range rows {
-			cells := c.cells(chunk, row)
+			cells := cellsOf(chunk, row, c.Engine.Zone)
 			points.Labels = append(points.Labels, cells[0])
 			points.Amounts = append(points.Amounts, cells[1])
 		}
@@ -144,6 +143,7 @@ func unitOf(t column.Type) host.Unit {
 // noZone has days of 24 hours, and no name for an axis to show.
 var noZone = time.FixedZone("", 0)
 
+// extend adds the cells of v to a series. A time or date is given as nanoseconds from the series' origin.
 func extend(s *host.Series, v *column.Vector, zone *time.Location) {
 	const second = int64(time.Second)
 	for i := range v.N {

@@ -39,19 +39,6 @@ func (o *Op) Drop(in *graph.Table, args []string) (*graph.Table, error) {
 	return o.add(project.New(in).Spec(without(fields, append(named, matched...))))
 }
 
-// without gives the fields that are not at these positions.
-func without(fields []column.Field, positions []int) []column.Field {
-	var kept, gone []column.Field
-	for i, f := range fields {
-		if slices.Contains(positions, i) {
-			gone = append(gone, f)
-		} else {
-			kept = append(kept, f)
-		}
-	}
-	return late.Renamed(kept, column.Names(gone), make([]string, len(gone)))
-}
-
 // Rename applies every "New = Old" at once, so two columns can swap names.
 func (o *Op) Rename(in *graph.Table, renames []string) (*graph.Table, error) {
 	olds := make([]string, len(renames))
@@ -78,14 +65,6 @@ func (o *Op) Rename(in *graph.Table, renames []string) (*graph.Table, error) {
 		return nil, err
 	}
 	return o.add(project.New(in).Spec(fields))
-}
-
-// withoutShadowed leaves out each hidden field that has the name of one that is shown.
-func withoutShadowed(fields []column.Field) []column.Field {
-	shown := column.Shown(fields)
-	return slices.DeleteFunc(slices.Clone(fields), func(f column.Field) bool {
-		return f.Hidden && column.IndexOf(shown, f.Name) >= 0
-	})
 }
 
 // Meta gives the name and type of each column.

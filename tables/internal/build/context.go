@@ -49,10 +49,12 @@ func (e *Engine) Context() Context {
 func (c Context) With(name string, value any) Context {
 	vars := map[string]reflect.Value{}
 	maps.Copy(vars, c.vars)
-	vars[name], c.vars = reflect.ValueOf(value), vars
+	vars[name] = reflect.ValueOf(value)
+	c.vars = vars
 	return c
 }
 
+// into gives ctx with c in force.
 func (c Context) into(ctx context.Context) context.Context {
 	return context.WithValue(host.WithClient(ctx, c.client), contextKey{}, c)
 }

@@ -2,7 +2,6 @@ package build
 
 import (
 	"context"
-	"slices"
 	"sync/atomic"
 
 	"github.com/weir/weir/tables/internal/cell/column"
@@ -30,7 +29,8 @@ func (o *Op) tryToDefer(op plan.Operation, names Names, inputs []*Table) (*Table
 	call := &deferredCall{input: input, op: op}
 	if len(inputs) > 1 {
 		call.right = inputs[1]
-		if ok, err := o.mayProbe(call.right); !ok {
+		scannable, err := o.isScannableRight(call.right)
+		if !scannable {
 			return nil, err
 		}
 	}
@@ -39,13 +39,16 @@ func (o *Op) tryToDefer(op plan.Operation, names Names, inputs []*Table) (*Table
 	call.names = Names{Formulas: captured}
 	s, err := o.check(call)
 	if err != nil && input.state.Load().pipeline.isGuess() { // the fault may be the guess's
-		if err := input.settleTypes(nothing); err != nil {
+		if err := input.settleTypes(keepNothing); err != nil {
 			return nil, err
 		}
 		s, err = o.check(call)
 	}
-	if err != nil || s == nil || captured.mayChange || !s.pipeline.last.isUnobservable() {
+	if err != nil || s == nil {
 		return nil, err
+	}
+	if captured.mayChange || !s.pipeline.last.isUnobservable() { // someone could tell that it ran later
+		return nil, nil
 	}
 	o.engine.deferredAny.Store(true)
 	return o.engine.newTable(o.log, s), nil
@@ -54,8 +57,8 @@ func (o *Op) tryToDefer(op plan.Operation, names Names, inputs []*Table) (*Table
 // TakeDeferred reports whether an operation has been deferred since it was last called.
 func (e *Engine) TakeDeferred() bool { return e.deferredAny.Swap(false) }
 
-// mayProbe evaluates a join's right table, and reports whether a scan can use it later.
-func (o *Op) mayProbe(right *Table) (bool, error) {
+// isScannableRight evaluates a join's right table, and reports whether a scan can use it later.
+func (o *Op) isScannableRight(right *Table) (bool, error) {
 	if right.engine != o.engine {
 		return false, nil
 	}
@@ -64,10 +67,6 @@ func (o *Op) mayProbe(right *Table) (bool, error) {
 		return false, err
 	}
 	return n.Table().Shape == graph.Static && !hasLazy(n.Table().Fields), nil
-}
-
-func hasLazy(fields []column.Field) bool {
-	return slices.ContainsFunc(fields, func(f column.Field) bool { return f.Lazy })
 }
 
 // check gives the state of a deferred call over its input as that is now, or nil
@@ -157,7 +156,11 @@ func (e *Engine) derive(run *work.Run, p *pipeline, u use) (*paged.Table, error)
 	known := make([][]column.Field, len(segments))
 	err := e.scan(run, p, segments, len(segments), func(_ *work.Run, i int, b batch) error {
 		sizes[i] = b.Len()
-		if b.Len() > 0 && room.Add(-b.bytes) >= 0 {
+		if b.Len() == 0 {
+			return nil
+		}
+		left := room.Add(-b.bytes)
+		if left >= 0 {
 			known[i] = b.Fields
 		}
 		return nil

@@ -8,7 +8,7 @@ import (
 
 // demanding adds to keep the strings that p's filters require of a text's columns,
 // so that the pass that types it also finds the segments that cannot match.
-func (p *pipeline) demanding(keep keeper) keeper {
+func (p *pipeline) demanding(keep keepPolicy) keepPolicy {
 	return func(e *Engine) segment.Keep {
 		k := keep(e)
 		steps := p.steps()

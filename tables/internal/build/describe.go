@@ -21,7 +21,8 @@ func (o *Op) Describe(in *graph.Table) (*graph.Table, error) {
 	}
 	rows := make([]*graph.Table, len(fields))
 	for i, f := range fields {
-		names := withVars(noNames{}, map[string]reflect.Value{"name": reflect.ValueOf(f.Name), "kind": reflect.ValueOf(f.Type.String())}, false)
+		vars := map[string]reflect.Value{"name": reflect.ValueOf(f.Name), "kind": reflect.ValueOf(f.Type.String())}
+		names := withVars(noNames{}, vars, false)
 		alone, err := o.add(project.New(in).Spec([]column.Field{f}))
 		if err == nil {
 			rows[i], err = o.Agg(alone, Args{}, Args{Formulas: summary(f), Names: names})

@@ -1,6 +1,3 @@
-// Package build turns a plan into nodes of the graph: it resolves names, compiles
-// formulas, and picks and chains operators. Over a large file it scans, by building
-// the same operators over one batch after another. Start at Engine.Apply.
 package build
 
 import (
@@ -53,9 +50,8 @@ type Engine struct {
 	HoldsTables func(reflect.Type) bool
 
 	deferredAny atomic.Bool // see TakeDeferred
-	toldOfOrder sync.Map    // the subjects of notices that text holds only numbers
-	// toldOnce has the notices that are not to be given again.
-	toldOnce sync.Map
+	// noticed has as keys the topics of noticeOncePer.
+	noticed sync.Map
 
 	// contexts holds, by goroutine, the context of the user code that it is
 	// running. A call from that code has no other way to say where it is.
@@ -64,8 +60,9 @@ type Engine struct {
 	unused sync.Map
 	// appenders has each *appender that is open as a key.
 	appenders sync.Map
-	leftovers follow.Leftovers
-	untold    watermark.Untold
+	// These hold what Flush has yet to tell of lines and rows that were left out.
+	leftovers      follow.Leftovers
+	pendingNotices watermark.PendingNotices
 
 	listenerCalls listenerCalls
 }
@@ -92,6 +89,14 @@ func (e *Engine) Idle(f func(ctx context.Context) error) error {
 	})
 }
 
+// noticeOncePer spares a loop, or a Transform of many parts, from repeating a notice.
+func (e *Engine) noticeOncePer(topic, text string) {
+	_, again := e.noticed.LoadOrStore(topic, nil)
+	if !again {
+		e.Notice(text)
+	}
+}
+
 // inner gives the context of the user code that the caller is running, if any.
 func (e *Engine) inner() context.Context {
 	if ctx, ok := e.contexts.Load(goid.Get()); ok {
@@ -102,7 +107,10 @@ func (e *Engine) inner() context.Context {
 
 // caller gives the context that Wait would.
 func (e *Engine) caller() (ctx context.Context) {
-	_ = e.Wait(func(c context.Context) error { ctx = c; return nil })
+	_ = e.Wait(func(c context.Context) error {
+		ctx = c
+		return nil
+	})
 	return ctx
 }
 
@@ -110,7 +118,7 @@ func (e *Engine) caller() (ctx context.Context) {
 // is in a call, that is cut short once it is overdue.
 func (e *Engine) Stop(nodes ...*graph.Node) error {
 	return e.Wait(func(ctx context.Context) error {
-		call := e.callOfOthers(ctx)
+		call := e.otherListenerCall(ctx)
 		concerned := call != nil && call.listener.needsAny(nodes)
 		err := e.Graph.Stop(ctx, nodes...)
 		if concerned && err == nil {
@@ -123,7 +131,8 @@ func (e *Engine) Stop(nodes ...*graph.Node) error {
 // within runs user code so that its calls of the engine get ctx.
 func (e *Engine) within(ctx context.Context, f func()) {
 	id := goid.Get()
-	if outer, nested := e.contexts.Swap(id, ctx); nested {
+	outer, nested := e.contexts.Swap(id, ctx)
+	if nested {
 		defer e.contexts.Store(id, outer)
 	} else {
 		defer e.contexts.Delete(id)

@@ -109,7 +109,8 @@ func (o *Op) Rejects(of *graph.Table) (*graph.Table, error) {
 func (o *Op) withFiles(f func(file.Env) error) error {
 	e := o.engine
 	return e.Wait(func(ctx context.Context) error {
-		defer func(start time.Time) { o.log.Elapse(time.Since(start)) }(time.Now())
+		start := time.Now()
+		defer func() { o.log.Elapse(time.Since(start)) }()
 		compute := e.Graph.Run(ctx, o.log)
 		io := &work.Run{Ctx: ctx, Pool: e.IO, Workers: e.IO.Stats().Workers, ChunkRows: e.ChunkRows, Log: o.log, Meter: compute.Meter}
 		return f(file.Env{

@@ -55,6 +55,7 @@ func (o *Op) Flatten(in *graph.Table, name string) (*graph.Table, error) {
 	return o.add(project.New(in).Spec(withoutShadowed(slices.Concat(kept[:at], added, kept[at:]))))
 }
 
+// checkObjects refuses a column whose type shows that it holds no objects.
 func checkObjects(f column.Field) error {
 	holdsLists := f.GoType != nil && f.GoType.Kind() == reflect.Slice && f.GoType.Elem().Kind() != reflect.Uint8
 	switch {

@@ -27,7 +27,7 @@ type Input struct {
 	source    *input.Input
 	keyFields []column.Field
 
-	mu     sync.Mutex
+	mu     sync.Mutex             // guards orders
 	orders map[string]*when.Order // of the times that were given as text, by column
 }
 
@@ -42,11 +42,15 @@ func (o *Op) NewInput(declarations []string) (*Input, *graph.Table, error) {
 	var keyColumns []int
 	for i, text := range declarations {
 		field, isKey, err := parseDeclaration(text)
-		if err == nil && isKey {
-			keyColumns, in.keyFields, err = append(keyColumns, i), append(in.keyFields, field), keys.Check(field)
-		}
 		if err != nil {
 			return nil, nil, err
+		}
+		if isKey {
+			if err := keys.Check(field); err != nil {
+				return nil, nil, err
+			}
+			keyColumns = append(keyColumns, i)
+			in.keyFields = append(in.keyFields, field)
 		}
 		fields = append(fields, field)
 	}
@@ -58,7 +62,8 @@ func (o *Op) NewInput(declarations []string) (*Input, *graph.Table, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	in.source, in.node = source, t.Node()
+	in.source = source
+	in.node = t.Node()
 	return in, t, nil
 }
 
@@ -108,8 +113,10 @@ func (in *Input) Delete(key []any) error {
 
 // AddAll queues the rows that from has now.
 func (in *Input) AddAll(from *graph.Node) error {
-	if have, want := from.Table().Shown(), in.source.Fields; len(have) > len(want) {
-		return fmt.Errorf("the table has columns %s, but the input has only %s", listed(have), listed(want))
+	have := from.Table().Shown()
+	want := in.source.Fields
+	if len(have) > len(want) {
+		return fmt.Errorf("the table has columns %s, but the input has only %s", joinNames(have), joinNames(want))
 	}
 	cells, err := in.rows(in.source.Fields, from)
 	if err == nil {
@@ -137,12 +144,13 @@ func (in *Input) check(fields []column.Field) error {
 	return nil
 }
 
+// row gives the values as one cell for each field.
 func (in *Input) row(fields []column.Field, values []any) ([]column.Vector, error) {
 	if err := in.check(fields); err != nil {
 		return nil, err
 	}
 	if len(values) != len(fields) {
-		return nil, fmt.Errorf("got %s, but need %d: %s", plural.Count(len(values), "value"), len(fields), listed(fields))
+		return nil, fmt.Errorf("got %s, but need %d: %s", plural.Count(len(values), "value"), len(fields), joinNames(fields))
 	}
 	cells := make([]column.Vector, len(fields))
 	for i, f := range fields {
@@ -154,6 +162,7 @@ func (in *Input) row(fields []column.Field, values []any) ([]column.Vector, erro
 	return cells, nil
 }
 
+// rows gives the cells that a table has now, in the order and types of fields.
 func (in *Input) rows(fields []column.Field, from *graph.Node) ([]column.Vector, error) {
 	if err := in.check(fields); err != nil {
 		return nil, err
@@ -200,8 +209,9 @@ func (in *Input) read(ctx context.Context, f column.Field, rows int) (column.Vec
 	store.Reserve(rows)
 	done := 0
 	err := in.engine.eachChunk(ctx, []column.Field{f}, rows, func(chunk []column.Vector, n int) error {
+		slots := column.Range(done, done+n)
 		done += n
-		return store.WriteWithin(scratch, column.Range(done-n, done), &chunk[0])
+		return store.WriteWithin(scratch, slots, &chunk[0])
 	})
 	return store.Cells(), err
 }
@@ -273,8 +283,6 @@ func (in *Input) orderTimes(name string, cells *column.Vector, given func(row in
 		in.engine.Notice(fmt.Sprintf("the input's column %q %s", name, remark))
 	}
 }
-
-func listed(fields []column.Field) string { return strings.Join(column.Names(fields), ", ") }
 
 // cellValue readies a value for a column of type t, which takes a clock time as a file's would.
 func cellValue(value any, t column.Type) reflect.Value {

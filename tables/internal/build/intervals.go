@@ -52,7 +52,7 @@ func (o *Op) intervals(in *graph.Table, op plan.Intervals, names Names, width ti
 	}
 	grouped := newGroupKeys(a.by)
 	q := agg.Timed{In: a.in, Times: o.asTimes(times), By: grouped.fields, Calls: a.calls}
-	q.Rejects = watermark.NewRejects(o.log.Name, o.rejectFields(a, times), o.engine.Zone, o.engine.Notice, &o.engine.untold)
+	q.Rejects = watermark.NewRejects(o.log.Name, o.rejectFields(a, times), o.engine.Zone, o.engine.Notice, &o.engine.pendingNotices)
 	o.log.Rejects = q.Rejects.Ledger
 	keeper := new(closedWindows)
 	if op.Closed && a.in.Shape != graph.Static {

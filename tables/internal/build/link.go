@@ -45,22 +45,6 @@ func (l *link) build(o *Op, in *graph.Table) (*graph.Table, error) {
 	return o.Build(l.op, replayed, in, l.right)
 }
 
-// program compiles a formula, or gives the one that was compiled in its place.
-func (o *Op) program(expr *formula.Expr, env formula.Env) (*formula.Program, error) {
-	if o.link != nil && o.link.checked {
-		o.programs++
-		return o.link.programs[o.programs-1].Over(env.Fields), nil
-	}
-	p, err := o.compileFormula(expr, env)
-	if err == nil {
-		o.warnOfNumberedColumn(expr, env.Fields)
-	}
-	if err == nil && o.link != nil {
-		o.link.programs = append(o.link.programs, p)
-	}
-	return p, err
-}
-
 // sharedRight gives nil unless the operation is a join whose right table many batches probe.
 func (o *Op) sharedRight() *join.Shared {
 	if o.link == nil || !o.link.checked {

@@ -72,3 +72,14 @@ func (t inTurn) List() (names []string) {
 	t.call(func() { names = t.names.List() })
 	return names
 }
+
+// DeclaresFunc reports whether the user has a function of this name, which then hides ours.
+func DeclaresFunc(names host.Names, name string) bool {
+	binding, ok := names.Lookup(name)
+	value := binding.Value
+	if value.Kind() == reflect.Interface {
+		value = value.Elem()
+	}
+	isFunc := binding.Generic || value.Kind() == reflect.Func
+	return ok && isFunc && !binding.Provided
+}

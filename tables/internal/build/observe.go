@@ -24,7 +24,8 @@ func (e *Engine) observe(o *Op, run func(*Op) (rows int, err error)) error {
 	start := time.Now()
 	end := observer.Begin(name, o.progress)
 	defer func() {
-		outcome.Arguments, outcome.Time = o.log.Arguments, time.Since(start)
+		outcome.Arguments = o.log.Arguments
+		outcome.Time = time.Since(start)
 		for _, entry := range o.log.Entries() {
 			if entry.Phase == work.Init {
 				outcome.Goroutines = append(outcome.Goroutines, entry.Goroutine)

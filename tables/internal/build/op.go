@@ -2,15 +2,11 @@ package build
 
 import (
 	"context"
-	"fmt"
 	"sync/atomic"
 
 	"github.com/weir/weir/tables/host"
 	"github.com/weir/weir/tables/internal/cell/column"
-	"github.com/weir/weir/tables/internal/formula"
 	"github.com/weir/weir/tables/internal/graph"
-	"github.com/weir/weir/tables/internal/op/agg"
-	"github.com/weir/weir/tables/internal/op/window"
 	"github.com/weir/weir/tables/internal/plan"
 	"github.com/weir/weir/tables/internal/work"
 )
@@ -89,33 +85,14 @@ func (o *Op) static(fields []column.Field, rows int) (*graph.Table, error) {
 	})})
 }
 
-// env gives what a formula over fields, which are in's or computed from them, may use.
-func (o *Op) env(in *graph.Table, fields []column.Field, names host.Names) formula.Env {
-	g := o.engine.Graph
-	replay := in.Node().Log.Clock()
-	policy := formula.ClockRefused
-	if in.Shape == graph.Static {
-		policy = formula.ClockSampled
+func (o *Op) addSpec(spec graph.Spec, err error) (*graph.Table, error) {
+	if err != nil {
+		return nil, err
 	}
-	return formula.Env{
-		Clock: policy, Fields: fields, Positions: in.Positions(), Names: names,
-		Zone: o.engine.Zone, Now: func() int64 { return replay.At(g.Now()) }, Notice: o.engine.Notice,
-		Call: o.caller("a formula", o.engine.Context().forFormula(names)), Unknown: misplacedFunction, Function: o.log.NoteFunction,
-		Ordering: o.watchText, Meter: g.Meter(), Prunable: o.link != nil, OtherFunctions: groupFunctions,
-	}
+	return o.add(spec)
 }
 
-// groupFunctions gives the names of the aggregates and window functions.
-func groupFunctions() []string { return append(agg.Names(), window.Names()...) }
+func isLive(t *graph.Table) bool { return t.Shape != graph.Static }
 
-// checkDistinct refuses two columns of one name.
-func checkDistinct(fields []column.Field) error {
-	seen := make(map[string]bool, len(fields))
-	for _, f := range fields {
-		if seen[f.Name] {
-			return fmt.Errorf("two columns are named %q", f.Name)
-		}
-		seen[f.Name] = true
-	}
-	return nil
-}
+// noticeOnce gives a notice unless the engine has given it before.
+func (o *Op) noticeOnce(notice string) { o.engine.noticeOncePer(notice, notice) }

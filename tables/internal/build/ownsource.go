@@ -43,9 +43,9 @@ func leadsTo(path string, target fs.FileInfo) bool {
 	return err == nil && os.SameFile(info, target)
 }
 
-// keepRejects refuses to replace a file with a table that lacks lines rejected from it.
+// checkNoRejectsLost refuses to replace a file with a table that lacks lines rejected from it.
 // The target is nil if there is no such file yet.
-func (e *Engine) keepRejects(n *graph.Node, target fs.FileInfo) error {
+func (e *Engine) checkNoRejectsLost(n *graph.Node, target fs.FileInfo) error {
 	for _, log := range n.Log.Lineage() {
 		if log.Source.Kind != work.ReadFile && log.Source.Kind != work.FollowedFile {
 			continue

@@ -30,8 +30,10 @@ func (p *Parts) directory(t *graph.Table) partition.Directory {
 	return partition.Directory{Table: t, Cells: p.cells}
 }
 
-func (p *Parts) resemble(t *graph.Table) {
-	p.fields, p.shape = slices.Clone(t.Fields), t.Shape
+// takeShapeOf notes that each part has the columns and shape of t.
+func (p *Parts) takeShapeOf(t *graph.Table) {
+	p.shape = t.Shape
+	p.fields = slices.Clone(t.Fields)
 	for i, f := range p.fields {
 		p.fields[i].Data = &column.Vector{Type: f.Type}
 	}
@@ -43,7 +45,8 @@ func (o *Op) PartitionBy(in *graph.Table, by Args, cells partition.Cells) (_ *Pa
 	if len(by.Formulas) == 0 {
 		return nil, errors.New(`name a column to partition by, as in PartitionBy("Sym")`)
 	}
-	stage, split := o.stage(in), partition.Split{Cells: cells, NewLog: o.engine.Graph.NewLog}
+	stage := o.stage(in)
+	split := partition.Split{Cells: cells, NewLog: o.engine.Graph.NewLog}
 	split.By, err = stage.keys(by)
 	if err != nil {
 		return nil, err
@@ -61,7 +64,7 @@ func (o *Op) PartitionBy(in *graph.Table, by Args, cells partition.Cells) (_ *Pa
 		return nil, err
 	}
 	parts := &Parts{Node: t.Node(), cells: cells, router: router}
-	parts.resemble(split.In)
+	parts.takeShapeOf(split.In)
 	return parts, nil
 }
 
@@ -106,14 +109,15 @@ func (o *Op) Transform(in *Parts, f func(*graph.Node) (*graph.Node, error)) (*Pa
 		}
 	}
 	out := &Parts{Node: t.Node(), cells: in.cells, router: in.router}
-	out.resemble(example)
+	out.takeShapeOf(example)
 	return out, nil
 }
 
 // tryEmpty gives what a transform makes of a part with no rows, and stops it.
 func (o *Op) tryEmpty(in *Parts, transform *partition.Transform) (t *graph.Table, err error) {
 	err = o.engine.Wait(func(ctx context.Context) error {
-		empty, err := o.addIn(ctx, graph.Spec{Fields: in.fields, Shape: in.shape, Op: graph.StepFunc(func(*graph.Step) error { return nil })})
+		idle := graph.StepFunc(func(*graph.Step) error { return nil })
+		empty, err := o.addIn(ctx, graph.Spec{Fields: in.fields, Shape: in.shape, Op: idle})
 		if err != nil {
 			return err
 		}

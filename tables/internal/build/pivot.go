@@ -6,7 +6,6 @@ import (
 
 	"github.com/weir/weir/tables/host"
 	"github.com/weir/weir/tables/internal/cell/column"
-	"github.com/weir/weir/tables/internal/formula"
 	"github.com/weir/weir/tables/internal/graph"
 	"github.com/weir/weir/tables/internal/op/agg"
 	"github.com/weir/weir/tables/internal/op/pivot"
@@ -92,21 +91,4 @@ func (o *Op) emptyCell(a aggregation, names host.Names) (column.Vector, error) {
 		return column.Vector{}, err
 	}
 	return t.Fields[0].Data.Read(nil, column.Range(0, 1))
-}
-
-// warnOfNumberedColumn tells once of a number that may have been meant as a column.
-func (o *Op) warnOfNumberedColumn(expr *formula.Expr, fields []column.Field) {
-	name, found := expr.NumberedColumn(fields)
-	if !found {
-		return
-	}
-	o.noticeOnce(fmt.Sprintf("%s: %s in %q is a number; write the column of that name as col('%[2]s')", o.log.Name, name, expr))
-}
-
-// noticeOnce gives a notice unless the engine has given it before.
-func (o *Op) noticeOnce(notice string) {
-	_, again := o.engine.toldOnce.LoadOrStore(notice, true)
-	if !again {
-		o.engine.Notice(notice)
-	}
 }

@@ -1,8 +1,6 @@
 package build
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -14,7 +12,7 @@ import (
 	"github.com/weir/weir/tables/internal/plan"
 )
 
-// Project is Select and its kin.
+// Project is Select, Update, View and UpdateView.
 func (o *Op) Project(in *graph.Table, args Args, keepInput bool) (*graph.Table, error) {
 	selectsAll := len(args.Formulas) == 0 && !keepInput
 	if selectsAll {
@@ -58,7 +56,8 @@ func (o *Op) Project(in *graph.Table, args Args, keepInput bool) (*graph.Table, 
 	case keepInput:
 		return o.add(p.Spec(late.Define(visible, column.Names(defined))))
 	case selectsAll:
-		return o.add(p.Spec(slices.DeleteFunc(slices.Clone(visible), func(f column.Field) bool { return f.Hidden && !late.IsCarrier(f) })))
+		isLeftOut := func(f column.Field) bool { return f.Hidden && !late.IsCarrier(f) }
+		return o.add(p.Spec(slices.DeleteFunc(slices.Clone(visible), isLeftOut)))
 	}
 	return o.add(p.Spec(late.Define(defined, computed)))
 }
@@ -110,90 +109,4 @@ func defines(formulas []plan.Formula, name string) bool {
 		def, err := formula.ParseDef(f.Text)
 		return err == nil && def.Name == name
 	})
-}
-
-// place decides when a formula's field is evaluated. A stored column of the
-// input is shared as it is.
-func (o *Op) place(p *project.Projection, field column.Field, f plan.Formula) (column.Field, error) {
-	program, computed := field.Data.(*formula.Program)
-	switch {
-	case o.log.Lazy && f.Serial:
-		return field, errors.New("a view cannot be serial, as its readers evaluate it; use Select or Update\n    " + f.Text)
-	case o.log.Lazy && computed && o.engine.HoldsTables(field.GoType):
-		return field, errors.New("a view cannot make tables, as each read would make new ones; use Select or Update\n    " + f.Text)
-	case o.log.Lazy && computed:
-		field.ReadsClock = program.ReadsClock()
-		return project.Lazy(field, o.log), nil
-	case !o.log.Lazy && (computed || field.Lazy):
-		field.ReadsClock = false
-		return p.Store(field, f.Serial), nil
-	}
-	return field, nil
-}
-
-// define compiles "Name = expression" or a column's name.
-func (o *Op) define(text string, env formula.Env) (column.Field, error) {
-	def, err := plan.ParseDef(text, env.Fields)
-	if err != nil {
-		return column.Field{}, err
-	}
-	if !def.Bare {
-		return o.compile(def.Name, def.Expr, env)
-	}
-	i, err := column.Find(env.Fields, def.Name)
-	if err != nil {
-		return column.Field{}, err
-	}
-	return env.Fields[i], nil
-}
-
-// compile gives an expression as a field. Its Data is a *formula.Program,
-// unless the expression is just a column, which then keeps its name if none is given.
-func (o *Op) compile(name string, expr *formula.Expr, env formula.Env) (column.Field, error) {
-	program, err := o.program(expr, env)
-	if err != nil {
-		return column.Field{}, err
-	}
-	field := column.Field{Type: program.Type(), GoType: program.GoType(), Lazy: program.Volatile(), Data: program}
-	if i, ok := program.Column(); ok {
-		field = env.Fields[i]
-	}
-	field.Name = cmp.Or(name, field.Name)
-	return field, nil
-}
-
-// put replaces the field of f's name, or else appends f. It leaves fields as it
-// was, since compiled formulas may refer to it.
-func put(fields []column.Field, f column.Field) []column.Field {
-	i := column.IndexOf(fields, f.Name)
-	if i < 0 {
-		return append(fields, f)
-	}
-	fields = slices.Clone(fields)
-	fields[i] = f
-	return fields
-}
-
-// show is put, but f goes last if it replaces a hidden field, as a new one would.
-func show(fields []column.Field, f column.Field) []column.Field {
-	if i := column.IndexOf(fields, f.Name); i >= 0 && fields[i].Hidden {
-		fields = slices.Delete(slices.Clone(fields), i, i+1)
-	}
-	return put(fields, f)
-}
-
-// findAll gives the positions of the named columns.
-func findAll(fields []column.Field, names []string) ([]int, error) {
-	positions := make([]int, len(names))
-	for i, name := range names {
-		var err error
-		positions[i], err = column.Find(fields, name)
-		if err != nil {
-			return nil, err
-		}
-		if slices.Contains(positions[:i], positions[i]) {
-			return nil, fmt.Errorf("column %q is named twice", name)
-		}
-	}
-	return positions, nil
 }

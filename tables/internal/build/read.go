@@ -36,7 +36,7 @@ func (o *Op) read(op plan.Read, path string, options codec.Options) (*Table, err
 	err := o.withFiles(func(env file.Env) (err error) {
 		result, err = file.Read(env, path, options)
 		if err == nil && result.Untyped != nil && e.Host.Interactive() { // where queries on any column will follow
-			result, err = result.Untyped.Type(env, everything(e))
+			result, err = result.Untyped.Type(env, keepEverything(e))
 		}
 		return err
 	})
@@ -72,21 +72,21 @@ func (o *Op) fileState(op plan.Read, large *file.Large) *state {
 	return s
 }
 
-// A keeper says which cells to keep from the pass that types a text.
-type keeper func(e *Engine) segment.Keep
+// A keepPolicy says which cells to keep from the pass that types a text.
+type keepPolicy func(e *Engine) segment.Keep
 
-func nothing(*Engine) segment.Keep { return segment.Keep{} }
+func keepNothing(*Engine) segment.Keep { return segment.Keep{} }
 
-func everything(e *Engine) segment.Keep {
+func keepEverything(e *Engine) segment.Keep {
 	return segment.Keep{Wants: func(string) bool { return true }, Bytes: e.Pages.Spare()}
 }
 
 // keepFor keeps the columns that evaluating n will read, so that a query mostly takes
 // one pass. It keeps only so much, so that memory does not grow with the file.
-func keepFor(n *plan.Node, u use) keeper {
+func keepFor(n *plan.Node, u use) keepPolicy {
 	const mostBytes = 64 << 20
 	if u >= anyhow {
-		return everything
+		return keepEverything
 	}
 	return func(e *Engine) segment.Keep {
 		return segment.Keep{Wants: n.SourceNeeds(nil).Has, Bytes: min(e.Pages.Spare(), mostBytes)}
@@ -95,7 +95,7 @@ func keepFor(n *plan.Node, u use) keeper {
 
 // settleTypes makes the table's columns final: it types the text behind it, and checks
 // again each call that was checked against the guess.
-func (t *Table) settleTypes(keep keeper) error {
+func (t *Table) settleTypes(keep keepPolicy) error {
 	s := t.state.Load()
 	if !s.pipeline.isGuess() {
 		return s.err
@@ -132,7 +132,7 @@ func (o *Op) checkAgain(call *deferredCall) (*state, error) {
 	return &state{plan: plan.New(call.op, plansOf(inputs), t.Fields), node: t.Node()}, nil
 }
 
-func (t *Table) typeText(s *state, keep keeper) error {
+func (t *Table) typeText(s *state, keep keepPolicy) error {
 	err := t.engine.observe(t.newOp(), func(o *Op) (rows int, err error) {
 		var result file.Result
 		err = o.withFiles(func(env file.Env) (err error) {

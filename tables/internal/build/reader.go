@@ -6,10 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"time"
 
-	"github.com/weir/weir/exec"
 	"github.com/weir/weir/tables/host"
 	"github.com/weir/weir/tables/host/plural"
 	"github.com/weir/weir/tables/internal/cell/column"
@@ -121,11 +118,13 @@ func (r Reader) AwaitInput(ctx context.Context) error {
 		return nil
 	}
 	mayWait := r.Engine.Graph.MayWait(ctx) == nil
-	if mayWait && blinks(r.Node.Table()) && (r.Node.FedByStdin() || r.Node.Loading()) {
+	if mayWait && blinks(r.Node.Table()) && r.hasInputToCome() {
 		return errBlinkShown
 	}
 	return r.Node.AwaitStdin(ctx)
 }
+
+func (r Reader) hasInputToCome() bool { return r.Node.FedByStdin() || r.Node.Loading() }
 
 // Changed implements host.Changing.
 func (r Reader) Changed(ctx context.Context, seen int64) (host.State, error) {
@@ -155,81 +154,14 @@ func (r Reader) Encode(ctx context.Context, w io.Writer, format string, n int) e
 	return writer.Close()
 }
 
-// Page implements host.Table.
-func (r Reader) Page(ctx context.Context, pick func(size int) []host.Span) (*host.Page, error) {
+// Memory gives the Footprint of the table, between two cycles.
+func (r Reader) Memory(ctx context.Context) (resident, disk int64, err error) {
 	if r.Err != nil {
-		return nil, r.Err
+		return 0, 0, r.Err
 	}
-	page := &host.Page{}
-	var fields []column.Field
-	var slots, positions []int32
-	meter := r.Engine.Graph.Meter()
-	err := r.Node.Read(ctx, func(_ context.Context, t *graph.Table) error {
-		page.Size, page.Live = t.Len(), t.Shape != graph.Static
-		fields = t.Shown()
-		for _, span := range pick(page.Size) {
-			from := min(max(span.From, 0), page.Size)
-			to := min(max(span.To, from), page.Size)
-			const rowBytes, cellBytes = 40, 40 // with no long text
-			if err := meter.Afford(int64(to-from) * (rowBytes + cellBytes*int64(len(fields)))); err != nil {
-				return err
-			}
-			slots = append(slots, t.Slots(from, to).Slots(nil)...)
-			positions = append(positions, column.Range(from, to).Slots(nil)...)
-		}
-		fields = column.Snapshot(fields, column.List(slots))
+	err = r.Node.Read(ctx, func(_ context.Context, _ *graph.Table) error {
+		resident, disk = r.Node.Footprint()
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	for _, f := range fields {
-		page.Columns = append(page.Columns, host.Column{Name: f.Name, Type: f.Type.String(), Numeric: f.Type.Numeric()})
-	}
-	start := time.Now()
-	page.Rows = slices.Grow(page.Rows, len(slots))
-	kept := column.Scratch{Meter: meter}
-	err = r.Engine.eachChunk(ctx, fields, len(slots), func(chunk []column.Vector, rows int) error {
-		for i := range rows {
-			cells := r.cells(chunk, i)
-			page.Rows = append(page.Rows, cells)
-			if err := kept.Allocated(textBytes(cells)); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	r.FillFooter(page, time.Since(start))
-	return page, atRow(err, func(slot int) int { return int(positions[slot]) })
-}
-
-func (r Reader) cells(chunk []column.Vector, row int) []host.Cell {
-	cells := make([]host.Cell, len(chunk))
-	for i := range chunk {
-		cells[i] = host.Cell{Text: string(chunk[i].AppendText(nil, row, r.Engine.Zone)), Null: chunk[i].IsNull(row)}
-	}
-	return cells
-}
-
-func textBytes(cells []host.Cell) (size int64) {
-	for _, c := range cells {
-		size += int64(len(c.Text))
-	}
-	return size
-}
-
-// FillFooter credits a view's work to this read, which took so long.
-func (r Reader) FillFooter(page *host.Page, took time.Duration) {
-	log := r.Node.Log
-	latest := log.Latest()
-	if log.Lazy {
-		latest = work.Summary{Goroutines: []string{exec.GoroutineName()}, Time: took}
-	}
-	page.Last = host.Operation{Name: log.Name, Goroutines: latest.Goroutines, Time: latest.Time}
-	if r.Node.Loading() {
-		page.Loading = &host.Progress{}
-	}
-	for _, step := range log.Lineage() {
-		page.Rejected += step.Rejects.Count()
-	}
+	return resident, disk, err
 }

@@ -50,7 +50,8 @@ func (o *Op) LiveTables() (*graph.Table, error) {
 	for _, n := range o.engine.Graph.Live() {
 		// An operation's last node is its result.
 		if _, seen := places[n.Log]; !seen {
-			places[n.Log], rows = len(rows), append(rows, row{})
+			places[n.Log] = len(rows)
+			rows = append(rows, row{})
 		}
 		rows[places[n.Log]] = row{n.Log.Name, n.Log.Arguments, n.Status().Size, len(n.Table().Shown())}
 	}

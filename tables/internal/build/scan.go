@@ -38,8 +38,11 @@ func (e *Engine) scan(run *work.Run, p *pipeline, segments []int, parts int, vis
 	unrecorded := *run // each link records its own work
 	unrecorded.Log = nil
 	err := unrecorded.Tasks(parts, func(_ *work.Worker, part int) error {
-		for _, segment := range segments[len(segments)*part/parts : len(segments)*(part+1)/parts] {
-			if err := e.visitSegment(run, p, segment, func(run *work.Run, b batch) error { return visit(run, part, b) }); err != nil {
+		from := len(segments) * part / parts
+		to := len(segments) * (part + 1) / parts
+		visitPart := func(run *work.Run, b batch) error { return visit(run, part, b) }
+		for _, segment := range segments[from:to] {
+			if err := e.visitSegment(run, p, segment, visitPart); err != nil {
 				return err
 			}
 			done()
@@ -57,8 +60,8 @@ func (e *Engine) scan(run *work.Run, p *pipeline, segments []int, parts int, vis
 	return err
 }
 
-// dropping gives the Run for a scan whose visits keep nothing of a batch but copies.
-func dropping(run *work.Run) *work.Run {
+// withBorrowedLists gives the Run for a scan whose visits keep nothing of a batch but copies.
+func withBorrowedLists(run *work.Run) *work.Run {
 	marked := *run
 	marked.Lists = new(work.Lists) // only a mark: each batch has its own
 	return &marked
@@ -71,7 +74,7 @@ func (e *Engine) visitSegment(run *work.Run, p *pipeline, segment int, visit fun
 	pass := p.root.pages.Visit(segment)
 	defer pass.End()
 	if run.Lists != nil {
-		run = dropping(run)
+		run = withBorrowedLists(run)
 		defer run.Lists.GiveBack()
 	}
 	b, err := e.batch(run, p, segment, pass)

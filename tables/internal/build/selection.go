@@ -10,8 +10,8 @@ import (
 	"github.com/weir/weir/tables/internal/work"
 )
 
-// scanSelection evaluates links that keep a few rows, and that keep the same if given
-// only what they kept of each stretch of the input: a pick, or a Sort and its Head.
+// scanSelection evaluates a pick, or a Sort and its Head. Such links keep few rows, and can
+// be applied to each stretch of the input and then again to what they kept of those.
 //
 // One pass reads only the columns that the links do, and finds where the rows are. A
 // second visits the segments that have any, for the other columns.
@@ -89,7 +89,7 @@ func (s *selector) find(run *work.Run, p *pipeline) (found *graph.Table, err err
 	for i := range parts {
 		parts[i] = selection{selector: s, kept: []*graph.Table{s.withPlaces(p.blank, 0)}}
 	}
-	err = s.engine.scan(dropping(run), p, segments, len(parts), func(run *work.Run, part int, b batch) error {
+	err = s.engine.scan(withBorrowedLists(run), p, segments, len(parts), func(run *work.Run, part int, b batch) error {
 		return parts[part].add(run, s.withPlaces(b.Table, b.segment))
 	})
 	if err != nil {
@@ -110,12 +110,14 @@ func (s *selector) find(run *work.Run, p *pipeline) (found *graph.Table, err err
 func (s *selector) selectFrom(run *work.Run, tables ...*graph.Table) (*graph.Table, error) {
 	first := s.links[0]
 	t, err := first.overBatch(s.engine, run).Merge(tables)
-	for i := 0; i < len(s.links) && err == nil; i++ {
-		l := s.links[i]
-		t, err = l.build(l.overBatch(s.engine, run), t)
-	}
 	if err != nil {
 		return nil, err
+	}
+	for _, l := range s.links {
+		t, err = l.build(l.overBatch(s.engine, run), t)
+		if err != nil {
+			return nil, err
+		}
 	}
 	fields := slices.Clone(t.Fields)
 	for i, f := range fields {

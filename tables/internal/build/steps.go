@@ -52,8 +52,6 @@ func (o *Op) beginStep(op plan.Operation, inputs []*graph.Table) {
 	o.log.Step = step
 }
 
-func isLive(t *graph.Table) bool { return t.Shape != graph.Static }
-
 // endStep is given the operation's result.
 func (o *Op) endStep(made *graph.Table) {
 	step := o.log.Step

@@ -9,7 +9,7 @@ import (
 	"github.com/weir/weir/tables/internal/work"
 )
 
-// summarise evaluates an operation by scanning its input. It gives nil if that would not do.
+// summarise evaluates an operation by scanning its input. It gives nil if the operation cannot be done so.
 func (o *Op) summarise(op plan.Operation, names Names, input *Table) (*graph.Table, error) {
 	guess := plan.Node{Op: op, Inputs: plansOf([]*Table{input})}
 	keep := input.state.Load().pipeline.demanding(keepFor(&guess, once))
@@ -55,7 +55,7 @@ func (o *Op) scanGroups(op plan.Operation, names Names, p *pipeline) (*graph.Tab
 		if err != nil {
 			return err
 		}
-		return o.engine.scan(dropping(run), p, segments, parts, func(run *work.Run, part int, b batch) error {
+		return o.engine.scan(withBorrowedLists(run), p, segments, parts, func(run *work.Run, part int, b batch) error {
 			over := l.overBatch(o.engine, run)
 			a, err := over.aggregation(b.Table, op, replayed)
 			if err == nil {

@@ -100,7 +100,7 @@ func (t *Table) KnownFields() []column.Field {
 // Plan gives the table's plan, with its final columns.
 func (t *Table) Plan() (*plan.Node, error) {
 	t.markUsed()
-	if err := t.settleTypes(nothing); err != nil {
+	if err := t.settleTypes(keepNothing); err != nil {
 		return nil, err
 	}
 	return t.state.Load().plan, nil

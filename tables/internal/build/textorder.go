@@ -3,7 +3,6 @@ package build
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/compute/numerals"
@@ -35,11 +34,11 @@ func (o *Op) watchText(name string, isColumn bool) *numerals.Watch {
 }
 
 func (o *Op) newWatch(name string, isColumn bool) *numerals.Watch {
-	notice := o.engine.Notice
-	told := &o.engine.toldOfOrder
+	e := o.engine
 	subject := o.log.Name + ": " + describeText(name, isColumn)
 	return &numerals.Watch{Prompt: o.log.Lazy, Tell: func(widest numerals.Class) {
-		tellOnce(told, notice, subject, conversionHint(name, isColumn, widest))
+		hint := conversionHint(name, isColumn, widest)
+		e.noticeOncePer(subject, subject+` is text that holds only numbers, and as text "9" comes after "10"; `+hint)
 	}}
 }
 
@@ -65,13 +64,6 @@ func conversionHint(name string, isColumn bool, widest numerals.Class) string {
 		name = syntax.Quote(name)
 	}
 	return fmt.Sprintf("convert it first, with Update(%q)", name+" = "+convert+"("+name+")")
-}
-
-// tellOnce spares a loop, or a Transform of many parts, from repeating a notice.
-func tellOnce(told *sync.Map, notice func(string), subject, hint string) {
-	if _, again := told.LoadOrStore(subject, true); !again {
-		notice(subject + ` is text that holds only numbers, and as text "9" comes after "10"; ` + hint)
-	}
 }
 
 // orders says that the operation's next node orders f, which is not lazy and lies

@@ -9,11 +9,11 @@ import (
 
 // groupKeys are the keys of an aggregate as its operator is given them.
 //
-// A key that has held only nulls is text to the operator, whatever type it gets later. So one
-// more key goes before it, which puts the groups in the order of that type, and is not shown.
+// A key that has held only nulls is text to the operator, whatever type it gets later. So an
+// ordering key goes before it. That puts the groups in the order of the later type, and is not shown.
 type groupKeys struct {
 	fields     []column.Field
-	isOrdering []bool // for each of fields, whether it is such an added key
+	isOrdering []bool // for each of fields, whether it is an ordering key
 }
 
 func newGroupKeys(by []column.Field) groupKeys {
@@ -30,7 +30,7 @@ func newGroupKeys(by []column.Field) groupKeys {
 }
 
 // resultFields is given the operator's fields, whose keys start at first. It leaves
-// out the added keys, and lets the key after each take its type when that is known.
+// out the ordering keys, and lets the key after each take its type when that is known.
 func (k groupKeys) resultFields(fields []column.Field, first int) []column.Field {
 	if !slices.Contains(k.isOrdering, true) {
 		return fields // a static operator has yet to fill in their Data

@@ -1,8 +1,6 @@
 package build
 
 import (
-	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/weir/weir/tables/host"
@@ -52,20 +50,20 @@ func (o *Op) Window(in *graph.Table, by, args Args) (*graph.Table, error) {
 	return o.add(w.stage.projection.Spec(late.Define(fields, w.defined)))
 }
 
-// A windowing takes the calls out of formulas, and puts off computing them until
-// an argument needs a result, so that as many as possible share one operator.
+// A windowing takes the calls of window functions and aggregates out of formulas. They stay
+// pending until an argument needs a result, so that as many as possible share one operator.
 type windowing struct {
 	stage     *stage // over the table so far; its fields include the results of calls
 	names     host.Names
 	positions bool           // the input's rows have fixed positions
 	keys      []column.Field // over the stage's slots
 	defined   []string       // the columns that the formulas make or name
-	visible   []column.Field // what a formula may name; what is put off is outOfReach
+	visible   []column.Field // what a formula may name; what is pending is unreadable
 	hidden    []string       // the names given to calls
 
 	windows    []window.Call
 	aggregates []agg.Call
-	promised   []column.Field // stand-ins for the results of those calls
+	pending    []column.Field // stand-ins for the results of those calls
 	results    []result
 }
 
@@ -89,20 +87,22 @@ func (w *windowing) define(f plan.Formula) error {
 			return err
 		}
 		field.Name = def.Name
-		w.visible, w.results = put(w.visible, field), append(w.results, result{Formula: f, name: def.Name, expr: expr})
+		w.visible = put(w.visible, field)
+		w.results = append(w.results, result{Formula: f, name: def.Name, expr: expr})
 	}
 	w.defined = append(w.defined, def.Name)
 	return nil
 }
 
 // lower replaces the calls in e by columns, and checks the rest. It gives a
-// stand-in for its value, and whether that needs anything that is put off.
+// stand-in for its value, and whether that needs anything that is pending.
 func (w *windowing) lower(e *formula.Expr, serial bool) (_ *formula.Expr, _ column.Field, waits bool, _ error) {
 	var fn string
-	e, calls := e.Extract(func(name string, args int) bool {
-		fn = name
+	isGroupCall := func(name string, args int) bool {
+		fn = name // Extract asks for the column's name next
 		return (window.Is(name) || agg.Takes(name, args)) && !DeclaresFunc(w.names, name)
-	}, func() string { return w.hide(fn) })
+	}
+	e, calls := e.Extract(isGroupCall, func() string { return w.hide(fn) })
 	for _, c := range calls {
 		if err := w.call(c, serial); err != nil {
 			return nil, column.Field{}, false, err
@@ -121,8 +121,8 @@ func (w *windowing) lower(e *formula.Expr, serial bool) (_ *formula.Expr, _ colu
 	if err != nil {
 		return nil, column.Field{}, false, err
 	}
-	waits = slices.ContainsFunc(program.Reads(), func(i int) bool { return fields[i].Data == outOfReach{} })
-	return e, column.Field{Type: program.Type(), GoType: program.GoType(), Data: outOfReach{}}, waits, nil
+	waits = slices.ContainsFunc(program.Reads(), func(i int) bool { return fields[i].Data == unreadable{} })
+	return e, column.Field{Type: program.Type(), GoType: program.GoType(), Data: unreadable{}}, waits, nil
 }
 
 // hide names the column for a call of fn, in a way that reads well in a message.
@@ -140,10 +140,10 @@ func (w *windowing) resultOf(name string) column.Field {
 	if i := column.IndexOf(w.stage.fields, name); i >= 0 {
 		return w.stage.fields[i]
 	}
-	return w.promised[column.IndexOf(w.promised, name)]
+	return w.pending[column.IndexOf(w.pending, name)]
 }
 
-// call prepares a call's arguments, and puts the call off.
+// call prepares a call's arguments, and adds it to those that are pending.
 func (w *windowing) call(c formula.Call, serial bool) (err error) {
 	c.Args = slices.Clone(c.Args)
 	waits := false
@@ -181,25 +181,7 @@ func (w *windowing) call(c formula.Call, serial bool) (err error) {
 	if err != nil {
 		return c.Errorf("%v", err)
 	}
-	field.Data = outOfReach{}
-	w.promised = append(w.promised, field)
+	field.Data = unreadable{}
+	w.pending = append(w.pending, field)
 	return nil
-}
-
-// DeclaresFunc reports whether the user has a function of this name, which then hides ours.
-func DeclaresFunc(names host.Names, name string) bool {
-	binding, ok := names.Lookup(name)
-	value := binding.Value
-	if value.Kind() == reflect.Interface {
-		value = value.Elem()
-	}
-	return ok && !binding.Provided && (binding.Generic || value.Kind() == reflect.Func)
-}
-
-// misplacedWindow explains a window function outside Window.
-func misplacedWindow(name string, isFunc bool) (string, bool) {
-	if isFunc && window.Is(name) {
-		return fmt.Sprintf("%s is a window function: use it in Window, as in By(...).Window(\"Name = %[1]s(...)\")", name), true
-	}
-	return "", false
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/weir/weir/tables/internal/op/window"
 )
 
-// flush computes all that was put off.
+// flush computes all that is pending.
 func (w *windowing) flush() error {
-	if len(w.promised) > 0 {
+	if len(w.pending) > 0 {
 		if err := w.computeCalls(); err != nil {
 			return err
 		}
@@ -33,7 +33,7 @@ func (w *windowing) flush() error {
 	}
 	w.windows = nil
 	w.aggregates = nil
-	w.promised = nil
+	w.pending = nil
 	w.results = nil
 	return nil
 }
@@ -66,7 +66,8 @@ func (w *windowing) computeCalls() error {
 	if err != nil {
 		return err
 	}
-	w.keys, w.stage = out.Fields[:n], o.stage(out)
+	w.keys = out.Fields[:n]
+	w.stage = o.stage(out)
 	w.stage.fields = w.stage.fields[n:]
 	return nil
 }
@@ -80,11 +81,4 @@ func (w *windowing) positionFields() (fields []column.Field) {
 		}
 	}
 	return fields
-}
-
-func (o *Op) addSpec(spec graph.Spec, err error) (*graph.Table, error) {
-	if err != nil {
-		return nil, err
-	}
-	return o.add(spec)
 }

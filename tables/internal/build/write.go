@@ -36,7 +36,7 @@ func (o *Op) Write(in *graph.Node, path string, options codec.Options) error {
 		if err != nil {
 			return err
 		}
-		err = f.CheckReplace(func(old fs.FileInfo) error { return o.engine.keepRejects(in, old) })
+		err = f.CheckReplace(func(old fs.FileInfo) error { return o.engine.checkNoRejectsLost(in, old) })
 		if err != nil {
 			return err
 		}

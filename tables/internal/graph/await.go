@@ -10,10 +10,10 @@ import (
 // ErrTimeout is the error of a wait that ran out of time.
 var ErrTimeout = errors.New("timed out")
 
-// announce makes every waiter look again. It needs g.mu.
-func (g *Graph) announce() {
-	close(g.news)
-	g.news = make(chan struct{})
+// wakeWaiters makes every waiter look again. It needs g.mu.
+func (g *Graph) wakeWaiters() {
+	close(g.recheck)
+	g.recheck = make(chan struct{})
 }
 
 // Await returns once done holds and the cycle that made it so is over, or with
@@ -30,7 +30,7 @@ func (g *Graph) Await(ctx context.Context, timeout <-chan time.Time, done func()
 func (g *Graph) await(ctx context.Context, timeout <-chan time.Time, runCycles bool, done func() bool) error {
 	for expired := false; ; {
 		g.mu.Lock()
-		news := g.news
+		recheck := g.recheck
 		g.mu.Unlock()
 		if runCycles && !done() {
 			if err := g.drainAndCycle(ctx); err != nil {
@@ -46,7 +46,7 @@ func (g *Graph) await(ctx context.Context, timeout <-chan time.Time, runCycles b
 		select {
 		case <-timeout:
 			expired = true
-		case <-news:
+		case <-recheck:
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-g.ctx.Done():
@@ -75,7 +75,7 @@ func (g *Graph) Wait(ctx context.Context) error {
 			failure = g.lastFailure
 			return true
 		}
-		return len(g.woken) == 0 && !slices.ContainsFunc(g.sources.all(), func(n *Node) bool { return n.progress != Ended })
+		return len(g.woken) == 0 && !slices.ContainsFunc(g.sources.all(), (*Node).isOpenSource)
 	})
 	if err != nil {
 		return err
@@ -101,11 +101,12 @@ func (n *Node) IsOver() bool {
 	g := n.graph
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.current == nil && !slices.ContainsFunc(n.needs(), func(in *Node) bool {
-		_, woken := g.woken[in.self]
-		_, alarmed := g.alarms[in.self]
-		return woken || alarmed || in.source != nil && in.progress != Ended
-	})
+	mayStep := func(in *Node) bool {
+		_, isWoken := g.woken[in.self]
+		_, hasAlarm := g.alarms[in.self]
+		return isWoken || hasAlarm || in.isOpenSource()
+	}
+	return g.current == nil && !slices.ContainsFunc(n.needs(), mayStep)
 }
 
 // Settle returns once no cycle is under way.

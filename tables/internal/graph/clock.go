@@ -3,11 +3,8 @@ package graph
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
-	"runtime"
 	"time"
-	"weak"
 )
 
 // Now gives the engine's clock, in nanoseconds since 1970.
@@ -28,6 +25,7 @@ func (g *Graph) stepTime(ctx context.Context) int64 {
 	return g.Now()
 }
 
+// cycleOnTime runs cycles on a real clock, until the graph closes.
 func (g *Graph) cycleOnTime() {
 	ticker := time.NewTicker(g.config.Cycle)
 	defer ticker.Stop()
@@ -39,63 +37,6 @@ func (g *Graph) cycleOnTime() {
 			return
 		}
 		_ = g.runCycle(g.ctx) // it fails only when the graph closes
-	}
-}
-
-func (g *Graph) wake(n weak.Pointer[Node]) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if len(g.woken) == 0 && g.config.ManualClock {
-		g.announce()
-	}
-	g.woken[n] = struct{}{}
-}
-
-// MayWait refuses a caller that a cycle could be waiting for.
-func (g *Graph) MayWait(ctx context.Context) error {
-	if inside := g.frame(ctx).inside; inside != "" {
-		return fmt.Errorf("cannot wait for a cycle inside %s", inside)
-	}
-	if g.ctx.Err() != nil {
-		return ErrClosed
-	}
-	return nil
-}
-
-// Tick takes in all that the sources have now and runs a cycle.
-func (g *Graph) Tick(ctx context.Context) error {
-	if err := g.MayWait(ctx); err != nil {
-		return err
-	}
-	if g.collect.Swap(false) && g.anyLive() {
-		if err := g.collectGarbage(ctx); err != nil {
-			return err
-		}
-	}
-	return g.drainAndCycle(ctx)
-}
-
-// anyLive looks at no node, since that would keep it through a collection
-// that is under way.
-func (g *Graph) anyLive() bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return len(g.live.nodes) > 0
-}
-
-// collectGarbage runs between cycles, as a cycle holds the nodes that it steps.
-func (g *Graph) collectGarbage(ctx context.Context) error {
-	return g.betweenCycles(ctx, runtime.GC)
-}
-
-func (g *Graph) betweenCycles(ctx context.Context, f func()) error {
-	select {
-	case g.turn <- struct{}{}:
-		f()
-		<-g.turn
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }
 

@@ -19,17 +19,21 @@ type cycle struct {
 	number   int64
 	now      int64
 	queue    map[int][]*Node // by height
-	changed  []*Node
-	grown    []*Node // those that may hold more than they did
-	appended int     // rows, to append-only tables
+	changed  []*Node         // in the order in which they stepped
+	grown    []*Node         // those that may hold more than they did
+	appended int             // rows, to append-only tables
 	failures []error
 
 	adoptedChanges map[*Node][]*Node // by adopter
-	adoptions      [][2]*Node        // input, adopter
-	stopping       []*Node
-	retired        []*Node
-	callbacks      []callback
+	callbacks      []callback        // see Step.After
+
+	// These take effect when the cycle is published.
+	adoptions []adoption
+	stopping  []*Node // see Graph.Stop
+	retired   []*Node // see Step.Retire
 }
+
+type adoption struct{ input, adopter *Node }
 
 type callback struct {
 	node *Node
@@ -40,16 +44,16 @@ type callback struct {
 // has begun, it goes on without its caller, so no table is left half updated.
 func (g *Graph) runCycle(ctx context.Context) error {
 	select {
-	case g.turn <- struct{}{}:
+	case g.cycleLock <- struct{}{}:
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 	if !g.due() {
-		<-g.turn
+		<-g.cycleLock
 		return nil
 	}
 	if err := g.gate.lock(ctx); err != nil {
-		<-g.turn
+		<-g.cycleLock
 		return err
 	}
 	task := g.config.Update.Execute(func() error {
@@ -58,7 +62,7 @@ func (g *Graph) runCycle(ctx context.Context) error {
 		err := g.propagate(c)
 		g.publish(c)
 		g.sweepIfDue(c)
-		g.relieve(c)
+		g.enforceMemoryLimit(c)
 		g.gate.unlock()
 		g.afterCycle(c)
 		return err
@@ -66,7 +70,7 @@ func (g *Graph) runCycle(ctx context.Context) error {
 	return g.awaitCycle(ctx, task)
 }
 
-// awaitCycle gives back the gate and the turn if the pool refused the task.
+// awaitCycle gives back the gate and cycleLock if the pool refused the task.
 func (g *Graph) awaitCycle(ctx context.Context, task *exec.Task) error {
 	err := task.WaitContext(ctx)
 	var panicked *exec.PanicError
@@ -82,15 +86,19 @@ func (g *Graph) awaitCycle(ctx context.Context, task *exec.Task) error {
 func (g *Graph) due() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if g.ctx.Err() != nil {
+		return false
+	}
 	now := g.Now()
 	for _, at := range g.alarms {
 		if at <= now {
-			return g.ctx.Err() == nil
+			return true
 		}
 	}
-	return len(g.woken) > 0 && g.ctx.Err() == nil
+	return len(g.woken) > 0
 }
 
+// beginCycle queues the nodes that were woken, and those whose alarms are due.
 func (g *Graph) beginCycle() *cycle {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -147,6 +155,7 @@ func (g *Graph) failUnstepped(c *cycle, nodes []*Node) {
 	}
 }
 
+// nextLevel takes the lowest nodes out of the queue.
 func (g *Graph) nextLevel(c *cycle) []*Node {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -154,62 +163,77 @@ func (g *Graph) nextLevel(c *cycle) []*Node {
 		return nil
 	}
 	height := slices.Min(slices.Collect(maps.Keys(c.queue)))
-	defer delete(c.queue, height)
-	return c.queue[height]
+	level := c.queue[height]
+	delete(c.queue, height)
+	return level
 }
 
 // step brings n up to date, given that its inputs are, unless another
 // goroutine has begun to.
 func (g *Graph) step(c *cycle, n *Node) {
-	g.mu.Lock()
-	op := n.op
-	inputs := n.inputs
-	if n.running != nil || n.doneIn == c.number {
-		g.mu.Unlock()
+	op, inputs := g.claimStep(c, n)
+	if op == nil {
 		return
 	}
-	if op == nil || n.queuedIn != c.number {
-		n.doneIn = c.number
-		g.mu.Unlock()
-		return
-	}
-	n.running = make(chan struct{})
-	g.mu.Unlock()
-
 	n.Log.BeginCycle(c.number)
 	run := g.Run(g.withFrame(g.ctx, frame{stepping: n}), n.Log)
 	run.Phase = work.Tick
-	change, err := (&Step{Run: run, Now: c.now, node: n, out: n.table.Load(), inputs: inputs}).run(op)
+	s := &Step{Run: run, Now: c.now, node: n, out: n.table.Load(), inputs: inputs}
+	change, err := s.run(op)
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if err != nil {
 		g.fail(c, n, fmt.Errorf("%s: %w", n.Log.Name, err))
-	} else if !change.made.Empty() {
-		n.change = change
-		c.changed = append(c.changed, n)
-		for _, child := range n.children.all() {
-			c.enqueue(child)
-			if child.adopted[n] > 0 {
-				c.adoptedChanges[child] = append(c.adoptedChanges[child], n)
-			}
+	} else {
+		c.passOn(n, change)
+		if g.budget != nil && n.noteGrowth(inputs, change.made) {
+			c.grown = append(c.grown, n)
 		}
-	}
-	if err == nil && g.budget != nil && n.noteGrowth(inputs, change.made) {
-		c.grown = append(c.grown, n)
 	}
 	close(n.running)
 	n.running = nil
 	n.doneIn = c.number
 }
 
-// fail needs g.mu.
+// claimStep marks n as running. It gives no operator if n has nothing to do
+// in this cycle, or another goroutine has claimed it.
+func (g *Graph) claimStep(c *cycle, n *Node) (Operator, []*Table) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if n.running != nil || n.doneIn == c.number {
+		return nil, nil
+	}
+	if n.op == nil || n.queuedIn != c.number {
+		n.doneIn = c.number
+		return nil, nil
+	}
+	n.running = make(chan struct{})
+	return n.op, n.inputs
+}
+
+// passOn queues the children of a node that has changed. It needs graph.mu.
+func (c *cycle) passOn(n *Node, change delta) {
+	if change.made.Empty() {
+		return
+	}
+	n.change = change
+	c.changed = append(c.changed, n)
+	for _, child := range n.children.all() {
+		c.enqueue(child)
+		if child.adopted[n] > 0 {
+			c.adoptedChanges[child] = append(c.adoptedChanges[child], n)
+		}
+	}
+}
+
+// fail ends the updates of n and its dependants, and notes the failure for after the cycle. It needs g.mu.
 func (g *Graph) fail(c *cycle, n *Node, err error) {
-	announce, err := n.blame(c, err)
+	announce, err := n.prepareFailure(c, err)
 	n.fail(err)
 	if announce && g.ctx.Err() == nil {
 		c.failures = append(c.failures, err)
-		g.failures = g.failures + 1
+		g.failures++
 		g.lastFailure = err
 	}
 }
@@ -234,11 +258,12 @@ func (g *Graph) publish(c *cycle) {
 		if t.Shape == AppendOnly && !n.sameRows {
 			c.appended += n.change.made.Added.Len()
 		}
-		n.change, n.size = delta{}, t.Len()
+		n.change = delta{}
+		n.size = t.Len()
 		n.version++
 	}
 	for _, a := range c.adoptions {
-		a[1].raise(a[0].height)
+		a.adopter.raiseAbove(a.input.height)
 	}
 	g.stopRetired(c.retired)
 	g.freeze(c.stopping)
@@ -247,7 +272,8 @@ func (g *Graph) publish(c *cycle) {
 
 // afterCycle runs the listeners and reports failures.
 func (g *Graph) afterCycle(c *cycle) {
-	slices.SortStableFunc(c.callbacks, func(a, b callback) int { return cmp.Compare(a.node.Log.Sequence, b.node.Log.Sequence) })
+	oldestFirst := func(a, b callback) int { return cmp.Compare(a.node.Log.Sequence, b.node.Log.Sequence) }
+	slices.SortStableFunc(c.callbacks, oldestFirst)
 	for _, cb := range c.callbacks {
 		if err := cb.call(g.Inside(g.ctx, "a listener")); err != nil {
 			g.mu.Lock()
@@ -263,7 +289,7 @@ func (g *Graph) afterCycle(c *cycle) {
 // endCycle wakes the waiters and lets the next cycle begin.
 func (g *Graph) endCycle() {
 	g.mu.Lock()
-	g.announce()
+	g.wakeWaiters()
 	g.mu.Unlock()
-	<-g.turn
+	<-g.cycleLock
 }

@@ -33,9 +33,9 @@ func (n *Node) spawn(ctx context.Context, log *work.Log, spec Spec, now int64) (
 	return g.start(ctx, child, spec, now)
 }
 
-// checkTies refuses a new node whose parent, or a node that it adopted, has
+// checkLinks refuses a new node whose parent, or a node that it adopted, has
 // stopped since its first step began. It needs graph.mu.
-func (n *Node) checkTies() error {
+func (n *Node) checkLinks() error {
 	if p := n.parent; p != nil && (p.err != nil || p.Table().Shape == Static) {
 		return cmp.Or(p.err, errClosedMidway)
 	}
@@ -79,17 +79,18 @@ func (s *Step) Adopt(input *Node) (*Table, error) {
 		return nil, errors.New("internal error: a static table cannot follow a live one")
 	}
 	// A pull finds every circle but one through a child spawned in this step.
-	if len(n.offspring.nodes) > 0 && slices.Contains(input.needs(), n) {
+	if len(n.spawned.nodes) > 0 && slices.Contains(input.needs(), n) {
 		return nil, errCircular
 	}
 	if n.adopted == nil {
 		n.adopted = map[*Node]int{}
 	}
 	n.adopted[input]++
-	if n.adopted[input] == 1 && !s.First && !n.hasInput(input) {
+	isNewLink := n.adopted[input] == 1 && !n.hasInput(input)
+	if isNewLink && !s.First { // join links the inputs of a first step
 		input.children.add(n)
 		// Heights must stand still while nodes are queued by them.
-		g.current.adoptions = append(g.current.adoptions, [2]*Node{input, n})
+		g.current.adoptions = append(g.current.adoptions, adoption{input: input, adopter: n})
 	}
 	return t, nil
 }
@@ -142,15 +143,16 @@ func (n *Node) upstream() []*Node {
 	return nodes
 }
 
-// raise lifts n above a height, and its dependants above it. It needs graph.mu.
-func (n *Node) raise(above int) {
+// raiseAbove lifts n above a height, and its dependants above it. It needs graph.mu.
+func (n *Node) raiseAbove(above int) {
 	if n.height > above {
 		return
 	}
 	n.height = above + 1
 	for _, next := range n.dependants() {
-		next.raise(n.height)
+		next.raiseAbove(n.height)
 	}
 }
 
-func (n *Node) dependants() []*Node { return append(n.children.all(), n.offspring.all()...) }
+// dependants gives the nodes that must step after n. It needs graph.mu.
+func (n *Node) dependants() []*Node { return append(n.children.all(), n.spawned.all()...) }

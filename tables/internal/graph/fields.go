@@ -11,7 +11,7 @@ import (
 // fields never change, so an operator goes on with those that it was made with.
 type growth struct {
 	first  []column.Field // those of the node's Spec
-	marks  []column.Late
+	marks  []column.Late  // of those fields; the sum of their versions tells when to widen again
 	latest atomic.Pointer[widened]
 }
 
@@ -20,6 +20,7 @@ type widened struct {
 	table   *Table
 }
 
+// noteLate gives t a growth if any of its fields may change.
 func (t *Table) noteLate() {
 	var marks []column.Late
 	for _, f := range t.Fields {

@@ -24,11 +24,8 @@ func (n *Node) Footprint() (resident, disk int64) {
 	var ledger column.Ledger
 	var fields []column.Field
 	for _, in := range nodes {
-		t := in.Table()
-		fields = append(fields, t.Fields...)
-		if !in.sameRows && t.rows.tree.Load() != nil {
-			resident += keyBytes * int64(t.Len())
-		}
+		fields = append(fields, in.Table().Fields...)
+		resident += in.treeBytes()
 	}
 	resident += ledger.Add(fields)
 	resident += ledger.AddState(states, isState)

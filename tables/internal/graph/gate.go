@@ -6,12 +6,16 @@ import (
 	"time"
 )
 
-// patience is how long a reader lets a waiting cycle go first. It cannot wait
-// for good: the readers that the cycle waits for may need this one's worker.
-const patience = 50 * time.Millisecond
+// readerYield is how long a reader lets a waiting cycle go first. It cannot wait for
+// ever, because the readers that the cycle waits for may need this reader's worker.
+const readerYield = 50 * time.Millisecond
 
 // A gate lets in either one cycle or any number of readers, and each side
 // hands over to the other. Unlike with sync.RWMutex, waits can be cancelled.
+//
+// Invariants:
+//   - While writing is set, readers is 0 and granted is nil.
+//   - Whoever closes granted or admit has already counted its waiters as inside.
 type gate struct {
 	mu      sync.Mutex
 	readers int
@@ -21,6 +25,7 @@ type gate struct {
 	admit   chan struct{} // closed when those are let in
 }
 
+// enter lets a reader in. Unless it fails, the reader must call leave.
 func (g *gate) enter(ctx context.Context) error {
 	g.mu.Lock()
 	if !g.writing && g.granted == nil {
@@ -34,7 +39,7 @@ func (g *gate) enter(ctx context.Context) error {
 	admit := g.admit
 	g.queued++
 	g.mu.Unlock()
-	for timeout := time.After(patience); ; {
+	for timeout := time.After(readerYield); ; {
 		select {
 		case <-admit:
 			return nil
@@ -47,12 +52,13 @@ func (g *gate) enter(ctx context.Context) error {
 	}
 }
 
-// leaveQueue lets in an impatient reader if it can, and lets out a cancelled one.
+// leaveQueue is for a reader that has yielded long enough, or is cancelled. It reports
+// false if a cycle is running, so that the reader must go on waiting.
 func (g *gate) leaveQueue(ctx context.Context, admit chan struct{}) (done bool, err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	switch {
-	case g.admit != admit:
+	case g.admit != admit: // it has just been let in
 		return true, nil
 	case ctx.Err() != nil:
 		g.queued--
@@ -76,7 +82,7 @@ func (g *gate) leave() {
 	}
 }
 
-// lock may be called by one goroutine at a time.
+// lock lets a cycle in. The caller holds Graph.cycleLock.
 func (g *gate) lock(ctx context.Context) error {
 	g.mu.Lock()
 	if g.readers == 0 {

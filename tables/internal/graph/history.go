@@ -34,9 +34,9 @@ func (g *Graph) segment(spec Spec) *column.Holding {
 	return holding
 }
 
-// storing runs an operator's step, and also fails it if a write to its segments has failed.
+// stepChecked runs an operator's step, and also fails it if a write to its segments has failed.
 // Nobody can read a failed table, so its segments are then freed for the others.
-func (n *Node) storing(op Operator, s *Step) error {
+func (n *Node) stepChecked(op Operator, s *Step) error {
 	err := op.Step(s)
 	if refusal := n.holding.Err(); refusal != nil {
 		n.holding.Free(func(int) bool { return true })

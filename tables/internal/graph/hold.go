@@ -10,7 +10,7 @@ import (
 // step, or when its own needed rows are read. Rows that an input has yet to add need
 // no mention, and a General input keeps all its rows anyway.
 //
-// What is not held may be freed, so a node may never hold a row that it once let go.
+// What is not held may be freed, so a node must never hold a row that an earlier sweep left out.
 type Hold struct {
 	node   *Node
 	needed *marks // of the node's own rows

@@ -10,10 +10,21 @@ import (
 	"github.com/weir/weir/tables/host"
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/graph/late"
+	"github.com/weir/weir/tables/internal/memory/budget"
+	"github.com/weir/weir/tables/internal/work"
 )
 
 // keyBytes is about what a row takes in a tree.
 const keyBytes = 56
+
+// treeBytes gives what the tree of n's rows takes, if it has one of its own.
+func (n *Node) treeBytes() int64 {
+	t := n.Table()
+	if n.sameRows || t.rows.tree.Load() == nil {
+		return 0
+	}
+	return keyBytes * int64(t.Len())
+}
 
 // noteStatic remembers a static table that is large enough to be named.
 func (g *Graph) noteStatic(n *Node) {
@@ -24,50 +35,62 @@ func (g *Graph) noteStatic(n *Node) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if len(g.large) == cap(g.large) {
-		g.large = slices.Grow(slices.DeleteFunc(g.large, func(p weak.Pointer[Node]) bool { return p.Value() == nil }), len(g.large)/2)
+		room := len(g.large) / 2
+		g.large = slices.DeleteFunc(g.large, func(p weak.Pointer[Node]) bool { return p.Value() == nil })
+		g.large = slices.Grow(g.large, room)
 	}
 	g.large = append(g.large, weak.Make(n))
 }
 
-// largest ends a message with the tables that hold the most. A cycle may be
-// writing the live ones, so they are reckoned by their number of cells.
+// largest gives the end of a memory error, which names the operations whose tables hold the most.
 func (g *Graph) largest() string {
-	type entry struct {
-		node  *Node
-		bytes int64
-	}
-	var entries []entry
-	g.mu.Lock()
-	for _, n := range g.live.all() {
-		columns := len(n.recyclers) // its own, and not those that it shares
-		if n.source != nil {
-			columns = len(n.Table().Fields)
-		}
-		entries = append(entries, entry{n, 8 * int64(n.size) * int64(columns)})
-	}
-	static := slices.Clone(g.large)
-	g.mu.Unlock()
-	var ledger column.Ledger // what two tables share counts for the older
-	for _, p := range static {
-		if n := p.Value(); n != nil {
-			entries = append(entries, entry{n, ledger.Add(n.Table().Fields)})
-		}
-	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(b.bytes, a.bytes) })
+	const most, smallest = 3, 1 << 20
+	tables := g.tableSizes()
+	slices.SortStableFunc(tables, func(a, b tableSize) int { return cmp.Compare(b.bytes, a.bytes) })
 	var names []string
-	for i, e := range entries {
-		const most, smallest = 3, 1 << 20
-		again := slices.ContainsFunc(entries[:i], func(other entry) bool { return other.node.Log == e.node.Log })
-		if len(names) == most || e.bytes < smallest {
+	named := map[*work.Log]bool{}
+	for _, t := range tables {
+		if len(names) == most || t.bytes < smallest {
 			break
-		} else if !again {
-			names = append(names, fmt.Sprintf("%s(%.60s), about %s", e.node.Log.Name, e.node.Log.Arguments, host.ByteSize(e.bytes)))
+		}
+		if !named[t.log] {
+			named[t.log] = true
+			names = append(names, fmt.Sprintf("%s(%.60s), about %s", t.log.Name, t.log.Arguments, host.ByteSize(t.bytes)))
 		}
 	}
 	if len(names) == 0 {
 		return ""
 	}
 	return "; the largest tables are from\n    " + strings.Join(names, "\n    ")
+}
+
+type tableSize struct {
+	log   *work.Log
+	bytes int64
+}
+
+// tableSizes measures the large static tables. A cycle may be writing the live
+// ones, so those are estimated from their number of cells.
+func (g *Graph) tableSizes() []tableSize {
+	const cellBytes = 8
+	var sizes []tableSize
+	g.mu.Lock()
+	for _, n := range g.live.all() {
+		columns := len(n.recyclers) // its own, and not those that it shares
+		if n.source != nil {
+			columns = len(n.Table().Fields)
+		}
+		sizes = append(sizes, tableSize{n.Log, cellBytes * int64(n.size) * int64(columns)})
+	}
+	static := slices.Clone(g.large)
+	g.mu.Unlock()
+	var ledger column.Ledger // what two tables share counts for the older
+	for _, p := range static {
+		if n := p.Value(); n != nil {
+			sizes = append(sizes, tableSize{n.Log, ledger.Add(n.Table().Fields)})
+		}
+	}
+	return sizes
 }
 
 // noteGrowth reports whether a step may have left n larger. It needs graph.mu.
@@ -79,9 +102,9 @@ func (n *Node) noteGrowth(inputs []*Table, made Change) bool {
 	return made.Added.Len() > made.Removed.Len()
 }
 
-// relieve fails the live table that is most to blame for a full heap, and frees
+// enforceMemoryLimit fails the live table that is most to blame for a full heap, and frees
 // its cells and its dependants'. The cycle is published, and still has the gate.
-func (g *Graph) relieve(c *cycle) {
+func (g *Graph) enforceMemoryLimit(c *cycle) {
 	if len(c.grown) == 0 || !g.budget.Overdrawn() {
 		return
 	}
@@ -99,18 +122,18 @@ func (g *Graph) relieve(c *cycle) {
 	err := fmt.Errorf("%s: %w", worst.Log, g.budget.Refusal(0))
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	doomed := []*Node{worst}
-	for i := 0; i < len(doomed); i++ {
-		for _, next := range doomed[i].dependants() {
-			if !slices.Contains(doomed, next) {
-				doomed = append(doomed, next)
+	affected := []*Node{worst}
+	for i := 0; i < len(affected); i++ {
+		for _, next := range affected[i].dependants() {
+			if !slices.Contains(affected, next) {
+				affected = append(affected, next)
 			}
 		}
 	}
 	g.fail(c, worst, err)
-	for _, n := range doomed {
+	for _, n := range affected {
 		if n.err != nil {
-			n.shed()
+			n.dropCells()
 		}
 	}
 }
@@ -126,19 +149,15 @@ func (n *Node) ownBytes() int64 {
 	for _, in := range inputs {
 		ledger.Add(in.Fields)
 	}
-	t := n.Table()
-	own := ledger.Add(t.Fields)
-	if !n.sameRows && t.rows.tree.Load() != nil {
-		own += keyBytes * int64(t.Len())
-	}
+	own := ledger.Add(n.Table().Fields) + n.treeBytes()
 	if n.accumulates {
 		own = max(own, taken)
 	}
 	return own
 }
 
-// shed drops the cells of a failed node, which nobody can read.
-func (n *Node) shed() {
+// dropCells drops the cells of a failed node, which nobody can read.
+func (n *Node) dropCells() {
 	t := n.Table()
 	fields := late.Settle(t.Fields)
 	for i, f := range fields {
@@ -147,3 +166,9 @@ func (n *Node) shed() {
 	n.table.Store(&Table{Fields: fields, Shape: AppendOnly, node: n, rows: &rowSet{}})
 	n.size = 0
 }
+
+// Meter gives the limit on memory for work outside any step, such as reading a view.
+func (g *Graph) Meter() *budget.Meter { return g.budget.Meter(false) }
+
+// Spare gives how many bytes a cache may take.
+func (g *Graph) Spare() int64 { return g.budget.Spare() }

@@ -9,8 +9,9 @@ import (
 
 var errRowsFreed = errors.New("internal error: the table was used after its rows were freed")
 
-// A Name is what keeps all of a node's rows. Whatever lets a user reach a table
-// holds its Name, and so must a caller until it has read the node or made another of it.
+// A Name is a reference to a node that keeps all its rows. Once the Name is collected, a
+// sweep may free the rows that no other node holds. So whatever lets a user reach a table
+// has its Name, and a caller must have it until it has read the node or made another from it.
 type Name struct{ *Node }
 
 // Name gives n's. Until it is first called, n and the other nodes of its operation

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"slices"
 	"sync/atomic"
 	"weak"
 
@@ -15,7 +14,7 @@ type Node struct {
 	Log *work.Log
 
 	graph       *Graph
-	self        weak.Pointer[Node]
+	self        weak.Pointer[Node]    // zero if the node is static
 	table       atomic.Pointer[Table] // with the fields of its Spec
 	sameRows    bool
 	sink        bool
@@ -39,40 +38,47 @@ type Node struct {
 	inputs      []*Table
 	recyclers   []column.Recycler
 	source      *Source
-	children    nodeList
+	children    nodeList      // that have this one as an input, or have adopted it
 	parent      *Node         // that spawned this one
-	offspring   nodeList      // that this one spawned
+	spawned     nodeList      // that this one spawned
 	adopted     map[*Node]int // counts adoptions
-	mostAdopted int
+	mostAdopted int           // for Shrink
 	name        weak.Pointer[Name]
-	finished    bool // see Name
-	height      int
+	finished    bool     // see Name
+	height      int      // above that of every node upstream
 	progress    Progress // of a source, or 0 until it reports
 	err         error
 	size        int   // as last published
 	taken       int64 // rows that it has accumulated
 	version     int64 // counts published changes
 
-	queuedIn, doneIn int64 // cycle numbers
-	retiredIn        int64
-	running          chan struct{} // closed when the step in progress ends
-	waitsFor         []*Node       // what that step is pulling
+	queuedIn, doneIn, retiredIn int64         // cycle numbers
+	running                     chan struct{} // closed when the step in progress ends
+	waitsFor                    []*Node       // what that step is pulling
 }
 
 func (g *Graph) newNode(log *work.Log, spec Spec) *Node {
-	n := &Node{Log: log, graph: g, sameRows: spec.SameRows, sink: spec.Sink, accumulates: spec.Accumulates, accumulated: spec.Accumulates}
-	n.watchesProgress = spec.WatchesProgress
-	n.filter = spec.Filter
-	n.holding = g.segment(spec)
+	n := &Node{
+		Log:             log,
+		graph:           g,
+		sameRows:        spec.SameRows,
+		sink:            spec.Sink,
+		accumulates:     spec.Accumulates,
+		accumulated:     spec.Accumulates,
+		holding:         g.segment(spec),
+		watchesProgress: spec.WatchesProgress,
+		filter:          spec.Filter,
+	}
 	if spec.Shape != Static {
 		n.self = weak.Make(n)
 	}
 	t := &Table{Fields: spec.Fields, Shape: spec.Shape, Passing: spec.Passing, SortedBy: spec.SortedBy, Identity: spec.Identity, node: n}
 	if spec.SameRows {
-		t.rows = spec.Inputs[0].rows
-		t.Passing = spec.Inputs[0].Passing
-		t.SortedBy = spec.Inputs[0].SortedBy
-		t.Identity = spec.Inputs[0].Identity
+		in := spec.Inputs[0]
+		t.rows = in.rows
+		t.Passing = in.Passing
+		t.SortedBy = in.SortedBy
+		t.Identity = in.Identity
 	} else {
 		t.rows = newRowSet(spec)
 		if spec.Shape == AppendOnly {
@@ -111,12 +117,12 @@ func (n *Node) Status() Status {
 func (n *Node) fail(err error) {
 	for _, failed := range n.detach() {
 		failed.err = err
-		failed.letGo()
+		failed.releaseSource()
 	}
 }
 
-// letGo stops n's source, if it has one, without waiting for it.
-func (n *Node) letGo() {
+// releaseSource stops n's source, if it has one, without waiting for it.
+func (n *Node) releaseSource() {
 	if n.stopSource != nil {
 		go n.stopSource()
 	}
@@ -142,42 +148,6 @@ func (n *Node) detach() []*Node {
 		detached = append(detached, child.detach()...)
 	}
 	n.children = nodeList{}
-	n.offspring = nodeList{}
+	n.spawned = nodeList{}
 	return detached
-}
-
-// A nodeList holds updating nodes without keeping them alive. It needs graph.mu.
-type nodeList struct {
-	nodes []weak.Pointer[Node]
-	kept  int // the length after the last pruning
-	lost  int // nodes known to have stopped
-}
-
-func (l *nodeList) add(n *Node) {
-	if len(l.nodes) > 2*l.kept+16 {
-		l.all()
-	}
-	l.nodes = append(l.nodes, n.self)
-}
-
-func (l *nodeList) remove(n *Node) {
-	l.nodes = slices.DeleteFunc(l.nodes, func(p weak.Pointer[Node]) bool { return p == n.self })
-}
-
-// all gives the nodes that are still updating, and forgets the rest.
-func (l *nodeList) all() []*Node {
-	var nodes []*Node
-	l.nodes = slices.DeleteFunc(l.nodes, func(p weak.Pointer[Node]) bool {
-		n := p.Value()
-		if n == nil || n.op == nil {
-			return true
-		}
-		nodes = append(nodes, n)
-		return false
-	})
-	l.kept = len(l.nodes)
-	if cap(l.nodes) > 4*l.kept+16 {
-		l.nodes = append([]weak.Pointer[Node](nil), l.nodes...)
-	}
-	return nodes
 }

@@ -85,8 +85,8 @@ func sortBy(order Order, slots column.Rows, keyed bool) Batch {
 	return rows
 }
 
-// listed gives slots as a list. Reading a range may share a column's memory,
-// which will not do for one who keeps cells whose slots are recycled.
+// listed gives slots as a list, so that reading them copies the cells. A read of a
+// range may share a column's memory, which is overwritten when slots are recycled.
 func listed(slots column.Rows) column.Rows {
 	if slots.N == 0 {
 		return column.Rows{}
@@ -94,8 +94,8 @@ func listed(slots column.Rows) column.Rows {
 	return column.List(slots.Slots(nil))
 }
 
-// move applies a step to rows that have an Order. A tree is kept up until that
-// has cost more, with nobody looking, than it would to build it again.
+// move applies a step to rows that have an Order. It drops a tree that nobody is
+// using, once keeping it up to date has cost more than building it again would.
 func (r *rowSet) move(removed, added column.Rows) (delta, error) {
 	r.n = r.n + added.N - removed.N
 	r.leaving = removed
@@ -112,9 +112,12 @@ func (r *rowSet) move(removed, added column.Rows) (delta, error) {
 	if built == nil {
 		return d, nil
 	}
-	const dearer, few = 8, 16 // changing a row is dearer than loading one
+	const loadsPerChange, few = 8, 16 // to change a row in a tree costs as much as to load so many
 	changed := removed.N + added.N
-	if earlier := int(r.unused.Add(int64(changed))) - changed; tuning.Fast && (earlier > r.n/dearer+few || changed > r.n+few) {
+	changedBefore := int(r.unused.Add(int64(changed))) - changed
+	longUnused := changedBefore > r.n/loadsPerChange+few
+	mostlyChanged := changed > r.n+few
+	if tuning.Fast && (longUnused || mostlyChanged) {
 		r.tree.Store(nil)
 		return d, nil
 	}
@@ -125,6 +128,7 @@ func (r *rowSet) move(removed, added column.Rows) (delta, error) {
 	return d, insert(built, change.Added)
 }
 
+// insert adds rows that are in order, and have keys.
 func insert(into *tree, rows Batch) error {
 	put := into.Set
 	if last, _ := into.Max(); rows.Len() > 0 && rows.Keys[0] > last.key {

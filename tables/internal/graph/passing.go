@@ -69,7 +69,7 @@ func (n *Node) AwaitLoad(ctx context.Context) error {
 
 // AwaitLoads is AwaitLoad for every table.
 func (g *Graph) AwaitLoads(ctx context.Context) error {
-	if !slices.ContainsFunc(g.outsides(), (*Source).loading) {
+	if !slices.ContainsFunc(g.liveSources(), (*Source).loading) {
 		return nil
 	}
 	for _, n := range g.Live() {

@@ -60,7 +60,8 @@ func (p *places) slots(from, to int) (slots column.Rows) {
 		return column.Range(from, to)
 	}
 	for from < to {
-		first, n := p.slot(from), min(to-from, p.segmentRows-from%p.segmentRows)
+		first := p.slot(from)
+		n := min(to-from, p.segmentRows-from%p.segmentRows)
 		slots = joined(slots, column.Range(first, first+n))
 		from += n
 	}

@@ -56,8 +56,8 @@ func (s *Step) Progress() Progress {
 	for _, in := range s.inputs {
 		for _, n := range in.node.needs() {
 			switch {
-			case n.source == nil && n.progress == 0:
-			case n.progress == 0:
+			case n.source == nil && n.progress == 0: // it has no say
+			case n.progress == 0: // a source that never reports
 				least = min(least, Current)
 			default:
 				least = min(least, n.progress)

@@ -46,7 +46,7 @@ func (g *Graph) pull(stepping, n *Node) error {
 }
 
 // reaches reports whether n is target or is waiting for it. It needs graph.mu.
-// No edge that would close a circle is ever added, so it ends.
+// The recursion ends, because pull never lets the waits form a circle.
 func (n *Node) reaches(target *Node) bool {
 	return n == target || slices.ContainsFunc(n.waitsFor, func(next *Node) bool { return next.reaches(target) })
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/column"
-	"github.com/weir/weir/tables/internal/memory/pages"
 )
 
 // A slotPool hands out the lowest free slots first, so that when rows leave
@@ -64,6 +63,12 @@ func (p *slotPool) release(slots column.Rows) {
 		p.lowest = min(p.lowest, int(slot/64/64))
 	}
 	p.count += slots.N
+	p.lowerLimit()
+	p.fit()
+}
+
+// lowerLimit gives up the free slots that are just below the limit.
+func (p *slotPool) lowerLimit() {
 	for p.limit > 0 {
 		at := (p.limit - 1) / 64
 		top := (p.limit - 1) % 64
@@ -72,12 +77,12 @@ func (p *slotPool) release(slots column.Rows) {
 			break
 		}
 		p.setWord(at, p.free[at]&(1<<(top+1-run)-1))
-		p.limit = p.limit - run
-		p.count = p.count - run
+		p.limit -= run
+		p.count -= run
 	}
-	p.fit()
 }
 
+// fit sizes the bitmaps for the limit.
 func (p *slotPool) fit() {
 	p.free = Resize(p.free, (p.limit+63)/64)
 	p.summary = Resize(p.summary, (len(p.free)+63)/64)
@@ -100,29 +105,6 @@ func (p *slotPool) taken(except column.Rows) column.Rows {
 		}
 	}
 	return column.List(slots)
-}
-
-// Resize gives s, which holds something for each slot or group, with length n.
-// New elements are zero. Capacity doubles, and is given back when mostly unused.
-func Resize[T any](s []T, n int) []T {
-	const small = 64
-	if n > cap(s) || n < len(s) && cap(s) > 4*n+small {
-		resized := pages.Make[T](max(n, 2*min(n, len(s))))[:n]
-		copy(resized, s)
-		return resized
-	}
-	if n > len(s) {
-		clear(s[len(s):n])
-	}
-	return s[:n]
-}
-
-// Extend pads *s with zeros to at least n elements, and gives it.
-func Extend[T any](s *[]T, n int) []T {
-	if n > len(*s) {
-		*s = Resize(*s, n)
-	}
-	return *s
 }
 
 // joined gives the slots of a and then those of b. It appends to a's list in

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A Source is the outside of a source node. Its functions, any of which may be
+// A Source is how the graph controls whatever feeds a source node. Its functions, any of which may be
 // nil, must not refer to the node, or it would never be collected.
 type Source struct {
 	// Drain returns once all that the source has now is queued for its next step,
@@ -25,20 +25,8 @@ type Source struct {
 	Outside, Stdin bool
 }
 
-// CycleTrigger gives a function by which a woken source asks that the next cycle begin
-// without waiting for its time.
-func (s *Step) CycleTrigger() func() {
-	triggered := s.node.graph.triggered
-	return func() {
-		select {
-		case triggered <- struct{}{}:
-		default:
-		}
-	}
-}
-
-// outsides gives the Source of each updating source node.
-func (g *Graph) outsides() (sources []*Source) {
+// liveSources gives the Source of each updating source node.
+func (g *Graph) liveSources() (sources []*Source) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, n := range g.sources.all() {
@@ -48,54 +36,19 @@ func (g *Graph) outsides() (sources []*Source) {
 }
 
 func (g *Graph) tellAwaited() {
-	for _, s := range g.outsides() {
+	for _, s := range g.liveSources() {
 		if s.Awaited != nil {
 			s.Awaited()
 		}
 	}
 }
 
-func (g *Graph) drainAndCycle(ctx context.Context) error {
-	g.tellAwaited()
-	for _, s := range g.outsides() {
-		if s.Drain != nil {
-			if err := s.Drain(ctx); err != nil {
-				return err
-			}
-		}
-	}
-	for {
-		if err := g.runCycle(ctx); err != nil || g.ctx.Err() != nil {
-			return err
-		}
-		more, err := g.moreDrained(ctx)
-		if err != nil || !more {
-			return err
-		}
-	}
-}
+// isOpenSource reports whether n is a source that has not ended. It needs graph.mu.
+func (n *Node) isOpenSource() bool { return n.source != nil && n.progress != Ended }
 
-// moreDrained reports whether what the sources had at the last Drain needs another cycle.
-func (g *Graph) moreDrained(ctx context.Context) (more bool, err error) {
-	for _, s := range g.outsides() {
-		switch {
-		case s.Behind != nil && s.Behind():
-			more = true
-		case s.Resume != nil:
-			resumed, err := s.Resume(ctx)
-			if err != nil {
-				return false, err
-			}
-			more = more || resumed
-		}
-	}
-	return more, nil
-}
-
-// fedBy reports whether a source behind n that has not ended is one that is
-// wanted. It needs graph.mu.
-func (n *Node) fedBy(wanted func(*Source) bool) bool {
-	return slices.ContainsFunc(n.needs(), func(in *Node) bool { return in.source != nil && in.progress != Ended && wanted(in.source) })
+// fedBy reports whether some open source behind n matches. It needs graph.mu.
+func (n *Node) fedBy(matches func(*Source) bool) bool {
+	return slices.ContainsFunc(n.needs(), func(in *Node) bool { return in.isOpenSource() && matches(in.source) })
 }
 
 // FedByStdin reports whether standard input feeds n, and has not ended.

@@ -5,67 +5,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/work"
 )
-
-// An Operator turns its inputs' changes into its own.
-//
-// Its first step, in which every row of every input is added, gives the
-// initial table; a Static one has no other. Later steps come at most once a
-// cycle, when an input has changed or the node was woken.
-type Operator interface {
-	Step(s *Step) error
-}
-
-// StepFunc is an Operator with no state of its own.
-type StepFunc func(s *Step) error
-
-// Step implements Operator.
-func (f StepFunc) Step(s *Step) error { return f(s) }
-
-// A Spec describes a node to make.
-type Spec struct {
-	Op     Operator
-	Inputs []*Table
-	Fields []column.Field
-	Shape  Shape
-	// SameRows is set if the node has the rows, keys, slots and changes of its
-	// first input, so that Op has only to write columns.
-	SameRows bool
-	// Order may be set for a General node. Op then uses Vacate and Occupy in
-	// place of Remove and Insert, and asks Out for nothing but its length.
-	Order Order
-	// SortedBy and Identity are as in Table. A SameRows node takes its input's.
-	SortedBy []SortColumn
-	Identity Identity
-	// Recyclers are told of the slots of removed rows when a cycle ends. Every
-	// column.Store and column.Index over a live node's slots belongs here: those of
-	// an AppendOnly node are segmented, and must be empty until its first step.
-	Recyclers []column.Recycler
-	// Holds says which rows of its inputs the node may read again. It is called between
-	// cycles. If it is nil, every row of every input is kept.
-	Holds func(*Hold)
-	// Source is set for a node that takes rows from outside the graph.
-	Source *Source
-	// Passing is set if the rows come from a source that drops them again.
-	// A SameRows node takes its input's.
-	Passing *Passing
-	// Filter is set for a node that keeps some rows of its input, each by its own cells.
-	Filter *Filter
-	// Unfiltered is set if the last input is the Table of an Unfiltered, which may have freed rows.
-	Unfiltered bool
-	// Accumulates is set for a node that keeps something of every row that passes
-	// through its input, and Samples for one that wants only the rows there now.
-	Accumulates, Samples bool
-	// Sink is set for a node that acts on its input's changes. It is no table,
-	// and goes on until stopped, whether or not anything refers to it.
-	Sink bool
-	// WatchesProgress is set for a node that is stepped whenever a source behind it changes its Progress.
-	WatchesProgress bool
-}
 
 // A Step is one call of an operator. Its Run is on the compute pool at first
 // and on the update pool in a cycle. The methods that add and remove rows must
@@ -138,19 +83,34 @@ func (s *Step) Out() *Table { return s.out }
 // out of a General table.
 func (s *Step) Remove(key string) (slot int32, ok bool) {
 	e, ok := s.out.tree().Delete(entryOf(key, 0))
-	slot = e.slot
 	if ok {
 		s.out.rows.n--
 		s.removed.Keys = append(s.removed.Keys, key)
-		s.removedSlots = append(s.removedSlots, slot)
+		s.removedSlots = append(s.removedSlots, e.slot)
 	}
-	return slot, ok
+	return e.slot, ok
 }
 
 // RemoveAll is Remove for each of keys.
 func (s *Step) RemoveAll(keys []string) {
 	room := min(len(keys), s.out.Len())
-	s.removed.Keys, s.removedSlots = slices.Grow(s.removed.Keys, room), slices.Grow(s.removedSlots, room)
+	s.removed.Keys = slices.Grow(s.removed.Keys, room)
+	s.removedSlots = slices.Grow(s.removedSlots, room)
+	for _, key := range keys {
+		s.Remove(key)
+	}
+}
+
+// RemoveUnder is Remove for every row whose key starts with prefix.
+func (s *Step) RemoveUnder(prefix string) {
+	var keys []string
+	s.out.Ascend(prefix, func(key string, _ int32) bool {
+		under := strings.HasPrefix(key, prefix)
+		if under {
+			keys = append(keys, key)
+		}
+		return under
+	})
 	for _, key := range keys {
 		s.Remove(key)
 	}
@@ -217,8 +177,8 @@ func CheckSize(n int) error {
 	return nil
 }
 
-// CheckSize is that function for a step that is to leave its table with n rows. An
-// append-only table may have more, if it has freed enough of them.
+// CheckSize refuses to leave the step's table with n rows if that is too many. An
+// append-only table may pass column.MaxRows, if it has freed enough of its rows.
 func (s *Step) CheckSize(n int) error {
 	if rows := s.out.rows; rows.places != nil {
 		return rows.places.check(rows.n, n)
@@ -226,8 +186,8 @@ func (s *Step) CheckSize(n int) error {
 	return CheckSize(n)
 }
 
-// CheckRoom is CheckSize, and
-// also refuses new rows of this width that the memory limit has no room for.
+// CheckRoom is CheckSize, and also refuses new rows of this width that the
+// memory limit has no room for.
 func (s *Step) CheckRoom(n int, rowBytes int64) error {
 	if err := s.CheckSize(n); err != nil {
 		return err
@@ -236,23 +196,6 @@ func (s *Step) CheckRoom(n int, rowBytes int64) error {
 		rowBytes += keyBytes
 	}
 	return s.Afford(int64(n-s.out.Len()) * rowBytes)
-}
-
-// WakeAt asks for a step in the first cycle at or after a time on the engine's
-// clock, in place of any earlier request.
-func (s *Step) WakeAt(nanos int64) {
-	g := s.node.graph
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.alarms[s.node.self] = nanos
-}
-
-// Waker gives a function that any goroutine may call to ask for a step in the
-// next cycle. It does not keep the node alive.
-func (s *Step) Waker() func() {
-	g := s.node.graph
-	self := s.node.self
-	return func() { g.wake(self) }
 }
 
 // After calls f on an update worker once the cycle is published, and before the
@@ -277,23 +220,31 @@ func (s *Step) run(op Operator) (change delta, err error) {
 	}()
 	start := time.Now()
 	s.appendedFrom = s.out.rows.n
-	if err := s.node.storing(op, s); err != nil {
+	if err := s.node.stepChecked(op, s); err != nil {
 		return delta{}, err
 	}
 	change, err = s.apply()
 	if s.Nested { // its time is that of the work which it is part of
 		return change, err
 	}
-	if took := time.Since(start); !s.Log.Elapse(took) {
-		rows := change.made.Removed.Len() + change.made.Added.Len()
-		if s.First {
-			rows = s.out.Len()
-		}
-		s.Log.Record(s.Phase, rows, took)
-	}
+	s.record(change.made, time.Since(start))
 	return change, err
 }
 
+// record adds a step's time to the trace. Work that no worker has recorded is credited to the caller.
+func (s *Step) record(made Change, took time.Duration) {
+	byWorkers := s.Log.Elapse(took)
+	if byWorkers {
+		return
+	}
+	rows := made.Removed.Len() + made.Added.Len()
+	if s.First {
+		rows = s.out.Len()
+	}
+	s.Log.Record(s.Phase, rows, took)
+}
+
+// apply completes the removals and additions that the operator asked for.
 func (s *Step) apply() (d delta, err error) {
 	rows := s.out.rows
 	switch {
@@ -306,7 +257,8 @@ func (s *Step) apply() (d delta, err error) {
 	case rows.order != nil:
 		d, err = rows.move(s.removed.Slots, s.added.Slots)
 	default:
-		d.made = Change{Removed: SortBatch(column.List(s.removedSlots), s.removed.Keys), Added: SortBatch(listed(s.added.Slots), s.added.Keys)}
+		d.made.Removed = SortBatch(column.List(s.removedSlots), s.removed.Keys)
+		d.made.Added = SortBatch(listed(s.added.Slots), s.added.Keys)
 		rows.n += s.added.Len()
 		err = insert(s.out.tree(), d.made.Added)
 	}

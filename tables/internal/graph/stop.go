@@ -16,7 +16,7 @@ func (g *Graph) Stop(ctx context.Context, nodes ...*Node) error {
 		g.current.stopping = append(g.current.stopping, nodes...)
 	} else {
 		g.freeze(nodes)
-		g.announce()
+		g.wakeWaiters()
 	}
 	return nil
 }
@@ -42,7 +42,7 @@ func (n *Node) keepRows() {
 		rows = 0
 	}
 	n.table.Store(&Table{Fields: t.Snapshot(t.Slots(0, rows)), node: n, rows: &rowSet{n: rows}})
-	n.letGo()
+	n.releaseSource()
 }
 
 // Needs gives the updating nodes on which n depends, and n itself.
@@ -59,7 +59,8 @@ func (n *Node) needs() []*Node {
 	for i := 0; i < len(nodes); i++ {
 		for _, in := range nodes[i].upstream() {
 			if !seen[in] {
-				seen[in], nodes = true, append(nodes, in)
+				seen[in] = true
+				nodes = append(nodes, in)
 			}
 		}
 	}

@@ -1,9 +1,7 @@
 package graph
 
 import (
-	"encoding/binary"
 	"errors"
-	"math"
 
 	"github.com/weir/weir/tables/internal/cell/column"
 )
@@ -75,8 +73,8 @@ func (t *Table) Slots(from, to int) column.Rows {
 	return t.collect(from, to, func(string) {})
 }
 
-// sortsWhole reports whether [from, to) is all of a table that has no tree,
-// which a listing of every row is no reason to build.
+// sortsWhole reports whether [from, to) is all of a table that has no tree.
+// To sort its rows is then cheaper than to build one.
 func (t *Table) sortsWhole(from, to int) bool {
 	return from == 0 && to == t.rows.n && t.rows.tree.Load() == nil
 }
@@ -119,10 +117,16 @@ func (t *Table) Ascend(from string, visit func(key string, slot int32) bool) {
 	rows := 0
 	defer func() { t.visited(rows) }()
 	if t.Shape == General {
-		t.tree().Ascend(entryOf(from, 0), func(e entry) bool { rows++; return visit(e.key, e.slot) })
+		t.tree().Ascend(entryOf(from, 0), func(e entry) bool {
+			rows++
+			return visit(e.key, e.slot)
+		})
 		return
 	}
-	for p := keyPosition(from); p < t.rows.n && visit(PositionKey(p), int32(t.rows.places.slot(p))); p++ {
+	for p := keyPosition(from); p < t.rows.n; p++ {
+		if !visit(PositionKey(p), int32(t.rows.places.slot(p))) {
+			return
+		}
 		rows++
 	}
 }
@@ -154,30 +158,4 @@ func (t *Table) Position(slot int) int {
 		return true
 	})
 	return position
-}
-
-// PositionKey gives the key of a row of a table that is not General.
-func PositionKey(position int) string {
-	var b [8]byte
-	return string(appendPositionKey(b[:0], position))
-}
-
-// longKey is the bit that marks a key of eight bytes. The first 2³¹ positions have four.
-const longKey = 1 << 63
-
-func appendPositionKey(buf []byte, position int) []byte {
-	if position <= math.MaxInt32 {
-		return binary.BigEndian.AppendUint32(buf, uint32(position))
-	}
-	return binary.BigEndian.AppendUint64(buf, longKey|uint64(position))
-}
-
-func keyPosition(key string) int {
-	if key == "" {
-		return 0
-	}
-	if len(key) == 8 {
-		return int(binary.BigEndian.Uint64([]byte(key)) &^ longKey)
-	}
-	return int(binary.BigEndian.Uint32([]byte(key)))
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/weir/weir/tables/internal/formula"
 )
 
-// Columns is a set of names as a user spelled them. Nobody may write one that it was given.
+// Columns is a set of names as a user spelled them. A function must not write one that it was given.
 type Columns map[string]bool
 
 // All gives the name of every field that is shown.
@@ -27,6 +27,7 @@ func (c Columns) Has(name string) bool {
 	return false
 }
 
+// with gives a copy of c that has these names too.
 func (c Columns) with(names ...string) Columns {
 	more := make(Columns, len(c)+len(names))
 	maps.Copy(more, c)

@@ -27,7 +27,7 @@ const (
 func (p Phase) String() string { return [...]string{"init", "tick", "read"}[p] }
 
 // A Log is the work done for one operation that a user called. It refers to no
-// table, so a trace keeps no rows alive.
+// table, so a trace keeps no rows alive. Its methods are safe for concurrent use.
 type Log struct {
 	Name      string // "Where"
 	Arguments string // as typed
@@ -41,10 +41,10 @@ type Log struct {
 	// Step is set, before the operation returns, if a restart can go on with it.
 	Step *state.Step
 
-	passes atomic.Int64
-	tally  atomic.Pointer[tally]
+	passes atomic.Int64          // the jobs that the first evaluation has begun
+	tally  atomic.Pointer[tally] // of the latest of those
 
-	mu        sync.Mutex
+	mu        sync.Mutex // guards the rest
 	inputs    []*Log
 	clock     *clock.Replay
 	entries   []Entry
@@ -181,7 +181,8 @@ func (l *Log) Entries() []Entry {
 // compareNames puts compute-2 before compute-10.
 func compareNames(a, b string) int {
 	const digits = "0123456789"
-	return cmp.Or(cmp.Compare(strings.TrimRight(a, digits), strings.TrimRight(b, digits)), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+	byPool := cmp.Compare(strings.TrimRight(a, digits), strings.TrimRight(b, digits))
+	return cmp.Or(byPool, cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 }
 
 // Lineage gives l and every operation behind it, oldest first.
@@ -193,7 +194,8 @@ func (l *Log) Lineage() []*Log {
 		log.mu.Lock()
 		for _, input := range log.inputs {
 			if !seen[input] {
-				seen[input], logs = true, append(logs, input)
+				seen[input] = true
+				logs = append(logs, input)
 			}
 		}
 		log.mu.Unlock()

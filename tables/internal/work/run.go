@@ -1,15 +1,10 @@
 // Package work spreads an operation's chunks over a pool, and records which
-// goroutines did them.
+// goroutines did them. Start at Run for the first, and at Log for the second.
 package work
 
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"runtime/debug"
-	"sync"
-	"sync/atomic"
-	"time"
 
 	"github.com/weir/weir/exec"
 	"github.com/weir/weir/tables/internal/cell/column"
@@ -51,9 +46,6 @@ type Worker struct {
 
 	tally *tally
 }
-
-// scratches recycles memory between calls. It holds no state that matters.
-var scratches = sync.Pool{New: func() any { return new(column.Scratch) }}
 
 // Alone gives the Run for work that a worker of r does by itself, recorded in log.
 func (r *Run) Alone(log *Log) *Run {
@@ -105,9 +97,10 @@ func (r *Run) Parts(n int) int { return max(1, min(r.Workers, n/(4*r.ChunkRows))
 func (r *Run) PartChunks(n int, f func(w *Worker, part, lo, hi int) error) error {
 	parts := r.Parts(n)
 	return r.Tasks(parts, func(w *Worker, part int) error {
+		start := n * part / parts
 		end := n * (part + 1) / parts
-		w.tally.expect(r.ChunkCount(end - n*part/parts))
-		for lo := n * part / parts; lo < end && r.Ctx.Err() == nil; lo += r.ChunkRows {
+		w.tally.expect(r.ChunkCount(end - start))
+		for lo := start; lo < end && r.Ctx.Err() == nil; lo += r.ChunkRows {
 			hi := min(lo+r.ChunkRows, end)
 			w.Reset()
 			w.Rows += hi - lo
@@ -126,111 +119,4 @@ func (r *Run) chunk(n int, f func(w *Worker, lo, hi int) error) func(*Worker, in
 		w.Rows += hi - lo
 		return f(w, lo, hi)
 	}
-}
-
-func (r *Run) spread(count, workers int, f func(*Worker, int) error) error {
-	job := &job{run: r, count: count, do: f, tally: r.newTally(count)}
-	if count == 0 || workers == 1 && r.OnPool {
-		job.work(0)
-		return job.result()
-	}
-	// The first worker to find nothing left ends the wait, so a task stuck in
-	// the queue behind someone else's long one holds nothing up.
-	waiting, endWait := context.WithCancel(r.Ctx)
-	defer endWait()
-	tasks := make([]*exec.Task, workers)
-	claimed := make([]atomic.Bool, workers)
-	for id := range tasks {
-		tasks[id] = r.Pool.Execute(func() error {
-			if claimed[id].CompareAndSwap(false, true) {
-				job.work(id)
-				endWait()
-			}
-			return nil
-		})
-	}
-	poolErr := r.Pool.WaitAllContext(waiting, tasks...)
-	if waiting.Err() == nil && poolErr != nil {
-		job.fail(0, poolErr)
-	}
-	for id, task := range tasks {
-		if !claimed[id].CompareAndSwap(false, true) {
-			_ = task.Wait() // it reports through job
-		}
-	}
-	job.do = nil // a task that is still queued must not keep the caller's memory alive
-	return job.result()
-}
-
-// A job is the numbered pieces of one call, which workers claim in order.
-type job struct {
-	run   *Run
-	count int
-	do    func(*Worker, int) error
-	next  atomic.Int64
-	tally *tally
-
-	mu       sync.Mutex
-	err      error
-	failedAt int
-}
-
-func (j *job) work(id int) {
-	if j.count == 0 {
-		return
-	}
-	w := &Worker{Scratch: scratches.Get().(*column.Scratch), ID: id, tally: j.tally}
-	w.Ctx = j.run.Ctx
-	w.Meter = j.run.Meter
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // a mapped file may shrink
-	start := time.Now()
-	piece := 0
-	worked := false
-	defer func() {
-		if p := recover(); p != nil {
-			j.fail(piece, fmt.Errorf("internal error: %v", p))
-		}
-		if worked {
-			j.run.Log.Record(j.run.Phase, w.Rows, time.Since(start))
-		}
-		w.Reset()
-		w.Ctx = nil
-		w.Meter = nil
-		scratches.Put(w.Scratch)
-	}()
-	for j.run.Ctx.Err() == nil {
-		piece = int(j.next.Add(1) - 1)
-		if piece >= j.count {
-			return
-		}
-		worked = true
-		w.Reset()
-		err := j.run.Poll()
-		if err == nil {
-			err = j.do(w, piece)
-		}
-		if err != nil {
-			j.fail(piece, err)
-		}
-		j.tally.count()
-	}
-}
-
-func (j *job) fail(piece int, err error) {
-	j.next.Store(int64(j.count))
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if j.err == nil || piece < j.failedAt {
-		j.err = err
-		j.failedAt = piece
-	}
-}
-
-func (j *job) result() error {
-	if err := j.run.Ctx.Err(); err != nil {
-		return err
-	}
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	return j.err
 }

@@ -15,25 +15,26 @@ func Bytes(fields []Field) int64 { return new(Ledger).Add(fields) }
 
 // A Ledger is Bytes for several tables in turn. The zero value is empty.
 type Ledger struct {
-	meter meter
+	sizer sizer
 	total int64
 }
 
 // Add gives what fields hold besides what earlier calls have counted.
 func (l *Ledger) Add(fields []Field) int64 {
-	m := &l.meter
-	if m.seen == nil {
-		m.seen, m.own = map[visit]bool{}, reflect.TypeFor[Vector]().PkgPath()
-		m.counted = map[*portion]bool{}
+	z := &l.sizer
+	if z.seen == nil {
+		z.own = reflect.TypeFor[Vector]().PkgPath()
+		z.seen = map[visit]bool{}
+		z.counted = map[*portion]bool{}
 	}
 	for _, f := range fields {
-		m.walk(reflect.ValueOf(f.Data), m.own)
+		z.walk(reflect.ValueOf(f.Data), z.own)
 	}
-	slices.SortFunc(m.arrays, func(a, b extent) int { return cmp.Compare(a.from, b.from) })
+	slices.SortFunc(z.arrays, func(a, b extent) int { return cmp.Compare(a.from, b.from) })
 	before := l.total
-	l.total = m.bytes
+	l.total = z.bytes
 	var counted uintptr
-	for _, a := range m.arrays {
+	for _, a := range z.arrays {
 		if a.to > counted {
 			l.total += int64(a.to - max(a.from, counted))
 			counted = a.to
@@ -43,11 +44,11 @@ func (l *Ledger) Add(fields []Field) int64 {
 }
 
 // Disk gives the bytes on disk of all the fields that have been added.
-func (l *Ledger) Disk() int64 { return l.meter.disk }
+func (l *Ledger) Disk() int64 { return l.sizer.disk }
 
-// A meter finds a column's arrays by reflection, so that a new kind of column
+// A sizer finds a column's arrays by reflection, so that a new kind of column
 // cannot be forgotten.
-type meter struct {
+type sizer struct {
 	own    string // this package
 	seen   map[visit]bool
 	arrays []extent // they may overlap
@@ -65,68 +66,69 @@ type visit struct {
 	typ reflect.Type
 }
 
-func (m *meter) first(v reflect.Value, n int) bool {
+// firstVisit marks a pointer, map or slice of n elements as seen, and reports whether it was new.
+func (z *sizer) firstVisit(v reflect.Value, n int) bool {
 	key := visit{v.Pointer(), n, v.Type()}
-	seen := m.seen[key]
-	m.seen[key] = true
+	seen := z.seen[key]
+	z.seen[key] = true
 	return !seen
 }
 
 // walk enters only the structs of this package and of home, the package of the
 // column that it is in. Others, such as logs and compiled code, hold no cells.
-func (m *meter) walk(v reflect.Value, home string) {
+func (z *sizer) walk(v reflect.Value, home string) {
 	if !v.IsValid() {
 		return
 	}
 	switch t := v.Type(); t.Kind() {
 	case reflect.Interface:
-		m.walk(v.Elem(), home)
+		z.walk(v.Elem(), home)
 	case reflect.Pointer:
 		switch {
-		case v.IsNil() || !m.first(v, 0):
+		case v.IsNil() || !z.firstVisit(v, 0):
 		case t == reflect.TypeFor[*segmented]():
-			(*segmented)(v.UnsafePointer()).portions(m.count)
+			(*segmented)(v.UnsafePointer()).portions(z.count)
 		case t == reflect.TypeFor[*segmentedIndex]():
-			(*segmentedIndex)(v.UnsafePointer()).portions(m.count)
+			(*segmentedIndex)(v.UnsafePointer()).portions(z.count)
 		default:
-			m.walk(v.Elem(), home)
+			z.walk(v.Elem(), home)
 		}
 	case reflect.Struct:
 		if reflect.PointerTo(t).Implements(reflect.TypeFor[Column]()) {
 			home = t.PkgPath()
 		}
-		if t.PkgPath() == home || t.PkgPath() == m.own {
+		if t.PkgPath() == home || t.PkgPath() == z.own {
 			for i := range v.NumField() {
-				m.walk(v.Field(i), home)
+				z.walk(v.Field(i), home)
 			}
 		}
 	case reflect.Slice:
-		if v.Len() > 0 && m.first(v, v.Len()) {
-			m.array(v, home)
+		if v.Len() > 0 && z.firstVisit(v, v.Len()) {
+			z.array(v, home)
 		}
 	}
 }
 
-func (m *meter) count(p *portion) {
-	if !m.counted[p] {
-		m.counted[p] = true
-		m.bytes += p.resident.Load()
-		m.disk += p.disk.Load()
+func (z *sizer) count(p *portion) {
+	if !z.counted[p] {
+		z.counted[p] = true
+		z.bytes += p.resident.Load()
+		z.disk += p.disk.Load()
 	}
 }
 
-func (m *meter) array(v reflect.Value, home string) {
+func (z *sizer) array(v reflect.Value, home string) {
 	n := v.Len()
 	element := v.Type().Elem()
-	m.arrays = append(m.arrays, extent{v.Pointer(), v.Pointer() + uintptr(n)*element.Size()})
+	z.arrays = append(z.arrays, extent{v.Pointer(), v.Pointer() + uintptr(n)*element.Size()})
 	switch kind := element.Kind(); {
 	case kind == reflect.String || element == reflect.TypeFor[any]():
 		const deepest = 3
-		m.bytes += contents(v, deepest)
+		z.bytes += contents(v, deepest)
 	case element == reflect.TypeFor[decimal.Value](): // it refers to nothing
 	case kind > reflect.Complex128:
 		for i := range n {
-			m.walk(v.Index(i), home)
+			z.walk(v.Index(i), home)
 		}
 	}
 }

@@ -3,6 +3,9 @@
 // A column is addressed by slot. In a static or append-only table a row's slot
 // is its position; other tables map their rows to slots. Work is done a chunk
 // of rows at a time, on a Vector.
+//
+// Start at Column, Field and Vector. An operator writes cells to a Store, or shares
+// its input's through an Index. History moves the old cells of both to disk.
 package column
 
 import (
@@ -59,6 +62,23 @@ type Field struct {
 	Late Late
 	Data Column
 }
+
+// OnlyType gives a field with f's type, and nothing else of it.
+func (f Field) OnlyType() Field {
+	return Field{Type: f.Type, GoType: f.GoType, Elem: f.Elem, ElemType: f.ElemType}
+}
+
+// HasTypeOf reports whether two fields agree in all that OnlyType keeps.
+func (f Field) HasTypeOf(other Field) bool { return f.OnlyType() == other.OnlyType() }
+
+// Failed is the snapshot of cells that could not be read.
+type Failed struct{ Err error }
+
+// Read implements Column.
+func (c Failed) Read(*Scratch, Rows) (Vector, error) { return Vector{}, c.Err }
+
+// Snapshot implements Column.
+func (c Failed) Snapshot(*Snapshots, Rows) Column { return c }
 
 // A Late is what package late knows of a field.
 type Late interface {

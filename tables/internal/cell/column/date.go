@@ -95,7 +95,7 @@ func DateFrom(t time.Time, zone *time.Location) (int64, error) {
 }
 
 // A date in a list or an object is held as the time.Time at which it starts. Its Location is
-// a copy of the zone, which behaves as the zone does, and by whose address it is told from a time.
+// a copy of the zone. The copy behaves as the zone does, and its address tells the date from a time.
 var (
 	dateZones  sync.Map // the copy of each zone, by the zone
 	isDateZone sync.Map // has each copy as a key

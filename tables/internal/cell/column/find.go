@@ -74,22 +74,24 @@ func (e *UnknownError) Error() string {
 
 var hiddenName = regexp.MustCompile(`^#\d+$`)
 
+// standsForCall reports whether a name is that of the column for an aggregate or a window function in a formula.
+func standsForCall(name string) bool {
+	return strings.HasSuffix(name, "(...)") || hiddenName.MatchString(name)
+}
+
 // Hint offers a near name, or else lists the columns.
 func (e *UnknownError) Hint() string {
 	const listed = 12
-	// These stand for the aggregates and window functions of a formula.
-	e = &UnknownError{Name: e.Name, MayGrow: e.MayGrow, Columns: slices.DeleteFunc(slices.Clone(e.Columns), func(name string) bool {
-		return strings.HasSuffix(name, "(...)") || hiddenName.MatchString(name)
-	})}
-	switch near := spell.Nearest(e.Name, e.Columns); {
+	names := slices.DeleteFunc(slices.Clone(e.Columns), standsForCall)
+	switch near := spell.Nearest(e.Name, names); {
 	case near != "":
 		return fmt.Sprintf("did you mean %q?", near)
-	case len(e.Columns) == 0:
+	case len(names) == 0:
 		return "the table has no columns"
-	case len(e.Columns) > listed:
-		return fmt.Sprintf("the columns are %s and %d more", strings.Join(e.Columns[:listed], ", "), len(e.Columns)-listed) + e.declaration()
+	case len(names) > listed:
+		return fmt.Sprintf("the columns are %s and %d more", strings.Join(names[:listed], ", "), len(names)-listed) + e.declaration()
 	}
-	return "the columns are " + strings.Join(e.Columns, ", ") + e.declaration()
+	return "the columns are " + strings.Join(names, ", ") + e.declaration()
 }
 
 func (e *UnknownError) declaration() string {

@@ -191,6 +191,7 @@ func (g *gathered) readPadded(s *Scratch, targets []int32) (Vector, error) {
 	return v, err
 }
 
+// pad copies targets to padded with another slot in place of each Missing, and marks those. It does not branch.
 func pad(padded []int32, missing []bool, targets []int32, with int32) {
 	padded = padded[:len(targets)]
 	missing = missing[:len(targets)]
@@ -203,7 +204,7 @@ func pad(padded []int32, missing []bool, targets []int32, with int32) {
 func (g *gathered) Snapshot(taken *Snapshots, rows Rows) Column {
 	targets, err := g.index.read(nil, rows)
 	if err != nil {
-		return failed{err}
+		return Failed{err}
 	}
 	if !g.index.Outer || !anyMissing(targets.List) {
 		return g.source.Snapshot(taken, targets)
@@ -247,7 +248,8 @@ func Spread(s *Scratch, v *Vector, positions []int32, n int) Vector {
 		nulls[i] = true
 	}
 	for i, p := range positions {
-		from[p], nulls[p] = int32(i), v.IsNull(i)
+		from[p] = int32(i)
+		nulls[p] = v.IsNull(i)
 	}
 	spread := v.Take(s, List(from))
 	spread.Nulls = nulls

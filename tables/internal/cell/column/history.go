@@ -82,6 +82,7 @@ func NewHistory(config HistoryConfig) *History {
 // SegmentRows gives the number of slots in a segment.
 func (h *History) SegmentRows() int { return 1 << h.shift }
 
+// admit queues a portion that nothing will write again.
 func (h *History) admit(p *portion) {
 	h.mu.Lock()
 	defer h.mu.Unlock()

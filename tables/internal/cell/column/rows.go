@@ -121,14 +121,4 @@ func erase[T any](dst []T, slots Rows) {
 	}
 }
 
-// resize gives s with length n. New elements are zero unless s once held
-// them. Capacity doubles as it grows, and is given back when mostly unused.
-func resize[T any](s []T, n int) []T {
-	const small = 1024
-	if n <= cap(s) && (n >= len(s) || cap(s) <= small || n >= cap(s)/4) {
-		return s[:n]
-	}
-	resized := pages.Make[T](max(n, 2*min(n, len(s))))[:n]
-	copy(resized, s)
-	return resized
-}
+func resize[T any](s []T, n int) []T { return pages.Resize(s, n) }

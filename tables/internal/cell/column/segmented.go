@@ -178,7 +178,7 @@ func (c *segmented) Snapshot(_ *Snapshots, rows Rows) Column {
 	if rows.N <= c.series().size() {
 		cells, err := c.Read(nil, rows)
 		if err != nil {
-			return failed{err}
+			return Failed{err}
 		}
 		return &cells
 	}
@@ -212,10 +212,3 @@ func (c shifted) Read(s *Scratch, rows Rows) (Vector, error) {
 func (c shifted) Snapshot(taken *Snapshots, rows Rows) Column {
 	return c.source.Snapshot(taken, c.slots(nil, rows))
 }
-
-// failed is the snapshot of cells that could not be read.
-type failed struct{ err error }
-
-func (c failed) Read(*Scratch, Rows) (Vector, error) { return Vector{}, c.err }
-
-func (c failed) Snapshot(*Snapshots, Rows) Column { return c }

@@ -50,6 +50,7 @@ func (c *series[T]) run(rows Rows, from int) (k, to int) {
 	return int(first), to
 }
 
+// holds reports whether segment k has been written, and not freed.
 func (c *series[T]) holds(k int) bool { return k < len(c.segments) && c.segments[k].end > 0 }
 
 // read gives the cells at rows, of which there must be some. A range of one resident
@@ -65,7 +66,9 @@ func (c *series[T]) read(s *Scratch, rows Rows, room func(*Scratch, int) []T) (v
 		if !c.holds(k) {
 			return nil, nil, ErrFreed
 		}
-		seg, some, base := &c.segments[k], rows.Slice(from, to), k<<c.shift
+		seg := &c.segments[k]
+		some := rows.Slice(from, to)
+		base := k << c.shift
 		if seg.kept != nil {
 			some, err = places(s, seg.kept, some, base)
 			if err != nil {
@@ -73,7 +76,8 @@ func (c *series[T]) read(s *Scratch, rows Rows, room func(*Scratch, int) []T) (v
 			}
 			base = 0
 		}
-		if nulls == nil && (seg.values == nil || seg.nulls != nil) {
+		hasNulls := seg.values == nil || seg.nulls != nil
+		if hasNulls && nulls == nil {
 			nulls = s.Bools(rows.N)
 			clear(nulls)
 		}
@@ -242,6 +246,7 @@ func (c *series[T]) nullSegment() segment[T] {
 	return segment[T]{end: int32(c.size()), written: int32(c.size()), sealed: true}
 }
 
+// seal hands a full segment to the History. One of only nulls gives up its memory instead.
 func (c *series[T]) seal(seg *segment[T]) {
 	if seg.nulls != nil && !slices.Contains(*seg.nulls.cells.Load(), false) {
 		empty := c.nullSegment()

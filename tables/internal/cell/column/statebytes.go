@@ -9,16 +9,16 @@ import (
 // AddState is Add for all that an operator keeps. It enters the structs of the packages
 // that follows admits, but none with a mutex, which other goroutines may be writing.
 func (l *Ledger) AddState(state any, follows func(reflect.Type) bool) int64 {
-	l.Add(nil) // which readies the meter
-	m := stateMeter{meter: &l.meter, follows: follows}
-	own := m.behind(reflect.ValueOf(state))
+	l.Add(nil) // which readies the sizer
+	z := stateSizer{sizer: &l.sizer, follows: follows}
+	own := z.behind(reflect.ValueOf(state))
 	return own + l.Add(nil)
 }
 
-// A stateMeter estimates by reflection, so that no operator's state can be forgotten.
-// It leaves the types of this package to the meter, which knows what columns share.
-type stateMeter struct {
-	*meter
+// A stateSizer estimates by reflection, so that no operator's state can be forgotten.
+// It leaves the types of this package to the sizer, which knows what columns share.
+type stateSizer struct {
+	*sizer
 	follows func(reflect.Type) bool
 }
 
@@ -26,7 +26,7 @@ type stateMeter struct {
 const mostMeasured = 256
 
 // behind gives the bytes that v refers to.
-func (m stateMeter) behind(v reflect.Value) int64 {
+func (z stateSizer) behind(v reflect.Value) int64 {
 	if !v.IsValid() {
 		return 0
 	}
@@ -37,36 +37,36 @@ func (m stateMeter) behind(v reflect.Value) int64 {
 		if t.NumMethod() == 0 { // a user's value
 			return referred(v, 1)
 		}
-		return m.behind(v.Elem())
+		return z.behind(v.Elem())
 	case reflect.Pointer:
-		if v.IsNil() || !m.enters(t.Elem()) {
+		if v.IsNil() || !z.enters(t.Elem()) {
 			return 0
 		}
-		if t.Elem().PkgPath() == m.own {
-			m.walk(v, m.own)
+		if t.Elem().PkgPath() == z.own {
+			z.walk(v, z.own)
 			return 0
 		}
-		if !m.first(v, 0) {
+		if !z.firstVisit(v, 0) {
 			return 0
 		}
-		return int64(t.Elem().Size()) + m.behind(v.Elem())
+		return int64(t.Elem().Size()) + z.behind(v.Elem())
 	case reflect.Struct:
-		return m.behindStruct(v)
+		return z.behindStruct(v)
 	case reflect.Slice:
-		if v.Len() == 0 || !m.first(v, v.Len()) {
+		if v.Len() == 0 || !z.firstVisit(v, v.Len()) {
 			return 0
 		}
-		return int64(v.Len())*int64(t.Elem().Size()) + m.behindElements(v)
+		return int64(v.Len())*int64(t.Elem().Size()) + z.behindElements(v)
 	case reflect.Array:
-		return m.behindElements(v)
+		return z.behindElements(v)
 	case reflect.Map:
-		return m.behindMap(v)
+		return z.behindMap(v)
 	}
 	return 0
 }
 
-func (m stateMeter) enters(t reflect.Type) bool {
-	if t.Kind() != reflect.Struct || t.PkgPath() == m.own {
+func (z stateSizer) enters(t reflect.Type) bool {
+	if t.Kind() != reflect.Struct || t.PkgPath() == z.own {
 		return true
 	}
 	for field := range t.Fields() {
@@ -75,46 +75,46 @@ func (m stateMeter) enters(t reflect.Type) bool {
 		}
 	}
 	isStandard := t.PkgPath() != "" && !strings.Contains(t.PkgPath(), ".")
-	return t.PkgPath() == "" || !isStandard && m.follows(t)
+	return t.PkgPath() == "" || !isStandard && z.follows(t)
 }
 
-func (m stateMeter) behindStruct(v reflect.Value) (bytes int64) {
+func (z stateSizer) behindStruct(v reflect.Value) (bytes int64) {
 	switch t := v.Type(); {
-	case t.PkgPath() == m.own:
-		m.walk(v, m.own)
-	case m.enters(t):
+	case t.PkgPath() == z.own:
+		z.walk(v, z.own)
+	case z.enters(t):
 		for i := range v.NumField() {
-			bytes += m.behind(v.Field(i))
+			bytes += z.behind(v.Field(i))
 		}
 	}
 	return bytes
 }
 
 // behindElements measures the first element apart, as it is charged with what they all share.
-func (m stateMeter) behindElements(list reflect.Value) int64 {
+func (z stateSizer) behindElements(list reflect.Value) int64 {
 	if list.Len() == 0 || list.Type().Elem().Kind() <= reflect.Complex128 {
 		return 0
 	}
-	first := m.behind(list.Index(0))
+	first := z.behind(list.Index(0))
 	rest := list.Len() - 1
 	samples := min(rest, mostMeasured)
 	var sum int64
 	for i := range samples {
 		from := i * rest / samples
 		to := (i + 1) * rest / samples
-		sum += m.behind(list.Index(1 + from + i%(to-from)))
+		sum += z.behind(list.Index(1 + from + i%(to-from)))
 	}
 	return first + scaled(sum, samples, rest)
 }
 
-func (m stateMeter) behindMap(v reflect.Value) int64 {
-	if v.Len() == 0 || !m.first(v, 0) {
+func (z stateSizer) behindMap(v reflect.Value) int64 {
+	if v.Len() == 0 || !z.firstVisit(v, 0) {
 		return 0
 	}
 	var first, sum int64
 	samples := -1
 	for entries := v.MapRange(); samples < mostMeasured && entries.Next(); samples++ {
-		bytes := m.behind(entries.Key()) + m.behind(entries.Value())
+		bytes := z.behind(entries.Key()) + z.behind(entries.Value())
 		if samples < 0 {
 			first = bytes
 		} else {

@@ -225,7 +225,8 @@ func (c *Store) writeStrings(s *Scratch, slots Rows, src *Vector) error {
 // Fill writes the cells that source has at slots. Reserve must have made room.
 func (c *Store) Fill(s *Scratch, slots Rows, source Column) error {
 	filler, ok := source.(Filler)
-	if !ok || !tuning.Fast || c.segmented != nil || slots.List != nil || !c.cells.Type.Numeric() {
+	isOneArray := c.segmented == nil && slots.List == nil && c.cells.Type.Numeric()
+	if !ok || !isOneArray || !tuning.Fast {
 		cells, err := source.Read(s, slots)
 		if err != nil {
 			return err

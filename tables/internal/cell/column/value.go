@@ -71,10 +71,10 @@ func (v *Vector) Value(i int, zone *time.Location) any {
 // value stays the same, and a decimal as the nearest float. The start of a day serves as a date,
 // and text as a time in zone, a date, a duration or a decimal. Nothing else is converted.
 func (v *Vector) Set(i int, value reflect.Value, zone *time.Location) error {
-	for value.Kind() == reflect.Interface || value.Kind() == reflect.Pointer && (v.Type != Any || value.IsNil()) {
+	for v.looksThrough(value) {
 		value = value.Elem()
 	}
-	if !value.IsValid() || v.Type.Temporal() && value.Type() == Time.GoType() && value.IsZero() {
+	if !value.IsValid() || v.Type.Temporal() && isZeroTime(value) {
 		v.SetNull(i)
 		return nil
 	}
@@ -89,6 +89,16 @@ func (v *Vector) Set(i int, value reflect.Value, zone *time.Location) error {
 	return err
 }
 
+// looksThrough reports whether Set stores what value refers to. An Any cell keeps a pointer that is not nil.
+func (v *Vector) looksThrough(value reflect.Value) bool {
+	if value.Kind() == reflect.Pointer {
+		return v.Type != Any || value.IsNil()
+	}
+	return value.Kind() == reflect.Interface
+}
+
+func isZeroTime(value reflect.Value) bool { return value.Type() == Time.GoType() && value.IsZero() }
+
 // convert stores a value that is not null, if its Go type fits v.
 func (v *Vector) convert(i int, value reflect.Value, zone *time.Location) (fits bool, err error) {
 	from := TypeOf(value.Type())
@@ -98,7 +108,9 @@ func (v *Vector) convert(i int, value reflect.Value, zone *time.Location) (fits 
 	isNumber := from.Numeric() && v.Type.Numeric()
 	isSpelled := from == String && (v.Type.Temporal() || v.Type == Duration || v.Type.IsDecimal())
 	isDay := from == Time && v.Type == Date
-	if from != v.Type && v.Type != Any && !isNumber && !isSpelled && !isDay {
+	isAsIs := from == v.Type || v.Type == Any
+	isConverted := isNumber || isSpelled || isDay
+	if !isAsIs && !isConverted {
 		return false, nil
 	}
 	switch v.Type.Kind() {

@@ -152,7 +152,8 @@ func (t *target) fits(f column.Field) bool {
 		return true
 	case own.Type == column.Any:
 		hasElements := (own.Elem == nil || own.Elem == f.Elem) && own.ElemType == f.ElemType
-		return f.Type == column.Any && (own.GoType == nil || own.GoType == f.GoType) && hasElements
+		hasGoType := own.GoType == nil || own.GoType == f.GoType
+		return f.Type == column.Any && hasGoType && hasElements
 	case own.Type == column.Float && f.Type == column.Int:
 		cells, isVector := f.Data.(*column.Vector)
 		return isVector && column.ExactFloats(make([]float64, cells.N), cells) < 0
@@ -187,13 +188,17 @@ func (c *Columns) targets(f column.Field) (found []*target, notice string) {
 			continue
 		}
 		if t.field.Untyped && !f.Untyped {
-			t.field = column.Field{Name: t.field.Name, Hidden: t.field.Hidden, Type: f.Type, GoType: f.GoType, Elem: f.Elem, ElemType: f.ElemType}
+			typed := f.OnlyType()
+			typed.Name = t.field.Name
+			typed.Hidden = t.field.Hidden
+			t.field = typed
 			c.register(t, false)
 		}
 		found = append(found, t)
 	}
 	isReplaced := isOrigin && f.Hidden && len(known) > 0
-	if shown != nil || hidden != nil && f.Hidden || isReplaced {
+	hasColumn := shown != nil || hidden != nil && f.Hidden
+	if hasColumn || isReplaced {
 		return found, ""
 	}
 	name := f.Name
@@ -230,19 +235,22 @@ func (c *Columns) Write(run *work.Run, slots column.Rows, batches []Batch) (noti
 		return notices, nil
 	}
 	c.slots = max(c.slots, slots.End())
-	return notices, run.Tasks(len(c.all)+1, func(w *work.Worker, i int) (err error) {
-		at := 0
-		for b := 0; b < len(batches) && err == nil; b++ {
-			own := slots.Slice(at, at+batches[b].Rows)
-			at += own.N
-			if i == len(c.all) {
-				w.Rows += own.N
-				err = c.pack(own, sources[b])
-			} else {
-				err = c.all[i].write(own, sources[b])
-			}
+	carrierTask := len(c.all) // the tasks before it each write a column
+	return notices, run.Tasks(carrierTask+1, func(w *work.Worker, task int) error {
+		write := c.pack
+		if task == carrierTask {
+			w.Rows += slots.N
+		} else {
+			write = c.all[task].write
 		}
-		return err
+		at := 0
+		for b, batch := range batches {
+			if err := write(slots.Slice(at, at+batch.Rows), sources[b]); err != nil {
+				return err
+			}
+			at += batch.Rows
+		}
+		return nil
 	})
 }
 

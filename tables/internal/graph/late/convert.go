@@ -77,11 +77,15 @@ func convert(s *column.Scratch, cells column.Vector, as column.Field, zone *time
 
 // hasValueAs reports whether cells may be equal in the two types though their texts are not.
 func hasValueAs(from, to column.Type) bool {
-	return from.Temporal() && to.Temporal() || from.IsDecimal() && to == column.Int
+	if from.IsDecimal() {
+		return to == column.Int
+	}
+	return from.Temporal() && to.Temporal()
 }
 
 var errOtherType = errors.New("the text is of another type")
 
+// parse sets cell i of out from the text of a value.
 func parse(out *column.Vector, i int, text string, as column.Field, zone *time.Location) (err error) {
 	switch as.Type.Kind() {
 	case column.Int:

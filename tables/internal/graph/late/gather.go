@@ -20,7 +20,7 @@ type Gatherer struct {
 // NewGatherer adds a carrier to each group that like has. If it has none, mayGain asks for one.
 func NewGatherer(like []column.Field, mayGain bool) *Gatherer {
 	g := &Gatherer{copies: map[int]*Columns{}}
-	carriers := len(slices.DeleteFunc(slices.Clone(like), func(f column.Field) bool { return !IsCarrier(f) }))
+	carriers := countCarriers(like)
 	addCarrier := func(group int) {
 		columns := NewColumns(nil, true)
 		f := columns.fields[0]

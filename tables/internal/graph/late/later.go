@@ -11,10 +11,10 @@ import (
 // its row. Cells unpacks it.
 func Later(fields []column.Field, carrierAt int) column.Column {
 	f := fields[carrierAt]
-	l := &later{carrier: f.Data, of: f.Late.(*carrier), spoken: map[string]bool{}}
+	l := &later{carrier: f.Data, of: f.Late.(*carrier), suppressed: map[string]bool{}}
 	for name, now := range l.of.taken {
 		standIn := column.IndexOf(fields, now)
-		l.spoken[name] = standIn < 0 || !fields[standIn].Hidden
+		l.suppressed[name] = standIn < 0 || !fields[standIn].Hidden
 	}
 	return l
 }
@@ -22,8 +22,8 @@ func Later(fields []column.Field, carrierAt int) column.Column {
 type later struct {
 	carrier column.Column
 	of      *carrier
-	// spoken has the keys that will not be shown: a formula has replaced them, or they were dropped.
-	spoken map[string]bool
+	// suppressed has the keys that will not be shown: a formula has replaced them, or they were dropped.
+	suppressed map[string]bool
 }
 
 // A laterRow is one row of some late columns.
@@ -37,18 +37,27 @@ func Cells(cell any) iter.Seq[column.Vector] {
 	return func(yield func(column.Vector) bool) {
 		r := cell.(*laterRow)
 		for i := range r.columns {
-			if c := &r.columns[i]; !c.IsNull(r.row) && !yield(c.Slice(r.row, r.row+1)) {
+			c := &r.columns[i]
+			if c.IsNull(r.row) {
+				continue
+			}
+			if !yield(c.Slice(r.row, r.row+1)) {
 				return
 			}
 		}
 	}
 }
 
+// shows reports whether the table shows a key's column once it has come.
+func (l *later) shows(k *key) bool {
+	return !k.field.Hidden && !l.suppressed[k.field.Name] && !l.of.excludes(k.field.Name)
+}
+
 // Read implements column.Column.
 func (l *later) Read(s *column.Scratch, rows column.Rows) (column.Vector, error) {
 	var columns []column.Vector
 	for _, k := range l.of.registry.keys.Load().all[l.of.seen:] {
-		if k.field.Hidden || k.field.Untyped || l.spoken[k.field.Name] || l.of.excludes(k.field.Name) || rows.N == 0 {
+		if rows.N == 0 || k.field.Untyped || !l.shows(k) {
 			continue
 		}
 		cells, err := k.read(s, l.carrier, rows)
@@ -76,7 +85,7 @@ func (l *later) Read(s *column.Scratch, rows column.Rows) (column.Vector, error)
 func (l *later) Snapshot(_ *column.Snapshots, rows column.Rows) column.Column {
 	cells, err := l.Read(nil, rows)
 	if err != nil {
-		return failed{err}
+		return column.Failed{Err: err}
 	}
 	return &cells
 }

@@ -14,6 +14,15 @@ import (
 // carrierName gives the name of a table's n'th carrier. No format gives a column such a name.
 func carrierName(n int) string { return fmt.Sprintf("\x00late %d", n) }
 
+func countCarriers(fields []column.Field) (n int) {
+	for _, f := range fields {
+		if IsCarrier(f) {
+			n++
+		}
+	}
+	return n
+}
+
 // Define gives fields in which formulas have made the named columns. They stand in for
 // any keys of those names that come later, as they would for keys that had come.
 func Define(fields []column.Field, names []string) []column.Field {
@@ -61,19 +70,13 @@ func Excluding(fields []column.Field, matches func(name string) bool) []column.F
 
 // AppendMatching appends a copy of the carrier f, which brings only the keys whose names match.
 func AppendMatching(fields []column.Field, f column.Field, matches func(name string) bool) []column.Field {
-	carriers := 0
-	for _, other := range fields {
-		if IsCarrier(other) {
-			carriers++
-		}
-	}
 	c := f.Late.(*carrier).taking()
 	for name, now := range c.taken {
 		if !matches(now) { // the column is not here, if it is selected at all
 			c.taken[name] = ""
 		}
 	}
-	f.Name = carrierName(carriers)
+	f.Name = carrierName(countCarriers(fields))
 	f.Late = c
 	return append(fields, Excluding([]column.Field{f}, func(name string) bool { return !matches(name) })...)
 }
@@ -168,6 +171,7 @@ func awaiting(f column.Field, name string) (reference, bool) {
 	return reference{registry: c.registry, name: name, first: c.seen}, true
 }
 
+// references gives the key of this name for each carrier among fields that may yet bring one.
 func references(fields []column.Field, name string) (keys []reference) {
 	for _, f := range fields {
 		if r, ok := awaiting(f, name); ok {

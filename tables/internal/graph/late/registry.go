@@ -1,5 +1,6 @@
 // Package late lets a live source gain columns after tables have been made from it.
 //
+// A key is such a column, named for the JSON or logfmt key that brings it.
 // The source's table has one hidden field, the carrier, whose cell leads to the row's
 // late cells: it is the row's slot in the source or, if rows can leave that, the cells
 // themselves, packed. Operators pass it on as any other column. Whoever looks at a
@@ -35,7 +36,7 @@ type key struct {
 	store *column.Store
 	// carrier is the source's own.
 	carrier column.Column
-	// spread takes the place of the last two in a pivot.
+	// spread takes the place of store and carrier in a pivot.
 	spread *Spread
 }
 
@@ -155,8 +156,8 @@ func (p *placeholder) field() column.Field {
 		switch {
 		case k == nil || k.field.Untyped:
 		case f.Untyped:
-			f = column.Field{Type: k.field.Type, GoType: k.field.GoType, Elem: k.field.Elem, ElemType: k.field.ElemType}
-		case f.Type == k.field.Type && f.GoType == k.field.GoType && f.Elem == k.field.Elem && f.ElemType == k.field.ElemType:
+			f = k.field.OnlyType()
+		case f.HasTypeOf(k.field):
 		case f.Type.Numeric() && k.field.Type.Numeric():
 			common, _ := column.Common(f.Type, k.field.Type)
 			f = column.Field{Type: common}

@@ -22,7 +22,7 @@ type Spread struct {
 func NewSpread(like column.Field, empty *column.Vector) *Spread {
 	p := &Spread{
 		registry: newRegistry(),
-		like:     column.Field{Type: like.Type, GoType: like.GoType, Elem: like.Elem, ElemType: like.ElemType},
+		like:     like.OnlyType(),
 		packed:   column.NewStore(column.Any, true),
 	}
 	if !empty.IsNull(0) {
@@ -75,6 +75,9 @@ func (r *Row) Copy() *Row {
 	}
 	return &Row{cells: slices.Clone(r.cells)}
 }
+
+// hadColumn reports whether there was such a column when r was written. An empty cell must not be null.
+func (r *Row) hadColumn(name string) bool { return r.columns.byName[name] != nil }
 
 // Len counts the cells.
 func (r *Row) Len() int { return len(r.cells) }
@@ -130,9 +133,11 @@ func (p *Spread) read(s *column.Scratch, carrier column.Column, rows column.Rows
 		r := packed.(*Row)
 		at, found := r.find(name)
 		switch {
-		case found && !r.cells[at].null:
+		case found && r.cells[at].null:
+		case found:
 			r.cells[at].unpack(&out, i)
-		case !found && p.empty != nil && (!awaited || r.columns.byName[name] != nil):
+		case p.empty == nil:
+		case !awaited || r.hadColumn(name):
 			p.empty.unpack(&out, i)
 		}
 	}

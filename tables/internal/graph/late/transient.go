@@ -73,8 +73,8 @@ func (t *transient) keyOf(f column.Field) int {
 	return slices.IndexFunc(t.keys, func(r reference) bool { return isCarrier && r.registry == c.registry })
 }
 
-// shed removes the fields whose keys have all gone, and lets their carriers bring them again.
-func (w *widening) shed() {
+// dropGone removes the fields whose keys have all gone, and lets their carriers bring them again.
+func (w *widening) dropGone() {
 	for _, f := range slices.Clone(w.fields) {
 		t, isTransient := transientOf(f)
 		if !isTransient || slices.ContainsFunc(t.keys, reference.exists) || !t.isCarriedBy(w.fields) {
@@ -96,9 +96,9 @@ func (w *widening) shed() {
 	}
 }
 
-// unloadSpread is unload for a Spread's carrier. Each new column goes before that of the
+// addSpreadKeys is addKeys for a Spread's carrier. Each new column goes before that of the
 // next key, and the carriers then count its name as taken.
-func (w *widening) unloadSpread(carrierName string, c *carrier) {
+func (w *widening) addSpreadKeys(carrierName string, c *carrier) {
 	group := w.group(c)
 	added := map[string]string{}
 	next := carrierName
@@ -121,7 +121,7 @@ func (w *widening) unloadSpread(carrierName string, c *carrier) {
 		}
 		f.Name = name
 		f.Data = Await(group, f, ownZone)
-		f.Name = FreeName(name, func(name string) bool { return column.IndexOf(w.fields, name) >= 0 })
+		f.Name = FreeName(name, w.has)
 		f.Late = &transient{name: f.Name, keys: keys}
 		w.fields = slices.Insert(w.fields, column.IndexOf(w.fields, next), f)
 		added[name] = f.Name
@@ -219,7 +219,7 @@ func (m *masked) Read(s *column.Scratch, rows column.Rows) (column.Vector, error
 			return column.Vector{}, err
 		}
 		for i, packed := range carried.Anys {
-			if !carried.IsNull(i) && packed.(*Row).columns.byName[m.name] == nil {
+			if !carried.IsNull(i) && !packed.(*Row).hadColumn(m.name) {
 				gone[i] = true
 			}
 		}
@@ -244,7 +244,7 @@ func (m *masked) Read(s *column.Scratch, rows column.Rows) (column.Vector, error
 func (m *masked) Snapshot(_ *column.Snapshots, rows column.Rows) column.Column {
 	cells, err := m.Read(nil, rows)
 	if err != nil {
-		return failed{err}
+		return column.Failed{Err: err}
 	}
 	cells = cells.Clone()
 	return &cells

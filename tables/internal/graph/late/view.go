@@ -46,22 +46,13 @@ func (v *view) Read(s *column.Scratch, rows column.Rows) (column.Vector, error) 
 func (v *view) Snapshot(_ *column.Snapshots, rows column.Rows) column.Column {
 	cells, err := v.Read(nil, rows)
 	if err != nil {
-		return failed{err}
+		return column.Failed{Err: err}
 	}
 	if k := v.key.find(); k != nil && k.carrier != (column.Positions{}) { // the source reuses slots
 		cells = cells.Clone()
 	}
 	return &cells
 }
-
-// failed is a snapshot of cells that could not be read.
-type failed struct{ err error }
-
-func (f failed) Read(*column.Scratch, column.Rows) (column.Vector, error) {
-	return column.Vector{}, f.err
-}
-
-func (f failed) Snapshot(*column.Snapshots, column.Rows) column.Column { return f }
 
 // coalesced has in each row the first value that any of its columns has. They are of one type.
 type coalesced struct {

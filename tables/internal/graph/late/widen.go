@@ -22,10 +22,10 @@ func Widen(fields []column.Field) []column.Field {
 			w.fields[i] = retype(f, p)
 		}
 	}
-	w.shed()
+	w.dropGone()
 	for _, f := range fields {
 		if IsCarrier(f) {
-			w.unload(f.Name)
+			w.addKeys(f.Name)
 		}
 	}
 	return w.fields
@@ -41,6 +41,7 @@ func Settle(fields []column.Field) []column.Field {
 	return settled
 }
 
+// retype gives a placeholder's field in the type that its keys have now, if they have one.
 func retype(f column.Field, p *placeholder) column.Field {
 	typed := p.field()
 	if typed.Untyped {
@@ -53,13 +54,16 @@ func retype(f column.Field, p *placeholder) column.Field {
 	return typed
 }
 
+// A widening is the fields of one call of Widen, as they are so far.
 type widening struct{ fields []column.Field }
 
-// unload places the new keys of the carrier that has this name.
-func (w *widening) unload(name string) {
+func (w *widening) has(name string) bool { return column.IndexOf(w.fields, name) >= 0 }
+
+// addKeys places the new keys of the carrier that has this name.
+func (w *widening) addKeys(name string) {
 	c := w.fields[column.IndexOf(w.fields, name)].Late.(*carrier)
 	if c.registry.spread != nil {
-		w.unloadSpread(name, c)
+		w.addSpreadKeys(name, c)
 		return
 	}
 	keys := c.registry.keys.Load().all
@@ -109,7 +113,7 @@ func (w *widening) place(k *key, carrierName string, c *carrier) bool {
 	f.Name = name
 	f.Hidden = k.field.Hidden
 	f.Data = Await(group, f, ownZone)
-	f.Name = FreeName(name, func(name string) bool { return column.IndexOf(w.fields, name) >= 0 })
+	f.Name = FreeName(name, w.has)
 	w.fields = slices.Insert(w.fields, column.IndexOf(w.fields, carrierName), f)
 	return true
 }

@@ -21,33 +21,42 @@ type Rejects struct {
 	// Ledger is what Rejects() shows of the result.
 	Ledger *reject.Ledger
 
-	name   *string // its own, so that it stands for the operator in later
-	later  *Untold
-	fields []column.Field
-	zone   *time.Location
-	notice func(string)
+	name     *string // the operation's; its address is the operator's key in deferred
+	deferred *PendingNotices
+	fields   []column.Field
+	zone     *time.Location
+	notice   func(string)
 
 	pending []reject.Reject
 	full    bool // later rejects are only counted
-	// untold counts the rejects since the last notice, and reason is the first one's.
-	untold int
-	reason string
-	next   int64 // the engine's time before which there is no notice
-	said   map[string]bool
+	// unreported counts the rejects since the last notice, and reason is the first one's.
+	unreported int
+	reason     string
+	next       int64           // the engine's time before which there is no notice
+	noticed    map[string]bool // the topics of Once
 }
 
 // NewRejects takes the operation's name, and the columns by which a reject shows its row.
-func NewRejects(name string, fields []column.Field, zone *time.Location, notice func(string), later *Untold) *Rejects {
-	return &Rejects{Ledger: reject.NewLedger(nil), name: &name, later: later, fields: fields, zone: zone, notice: notice, next: math.MinInt64, said: map[string]bool{}}
+func NewRejects(name string, fields []column.Field, zone *time.Location, notice func(string), deferred *PendingNotices) *Rejects {
+	return &Rejects{
+		Ledger:   reject.NewLedger(nil),
+		name:     &name,
+		deferred: deferred,
+		fields:   fields,
+		zone:     zone,
+		notice:   notice,
+		next:     math.MinInt64,
+		noticed:  map[string]bool{},
+	}
 }
 
 // Add notes the row at a slot of the input. Reason is called only if there is a use for it.
 func (r *Rejects) Add(s *column.Scratch, slot int, reason func() string) {
 	const mostPending = 1024
-	if r.untold == 0 {
+	if r.unreported == 0 {
 		r.reason = reason()
 	}
-	r.untold++
+	r.unreported++
 	switch {
 	case !r.full:
 		r.pending = append(r.pending, reject.Reject{Text: r.text(s, slot), Reason: reason()})
@@ -87,7 +96,8 @@ func (r *Rejects) record() {
 	if len(r.pending) == 0 {
 		return
 	}
-	if keptAll := r.Ledger.Add(r.pending); !keptAll {
+	keptAll := r.Ledger.Add(r.pending)
+	if !keptAll {
 		r.full = true
 		r.Once("full", "Rejects() is full; later rejects are only counted")
 	}
@@ -102,41 +112,41 @@ func (r *Rejects) Format(t int64) string {
 
 // Once gives a notice, unless there has been one on this topic.
 func (r *Rejects) Once(topic, text string) {
-	if !r.said[topic] {
-		r.said[topic] = true
+	if !r.noticed[topic] {
+		r.noticed[topic] = true
 		r.notice(*r.name + ": " + text)
 	}
 }
 
 // Flush ends a step of an operator that has no Watermark.
 func (r *Rejects) Flush(s *graph.Step) {
-	if r.untold > 0 {
-		wakeAt(s, r.tell(s, s.Progress() == graph.Ended))
+	if r.unreported > 0 {
+		wakeAt(s, r.report(s, s.Progress() == graph.Ended))
 	}
 }
 
-// tell records the step's rejects, and gives a notice if one is due. It gives the time for the next.
-func (r *Rejects) tell(s *graph.Step, last bool) int64 {
+// report records the step's rejects, and gives a notice if one is due. It gives the time for the next.
+func (r *Rejects) report(s *graph.Step, last bool) int64 {
 	r.record()
 	switch {
-	case r.untold == 0:
+	case r.unreported == 0:
 		return never
 	case s.Now < r.next && !last:
-		r.later.put(r.name, r.summary())
+		r.deferred.put(r.name, r.summary())
 		return r.next
 	}
-	r.later.put(r.name, "")
+	r.deferred.put(r.name, "")
 	r.notice(r.summary())
-	r.untold = 0
+	r.unreported = 0
 	r.next = s.Now + remindEvery
 	return never
 }
 
 func (r *Rejects) summary() string {
-	if r.untold == 1 {
+	if r.unreported == 1 {
 		return fmt.Sprintf("%s: 1 row rejected: %s; see Rejects()", *r.name, r.reason)
 	}
-	return fmt.Sprintf("%s: %d rows rejected, the first: %s; see Rejects()", *r.name, r.untold, r.reason)
+	return fmt.Sprintf("%s: %d rows rejected, the first: %s; see Rejects()", *r.name, r.unreported, r.reason)
 }
 
 func wakeAt(s *graph.Step, at int64) {

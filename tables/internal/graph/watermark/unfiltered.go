@@ -48,8 +48,11 @@ func (w *Watermark) observeFiltered(s *column.Scratch, slots column.Rows, times 
 // observeThrough observes the cursor's rows up to and including the one at a slot.
 func (w *Watermark) observeThrough(slot int) error {
 	for c := w.cursor; c.next < c.rows.N; {
-		if err := w.observeNext(); err != nil || c.rows.At(c.next-1) == slot {
+		if err := w.observeNext(); err != nil {
 			return err
+		}
+		if c.rows.At(c.next-1) == slot {
+			return nil
 		}
 	}
 	return errors.New("internal error: a filter gave a row that its input did not")

@@ -6,11 +6,16 @@
 //
 // The times seen, and the rows counted, are those before any filters that do not test the time.
 // So a filter for rare rows holds no window open.
+//
+// Start at Watermark. Two words are particular to it:
+//   - A leap is a time far ahead of both the stream and the clock. It is in doubt, and
+//     moves nothing, until later rows confirm it.
+//   - A raise is a move of the watermark that the clock made. It is saved for a
+//     restart, which could not work it out from the rows.
 package watermark
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"sync/atomic"
 	"time"
@@ -55,31 +60,6 @@ type Config struct {
 	Trim func()
 }
 
-// Saved is what closed windows need in order to go on from an old row of their input.
-type Saved struct {
-	// Rows counts the input's rows so far. To resume, it is how many of those to come were seen before.
-	Rows int64
-	// Needed counts the rows before the oldest that an open window needs.
-	Needed int64
-	// Mark is the watermark. Every window that ends by then has been given.
-	Mark int64
-	// Latest is the latest time seen, and Leap the earliest time of the last rows if those are in doubt. Either may be None.
-	Latest, Leap int64
-	// Loading is set during the first load.
-	Loading bool
-	// Filling is set if empty windows are being given.
-	Filling bool
-	// Late is the late rows that would otherwise join an open session, oldest first.
-	// Each is given as how many rows before the end of Rows it came.
-	Late []int64 `json:",omitempty"`
-}
-
-// A Closer is an operator that closes windows.
-type Closer interface {
-	// Save may be called only between the operator's steps.
-	Save() Saved
-}
-
 // A Watermark belongs to the steps of one operator, whose first input has the rows.
 // Each step calls Begin, Observe for each chunk, Advance and Sleep, in that order.
 type Watermark struct {
@@ -91,14 +71,16 @@ type Watermark struct {
 	// ordered is set if the rows of a change are in the order in which they came.
 	ordered bool
 
-	mark, latest, leap int64
-	rows, seenBefore   int64
+	mark, latest, leap int64        // as in Saved
+	rows               int64        // observed so far
+	seenBefore         int64        // the rows that an earlier run has judged
 	arrived            uint64       // as passing last counted
 	loadEnd            *int64       // the rows of the first load; nil until that is known
 	raised             int          // how many of Raises have taken effect
 	released           atomic.Int64 // the row before which no raise is needed
-	// heard is the engine's time when a row that is not in doubt last came, and current says that the latest time was then near the clock.
-	heard   int64
+	// lastRowAt is the engine's time when a row that is not in doubt last came.
+	lastRowAt int64
+	// current is set if the latest time was near the clock then.
 	current bool
 
 	lastAsked, lastAnswer int64 // of markFor
@@ -106,8 +88,8 @@ type Watermark struct {
 	// These are of the step in hand.
 	progress graph.Progress
 	loading  bool
-	hasRaise bool    // that is new
-	hasRows  bool    // that are not in doubt
+	hasRaise bool    // it has added to Raises
+	hasRows  bool    // it has had a row that is not in doubt
 	now      int64   // on the rows' clock
 	cursor   *cursor // nil unless there are unfiltered rows
 
@@ -118,9 +100,10 @@ type Watermark struct {
 
 // New gives the watermark of a live table, whose times or dates are in a stored column.
 func New(in *graph.Table, times column.Column, config Config) *Watermark {
-	w := &Watermark{Config: config, passing: in.Passing, mark: None, latest: None, leap: None, loadEnd: config.LoadEnd}
-	w.lastAsked = None
-	w.lastAnswer = None
+	w := &Watermark{
+		Config: config, passing: in.Passing, loadEnd: config.LoadEnd,
+		mark: None, latest: None, leap: None, lastAsked: None, lastAnswer: None,
+	}
 	w.revises = in.Shape == graph.General && in.Passing == nil
 	w.ordered = in.Shape != graph.General || in.Passing != nil && len(in.Passing.Sources) == 1
 	if !w.revises {
@@ -243,87 +226,6 @@ func (w *Watermark) isOfLoad(row int64) bool {
 	return w.loading
 }
 
-// raiseAgain takes the watermark to where an earlier run had it before a row.
-func (w *Watermark) raiseAgain(row int64) {
-	for ; w.raised < len(w.Raises) && w.Raises[w.raised].Row <= row; w.raised++ {
-		w.mark = max(w.mark, w.Raises[w.raised].Mark)
-	}
-}
-
-// noteRaise keeps a watermark that the clock has set, once a row's fate may depend on it.
-func (w *Watermark) noteRaise(row, t int64) {
-	byClock := w.mark > w.markFor(w.latest)
-	if t > w.mark || !byClock || w.raised < len(w.Raises) {
-		return
-	}
-	if w.raised == 0 || w.Raises[w.raised-1].Mark < w.mark {
-		w.Raises = append(w.Raises, state.Raise{Row: row, Mark: w.mark})
-		w.raised++
-		w.hasRaise = true
-		w.dropReleased()
-	}
-}
-
-// Release says that no restart will need the raises before a row. Any goroutine may call it.
-func (w *Watermark) Release(row int64) { w.released.Store(row) }
-
-// dropReleased writes to none of Raises, which cuts share.
-func (w *Watermark) dropReleased() {
-	for w.raised > 1 && w.Raises[0].Row < w.released.Load() {
-		w.Raises = w.Raises[1:]
-		w.raised--
-	}
-}
-
-// see moves the latest time on. A leap into the future would make every later row late,
-// so it is in doubt until the rows after it show that the whole stream has leapt.
-func (w *Watermark) see(t int64) {
-	leaps := t > w.latest && w.leaps(t)
-	switch {
-	case !leaps:
-		w.warnOfLeap()
-		w.leap = None
-		w.latest = max(w.latest, t)
-		w.hasRows = true
-	case w.leap == None:
-		w.leap = t
-	case w.confirmsLeap(t):
-		believed := min(w.leap, t)
-		later := max(w.leap, t)
-		if w.leap <= w.now && !w.leapsFar(t) { // the stream has stayed ahead
-			believed = t
-		}
-		w.latest = max(w.latest, believed)
-		w.leap = None
-		w.hasRows = true
-		w.see(later)
-	default:
-		w.leap = min(w.leap, t)
-	}
-}
-
-// leaps reports whether a time is too far ahead of both the stream and the clock to be believed by itself.
-func (w *Watermark) leaps(t int64) bool {
-	if t <= w.now {
-		return false
-	}
-	lead := clock.Add(mostLag, int64(w.Lateness.Length))
-	keepsToClock := w.Clock == nil && w.latest != None && w.latest <= clock.Add(w.now, lead)
-	return w.leapsFar(t) || keepsToClock && t > clock.Add(max(w.latest, w.now), lead)
-}
-
-func (w *Watermark) leapsFar(t int64) bool {
-	reach := clock.Add(int64(w.Width), int64(w.Lateness.Length))
-	return t > clock.Add(max(w.latest, w.now), max(mostLeap, clock.Add(reach, reach)))
-}
-
-// confirmsLeap is given a time that leaps straight after another. A current stream can afford
-// to wait, as the clock closes its windows: until the clock reaches the leap, unless that is far.
-func (w *Watermark) confirmsLeap(t int64) bool {
-	canWait := w.current && !w.loading
-	return !canWait || w.leap <= w.now || w.leapsFar(min(w.leap, t))
-}
-
 func (w *Watermark) raise(latest int64) {
 	w.mark = max(w.mark, min(w.markFor(latest), Ended-1))
 }
@@ -347,10 +249,13 @@ func (w *Watermark) Advance(s *graph.Step) (mark, reached int64, err error) {
 	}
 	if w.hasRaise && !s.First {
 		w.hasRaise = false
-		s.After(func(context.Context) error { w.Trim(); return nil })
+		s.After(func(context.Context) error {
+			w.Trim()
+			return nil
+		})
 	}
 	if w.hasRows || s.First {
-		w.heard = s.Now
+		w.lastRowAt = s.Now
 		w.current = w.isCurrent()
 	}
 	w.raiseAgain(w.rows)
@@ -368,8 +273,8 @@ func (w *Watermark) Advance(s *graph.Step) (mark, reached int64, err error) {
 		w.loadEnd = new(w.rows)
 	}
 	w.raise(w.latest)
-	if w.followsClock() && s.Now-w.heard >= silence {
-		w.raise(clock.Add(w.latest, w.now-w.Clock.At(w.heard)))
+	if w.followsClock() && s.Now-w.lastRowAt >= silence {
+		w.raise(clock.Add(w.latest, w.now-w.Clock.At(w.lastRowAt)))
 	}
 	w.warnOfLeap()
 	return w.mark, w.mark, err
@@ -383,25 +288,14 @@ func (w *Watermark) isCurrent() bool {
 
 func (w *Watermark) followsClock() bool { return w.current && w.progress == graph.Current }
 
-func (w *Watermark) warnOfLeap() {
-	if w.leap != None && w.latest != None {
-		w.Rejects.Once("leap", fmt.Sprintf("a row at %s is far ahead of the others and of the clock, so it closes no window", w.Rejects.Format(w.leap)))
-	}
-}
-
 // Sleep ends a step. It asks for another when the clock would take the watermark to end,
 // which is Ended if no window waits for that.
 func (w *Watermark) Sleep(s *graph.Step, end int64) {
-	wake := w.Rejects.tell(s, w.progress == graph.Ended)
+	wake := w.Rejects.report(s, w.progress == graph.Ended)
 	if end != Ended && w.followsClock() {
 		wait := clock.Add(w.Lateness.After(end), -w.latest)
-		due := w.Clock.When(clock.Add(w.Clock.At(w.heard), wait))
-		wake = min(wake, max(due, w.heard+silence, s.Now+1))
+		due := w.Clock.When(clock.Add(w.Clock.At(w.lastRowAt), wait))
+		wake = min(wake, max(due, w.lastRowAt+silence, s.Now+1))
 	}
 	wakeAt(s, wake)
-}
-
-// Save leaves Needed and Filling to the operator.
-func (w *Watermark) Save() Saved {
-	return Saved{Rows: max(w.rows, w.seenBefore), Needed: w.rows, Mark: w.mark, Latest: w.latest, Leap: w.leap, Loading: w.loading}
 }

@@ -22,7 +22,7 @@ func (m *Meter) Allocate(taken, need int64, f func()) error {
 	}
 	if !m.admits(taken, need) {
 		if need <= m.budget.Limit {
-			need = 0 // it is only the last straw
+			need = 0 // its size is not the cause, so the error does not name it
 		}
 		return m.budget.Refusal(need)
 	}
@@ -30,13 +30,14 @@ func (m *Meter) Allocate(taken, need int64, f func()) error {
 	return nil
 }
 
+// admits reports whether need fits the limit, or the work has grown too little to be refused.
 func (m *Meter) admits(taken, need int64) bool {
 	used := heap()
 	least := min(m.least.Load(), used-min(used, taken))
 	m.least.Store(least)
-	modest := m.budget.Limit / 16
+	modest := m.budget.modest()
 	allowed := int64(slack)
-	if m.brief {
+	if m.inCycle {
 		allowed = max(allowed, modest)
 	} else if used-least > modest {
 		m.budget.surgedAt.Store(time.Now().UnixNano())

@@ -2,6 +2,7 @@
 //
 // Nothing is counted as it is allocated. An operation says ahead what it knows
 // that it will need, and for the rest the heap is read now and then as it runs.
+// Start at Meter, which any goroutine of the operation may use.
 package budget
 
 import (
@@ -28,10 +29,14 @@ type Budget struct {
 	// Release, which may be nil, drops what can be worked out again.
 	Release func()
 
-	collecting sync.Mutex
+	collecting sync.Mutex   // keeps workers from each collecting garbage
 	surgedAt   atomic.Int64 // when a first evaluation was last seen to have taken much
 }
 
+// modest gives the growth that is too little to be blamed for a full heap.
+func (b *Budget) modest() int64 { return b.Limit / 16 }
+
+// heap gives the bytes of the process's objects, garbage included.
 func heap() int64 {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(sample)
@@ -40,8 +45,11 @@ func heap() int64 {
 
 // fits reports whether there is room for more, once garbage is collected.
 func (b *Budget) fits(more int64) bool {
-	if more > b.Limit || heap()+more <= b.Limit {
-		return more <= b.Limit
+	if more > b.Limit {
+		return false
+	}
+	if heap()+more <= b.Limit {
+		return true
 	}
 	b.collecting.Lock()
 	defer b.collecting.Unlock()
@@ -55,8 +63,7 @@ func (b *Budget) fits(more int64) bool {
 	return heap()+more <= b.Limit
 }
 
-// Spare gives how many bytes may be taken for what could be done without, such as
-// a cache. With no limit, it supposes a modest one.
+// Spare gives how many bytes a cache may take. A nil Budget supposes a limit of 6 GiB.
 func (b *Budget) Spare() int64 {
 	const share, supposed = 3, 6 << 30
 	limit := int64(supposed)
@@ -90,21 +97,21 @@ func (b *Budget) surging() bool {
 // A Meter watches one first evaluation or one step. A nil one allows anything.
 type Meter struct {
 	budget *Budget
-	// brief is set for a step in a cycle. A modest need is then met, so that a
+	// inCycle is set for a step in a cycle. A modest need is then met, so that a
 	// live table does not fail for what another took.
-	brief    bool
+	inCycle  bool
 	polledAt atomic.Int64
 	least    atomic.Int64 // the smallest heap seen
 }
 
 // Meter gives nil if b is nil.
-func (b *Budget) Meter(brief bool) *Meter {
+func (b *Budget) Meter(inCycle bool) *Meter {
 	if b == nil {
 		return nil
 	}
-	m := &Meter{budget: b, brief: brief}
+	m := &Meter{budget: b, inCycle: inCycle}
 	m.least.Store(math.MaxInt64)
-	if brief {
+	if inCycle {
 		m.polledAt.Store(time.Now().UnixNano()) // most steps end before a poll is due
 	}
 	return m
@@ -115,7 +122,11 @@ const slack = 4 << 20
 
 // Afford refuses to take so many bytes more if that would pass the limit.
 func (m *Meter) Afford(bytes int64) error {
-	if m == nil || bytes <= slack || m.brief && bytes <= m.budget.Limit/16 || m.budget.fits(bytes) {
+	if m == nil || bytes <= slack {
+		return nil
+	}
+	isModestStep := m.inCycle && bytes <= m.budget.modest()
+	if isModestStep || m.budget.fits(bytes) {
 		return nil
 	}
 	return m.budget.Refusal(bytes)
@@ -129,12 +140,12 @@ func (m *Meter) Poll() error {
 	used := heap()
 	m.least.Store(min(m.least.Load(), used))
 	grown := used - m.least.Load()
-	modest := m.budget.Limit / 16
+	modest := m.budget.modest()
 	allowed := int64(slack)
 	switch {
-	case m.brief && m.budget.surging():
+	case m.inCycle && m.budget.surging():
 		return nil
-	case m.brief:
+	case m.inCycle:
 		allowed = max(allowed, 2*modest)
 	case grown > modest:
 		m.budget.surgedAt.Store(time.Now().UnixNano())

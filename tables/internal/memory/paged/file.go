@@ -110,14 +110,15 @@ func (d *decoder) page(ctx context.Context, segment, field int) (column.Column, 
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
-		if own != nil || !isOthersInterruption(ctx, p.err) {
+		if own != nil || !isCancelledByAnother(ctx, p.err) {
 			return p.cells, p.err
 		}
 	}
 }
 
 func (d *decoder) borrow(ctx context.Context, segment, field int) (column.Column, bool, error) {
-	if d.byRow || !d.takePassing(segment, field) {
+	isPrivate := !d.byRow && d.claimPrivate(segment, field)
+	if !isPrivate {
 		page, err := d.page(ctx, segment, field)
 		return page, false, err
 	}
@@ -128,8 +129,9 @@ func (d *decoder) borrow(ctx context.Context, segment, field int) (column.Column
 	return pages[0], true, nil
 }
 
-// takePassing reports whether a page must be decoded and is not to be kept. If so, it counts the decoding.
-func (d *decoder) takePassing(segment, field int) bool {
+// claimPrivate reports whether a page must be decoded and is not to be kept, so that the
+// caller may have it to itself. If so, it counts the decoding.
+func (d *decoder) claimPrivate(segment, field int) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	c := &d.columns[field]
@@ -202,7 +204,8 @@ func (d *decoder) decodedWith(segment, field int) []int {
 	for i := range d.columns {
 		c := &d.columns[i]
 		inUse := c.readAt > 0 && d.decodes-c.readAt <= 2*d.cache.workers
-		if i == field || !c.whole && (inUse || c.loading || isAgain) {
+		willBeRead := inUse || c.loading || isAgain
+		if i == field || willBeRead && !c.whole {
 			fields = append(fields, i)
 		}
 	}

@@ -13,9 +13,9 @@ import (
 // A load copies a column's pages into one store. Each reader that wants the result
 // takes segments until none is left, so nobody waits while there is work.
 type load struct {
-	store *column.Store
-	next  atomic.Int64 // the first segment that nobody has taken
-	busy  sync.WaitGroup
+	store *column.Store  // each segment's slots are written by the reader that took it
+	next  atomic.Int64   // the first segment that nobody has taken
+	busy  sync.WaitGroup // counts the segments that are not done
 	err   atomic.Pointer[error]
 
 	loaded *column.Vector // guarded by the column's mu
@@ -30,20 +30,21 @@ func (c *Column) Load(ctx context.Context) (*column.Vector, error) {
 		}
 		l.work(ctx, c)
 		cells, err := c.finishLoad(l)
-		if isOthersInterruption(ctx, err) {
+		if isCancelledByAnother(ctx, err) {
 			continue
 		}
 		return cells, err
 	}
 }
 
-// isOthersInterruption reports whether work that the caller waited for was cancelled,
+// isCancelledByAnother reports whether work that the caller waited for was cancelled,
 // though the caller was not.
-func isOthersInterruption(ctx context.Context, err error) bool {
+func isCancelledByAnother(ctx context.Context, err error) bool {
 	cancelled := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 	return cancelled && ctx.Err() == nil
 }
 
+// joinLoad gives the load that is under way, or begins one.
 func (c *Column) joinLoad() (*load, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -114,6 +115,7 @@ func (l *load) copy(s *column.Scratch, c *Column, segment int) error {
 	return nil
 }
 
+// finishLoad gives the result of a load whose segments are done. The first caller publishes it.
 func (c *Column) finishLoad(l *load) (*column.Vector, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -1,4 +1,5 @@
-// Package pages allocates large slices that are about to be filled.
+// Package pages allocates large slices that are about to be filled, more cheaply than
+// make does. Start at Make and Dirty. Borrow reuses memory that was given back.
 package pages
 
 import (
@@ -43,4 +44,18 @@ func Dirty[T word](n int) []T {
 		adviseHuge(unsafe.Slice(start, size))
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(start)), n)
+}
+
+// Resize gives s with length n. New elements are zero unless s once held
+// them. Capacity doubles as it grows, and is given back when mostly unused.
+func Resize[T any](s []T, n int) []T {
+	const small = 1024
+	outgrows := n > cap(s)
+	mostlyUnused := n < len(s) && cap(s) > small && n < cap(s)/4
+	if !outgrows && !mostlyUnused {
+		return s[:n]
+	}
+	resized := Make[T](max(n, 2*min(n, len(s))))[:n]
+	copy(resized, s)
+	return resized
 }

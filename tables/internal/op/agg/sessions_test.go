@@ -24,7 +24,7 @@ func event(second, key int, x float64) row {
 // sessionsOf adds sessions with a gap of three seconds, which close if there is a config.
 func (r *rig) sessionsOf(config *watermark.Config, functions ...string) (*graph.Node, graph.Operator) {
 	fields := r.in.Fields
-	t := Timed{In: r.in, Times: fields[0], By: fields[1:2], Rejects: watermark.NewRejects("Sessions", nil, time.UTC, func(string) {}, new(watermark.Untold))}
+	t := Timed{In: r.in, Times: fields[0], By: fields[1:2], Rejects: watermark.NewRejects("Sessions", nil, time.UTC, func(string) {}, new(watermark.PendingNotices))}
 	for _, f := range functions {
 		t.Calls = append(t.Calls, Call{Func: f, Args: fields[2:], Result: f})
 	}

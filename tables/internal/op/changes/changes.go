@@ -1,4 +1,5 @@
-// Package changes logs what happens to a table's rows, as a table that only grows.
+// Package changes logs what happens to a table's rows, as a table that only grows. Start at New.
+// A graph.Identity tells a row that was modified or moved from one that left and another that came.
 package changes
 
 import (
@@ -96,10 +97,7 @@ func (op *logger) renamed(fields []column.Field) []column.Field {
 }
 
 func (op *logger) rename(name string) {
-	free := name
-	for n := 2; op.taken[free]; n++ {
-		free = fmt.Sprintf("%s_%d", name, n)
-	}
+	free := late.FreeName(name, func(name string) bool { return op.taken[name] })
 	op.names[name] = free
 	op.taken[free] = true
 	op.Notice(fmt.Sprintf("Changes: the log has a column %q already, so the table's is called %q", name, free))

@@ -1,4 +1,5 @@
-// Package feed queues a table's changes for a reader who may be slow.
+// Package feed queues a table's changes for a reader who may be slow. Start at Feed.
+// The node's step adds to the queue on an update worker, and the reader takes from it on any goroutine.
 package feed
 
 import (
@@ -40,10 +41,10 @@ type Feed struct {
 	// Fields are the columns that the table showed when the feed began.
 	Fields []column.Field
 
-	mu      sync.Mutex
+	mu      sync.Mutex // guards the rest, and is never held while the reader works
 	updates []Update
-	backlog int // in rows
-	lapsed  bool
+	backlog int  // in rows
+	lapsed  bool // the updates were dropped, and none is queued until Restart
 }
 
 // New gives a feed of t that starts with all its rows, and the node that fills
@@ -94,7 +95,7 @@ func (f *Feed) Step(s *graph.Step) error {
 	} else {
 		u := f.describe(t, change)
 		f.updates = append(f.updates, u)
-		f.backlog = f.backlog + u.N + rowsPerUpdate
+		f.backlog += u.N + rowsPerUpdate
 	}
 	select {
 	case f.Ready <- struct{}{}:

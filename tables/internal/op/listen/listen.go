@@ -1,4 +1,5 @@
 // Package listen reports a table's changes as rows added, removed and modified.
+// Start at New, which describes the node behind OnUpdate.
 package listen
 
 import (
@@ -67,9 +68,10 @@ func describe(now, all []column.Field, change graph.Change) (Change, error) {
 			added = append(added, int32(fresh.Slots.At(j)))
 			j++
 		default:
-			before, after = append(before, int32(old.Slots.At(i))), append(after, int32(fresh.Slots.At(j)))
-			i = i + 1
-			j = j + 1
+			before = append(before, int32(old.Slots.At(i)))
+			after = append(after, int32(fresh.Slots.At(j)))
+			i++
+			j++
 		}
 	}
 	shown := column.Shown(all)
@@ -81,7 +83,9 @@ func describe(now, all []column.Field, change graph.Change) (Change, error) {
 		}
 	}
 	return Change{
-		Added: snapshot(now, column.List(added)), Removed: snapshot(all, column.List(removed)),
-		Modified: snapshot(now, column.List(after).Pick(nil, differing)), Before: snapshot(all, column.List(before).Pick(nil, differing)),
+		Added:    snapshot(now, column.List(added)),
+		Removed:  snapshot(all, column.List(removed)),
+		Modified: snapshot(now, column.List(after).Pick(nil, differing)),
+		Before:   snapshot(all, column.List(before).Pick(nil, differing)),
 	}, err
 }

@@ -82,7 +82,7 @@ type stack struct {
 func (l *stack) push(from *source, rows int) {
 	l.sources = append(l.sources, from)
 	l.starts = append(l.starts, l.rows)
-	l.rows = l.rows + rows
+	l.rows += rows
 }
 
 // find gives the last source that starts at or before slot.
@@ -101,7 +101,11 @@ func (l *stack) pieces(s *column.Scratch, rows column.Rows) (pieces []piece) {
 		if k+1 < len(l.starts) {
 			to = min(end, l.starts[k+1])
 		}
-		pieces = append(pieces, piece{l.sources[k], column.Range(slot-l.starts[k], to-l.starts[k]), column.Range(slot-rows.Start, to-rows.Start)})
+		pieces = append(pieces, piece{
+			from:  l.sources[k],
+			slots: column.Range(slot-l.starts[k], to-l.starts[k]),
+			at:    column.Range(slot-rows.Start, to-rows.Start),
+		})
 		slot = to
 	}
 	return pieces
@@ -112,7 +116,8 @@ func (l *stack) scattered(s *column.Scratch, list []int32) []piece {
 	slots := s.Slots(len(list))
 	for i, slot := range list {
 		k := l.find(int(slot))
-		which[i], slots[i] = int32(k), slot-int32(l.starts[k])
+		which[i] = int32(k)
+		slots[i] = slot - int32(l.starts[k])
 	}
 	if len(l.sources) <= len(list) {
 		return bucket(s, l.sources, which, slots)
@@ -168,7 +173,8 @@ type numbering struct {
 
 func (n *numbering) number(from *source) int32 {
 	if len(n.sources) == 0 {
-		n.sources, n.numbers = []*source{from}, map[*source]int32{from: 0}
+		n.sources = []*source{from}
+		n.numbers = map[*source]int32{from: 0}
 	}
 	if n.sources[n.latest] != from {
 		var seen bool
@@ -197,11 +203,13 @@ func bucket(s *column.Scratch, sources []*source, which, slots []int32) (pieces 
 			pieces = append(pieces, piece{sources[k], column.List(sorted[start : start+n]), column.List(at[start : start+n])})
 		}
 		next[k] = start
-		start = start + n
+		start += n
 	}
 	for i, k := range which {
-		sorted[next[k]], at[next[k]] = slots[i], int32(i)
-		next[k]++
+		to := next[k]
+		sorted[to] = slots[i]
+		at[to] = int32(i)
+		next[k] = to + 1
 	}
 	return pieces
 }

@@ -1,4 +1,5 @@
-// Package merge stacks tables, sharing their columns.
+// Package merge stacks tables, sharing their columns. Start at New, or at OfParts
+// for the parts of a partitioned table. A layout says which input has each of the result's slots.
 package merge
 
 import (

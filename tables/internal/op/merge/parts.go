@@ -89,10 +89,9 @@ type member struct {
 
 func (op *partMerger) Step(s *graph.Step) error {
 	change := s.Change(0)
-	for i := 0; s.First && i < change.Added.Len(); i++ {
-		slot := change.Added.Slots.At(i)
-		if err := op.columns.widen(op.parts.Part(slot).Table().Fields); err != nil {
-			return fmt.Errorf("%s %w", op.parts.Name(slot), err)
+	if s.First {
+		if err := op.settleSchema(change.Added.Slots); err != nil {
+			return err
 		}
 	}
 	for i, prefix := range change.Removed.Keys {
@@ -112,6 +111,17 @@ func (op *partMerger) Step(s *graph.Step) error {
 	for i := range change.Added.Len() {
 		if err := op.enter(s, change.Added.Key(i), change.Added.Slots.At(i)); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// settleSchema makes the result's columns able to hold those of the parts at these slots.
+func (op *partMerger) settleSchema(slots column.Rows) error {
+	for i := range slots.N {
+		slot := slots.At(i)
+		if err := op.columns.widen(op.parts.Part(slot).Table().Fields); err != nil {
+			return fmt.Errorf("%s %w", op.parts.Name(slot), err)
 		}
 	}
 	return nil
@@ -175,15 +185,19 @@ func (op *partMerger) apply(s *graph.Step, prefix string, m member, change graph
 	}
 	notices, err := op.columns.gatherer.Write(s.Alone(nil), m.late, change.Added.Slots, added)
 	for _, message := range notices {
-		say := func(context.Context) error {
-			op.notice("Merge: " + message)
-			return nil
-		}
-		if s.First {
-			_ = say(s.Ctx)
-		} else {
-			s.After(say)
-		}
+		op.tell(s, "Merge: "+message)
 	}
 	return err
+}
+
+// tell gives a notice at once in a first step, and otherwise after the cycle.
+func (op *partMerger) tell(s *graph.Step, message string) {
+	if s.First {
+		op.notice(message)
+		return
+	}
+	s.After(func(context.Context) error {
+		op.notice(message)
+		return nil
+	})
 }

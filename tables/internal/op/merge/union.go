@@ -115,13 +115,21 @@ func position(fields []column.Field, name string, guess int) int {
 	return column.IndexOf(fields, name)
 }
 
+// standsFor reports whether a table's own field gives the cells of the result's field of that name.
+func standsFor(own, want column.Field) bool {
+	if late.IsCarrier(want) && !late.SameSource(own, want) {
+		return false
+	}
+	return fits(own, want)
+}
+
 // newSource gives a table's own fields as the result has them. Those that it lacks are
 // null, until they come.
 func newSource(own, result []column.Field, zone *time.Location) *source {
 	columns := make([]column.Column, len(result))
 	for i, want := range result {
 		at := position(own, want.Name, i)
-		if at < 0 || !fits(own[at], want) || late.IsCarrier(want) && !late.SameSource(own[at], want) {
+		if at < 0 || !standsFor(own[at], want) {
 			columns[i] = late.Await(own, want, zone)
 			continue
 		}

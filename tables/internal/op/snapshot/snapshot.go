@@ -1,4 +1,5 @@
 // Package snapshot copies a table once, or whenever another changes.
+// Once serves Snapshot, and When serves SnapshotWhen.
 package snapshot
 
 import (
@@ -47,7 +48,11 @@ func copiedBytes(in *graph.Table) (width int64) {
 	return width
 }
 
-func copyCells(each func(int, func(*work.Worker, int, int) error) error, to *column.Store, own column.Rows, from column.Column, slots column.Rows) error {
+// A chunker is a method of work.Run that visits the chunks of n rows.
+type chunker func(n int, f func(w *work.Worker, lo, hi int) error) error
+
+// copyCells writes the cells of from at slots to the slots own of to.
+func copyCells(each chunker, to *column.Store, own column.Rows, from column.Column, slots column.Rows) error {
 	to.Grow(own.End())
 	return each(slots.N, func(w *work.Worker, lo, hi int) error {
 		cells, err := from.Read(w.Scratch, slots.Slice(lo, hi))
@@ -78,8 +83,9 @@ func When(in, trigger *graph.Table) graph.Spec {
 		return spec
 	}
 	spec.Holds = graph.HoldsNothing
-	op := &lagging{stale: map[string]struct{}{}}
-	spec.Op, spec.Fields = op, slices.Clone(in.Fields)
+	op := &copier{stale: map[string]struct{}{}}
+	spec.Op = op
+	spec.Fields = slices.Clone(in.Fields)
 	for i, f := range in.Fields {
 		store := column.NewStore(f.Type, true)
 		spec.Fields[i].Data = store
@@ -91,13 +97,13 @@ func When(in, trigger *graph.Table) graph.Spec {
 
 func triggered(s *graph.Step) bool { return s.First || !s.Change(1).Empty() }
 
-// lagging notes which rows have changed, and copies just those when triggered.
-type lagging struct {
+// copier notes which rows have changed, and copies just those when triggered.
+type copier struct {
 	stores []*column.Store
 	stale  map[string]struct{} // order keys
 }
 
-func (op *lagging) Step(s *graph.Step) error {
+func (op *copier) Step(s *graph.Step) error {
 	change := s.Change(0)
 	if s.First {
 		return op.copyRows(s, change.Added)
@@ -128,7 +134,7 @@ func (op *lagging) Step(s *graph.Step) error {
 	return op.copyRows(s, graph.Batch{Slots: column.List(slots), Keys: keys})
 }
 
-func (op *lagging) copyRows(s *graph.Step, rows graph.Batch) error {
+func (op *copier) copyRows(s *graph.Step, rows graph.Batch) error {
 	if err := s.CheckRoom(s.Out().Len()+rows.Len(), copiedBytes(s.In(0))); err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ func (op *recent) Progress() state.Progress {
 	return state.Progress{Taken: op.taken, Oldest: op.batches[0].firstRow}
 }
 
-// noteBatch leaves out one that would be gone before the batch ahead of it.
+// noteBatch records a step's rows for Progress. It leaves out a batch that expires no later than the one before it.
 func (op *recent) noteBatch(rows int, latest, cutoff int64) {
 	if n := len(op.batches); n == 0 || latest > op.batches[n-1].latest {
 		op.batches = append(op.batches, batch{op.taken, latest})

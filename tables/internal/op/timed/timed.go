@@ -1,4 +1,5 @@
-// Package timed shows and hides rows as a clock passes their times.
+// Package timed shows and hides rows as a clock passes their times. Recent, Lasting, Replay
+// and Where each describe a node, which asks to be woken when its next row is due.
 package timed
 
 import (
@@ -60,7 +61,11 @@ func (q *schedule) forget(s *graph.Step, removed graph.Batch) error {
 
 // due takes out the rows whose times are at or before limit.
 func (q *schedule) due(limit int64, visit func(stamped)) {
-	for row, ok := q.rows.Min(); ok && row.at <= limit; row, ok = q.rows.Min() {
+	for {
+		row, found := q.rows.Min()
+		if !found || row.at > limit {
+			return
+		}
 		q.rows.PopMin()
 		visit(row)
 	}

@@ -1,4 +1,5 @@
-// Package ungroup gives a row for each element of a table's slices.
+// Package ungroup gives a row for each element of a table's slices. Start at New.
+// A step first measures the slices, so that workers can then unpack equal shares of the elements.
 package ungroup
 
 import (
@@ -31,7 +32,8 @@ func New(in *graph.Table, positions []int, zone *time.Location) (graph.Spec, err
 		}
 		store := column.NewStore(element.Type, in.Shape == graph.General)
 		element.Data = store
-		spec.Fields[p], spec.Recyclers = element, append(spec.Recyclers, store)
+		spec.Fields[p] = element
+		spec.Recyclers = append(spec.Recyclers, store)
 		op.lists = append(op.lists, list{Field: in.Fields[p], element: element.Type, store: store})
 	}
 	return spec, nil
@@ -93,7 +95,7 @@ func (op *ungrouper) Step(s *graph.Step) error {
 		return err
 	}
 	total := b.starts[b.Len()]
-	rowBytes := int64(4) // its parent
+	rowBytes := int64(column.IndexBytes)
 	for _, l := range op.lists {
 		rowBytes += l.store.CellBytes()
 	}
@@ -133,7 +135,8 @@ func (op *ungrouper) measure(s *graph.Step, rows graph.Batch) (*batch, error) {
 		}
 	}
 	err := s.Tasks(s.ChunkCount(rows.Len()), func(_ *work.Worker, chunk int) error {
-		for row, end := s.Bounds(chunk, rows.Len()); row < end; row++ {
+		lo, hi := s.Bounds(chunk, rows.Len())
+		for row := lo; row < hi; row++ {
 			for k, l := range op.lists {
 				n, ok := length(&b.cells[k], row)
 				switch {
@@ -168,7 +171,8 @@ func length(cells *column.Vector, row int) (n int, ok bool) {
 func (b *batch) failure(s *graph.Step, row int, err error) error {
 	in := s.In(0)
 	key := b.Key(row)
-	return fmt.Errorf("row %d: %w", sort.Search(in.Len(), func(p int) bool { return in.KeyAt(p) >= key }), err)
+	position := sort.Search(in.Len(), func(p int) bool { return in.KeyAt(p) >= key })
+	return fmt.Errorf("row %d: %w", position, err)
 }
 
 func (b *batch) orderKeys() []string {
@@ -216,20 +220,34 @@ func (op *ungrouper) unpack(s *graph.Step, scratch *column.Scratch, b *batch, sl
 	return nil
 }
 
+// copyRun writes a run of a slice's elements to out.
 func copyRun(out *column.Vector, slice any, r run, zone *time.Location) error {
-	if ints, ok := slice.([]int64); ok && out.Type == column.Int {
-		copy(out.Ints[r.at:r.at+r.n], ints[r.first:])
-	} else if floats, ok := slice.([]float64); ok && out.Type == column.Float {
-		copy(out.Floats[r.at:r.at+r.n], floats[r.first:])
-	} else if strs, ok := slice.([]string); ok && out.Type == column.String {
-		copy(out.Strs[r.at:r.at+r.n], strs[r.first:])
-	} else {
-		elements := reflect.ValueOf(slice)
-		for i := range r.n {
-			if err := out.Set(r.at+i, elements.Index(r.first+i), zone); err != nil {
-				return err
-			}
+	copied := false
+	switch {
+	case out.Type == column.Int:
+		copied = copyAsIs(out.Ints, slice, r)
+	case out.Type == column.Float:
+		copied = copyAsIs(out.Floats, slice, r)
+	case out.Type.Storage() == column.InStrings:
+		copied = copyAsIs(out.Strs, slice, r)
+	}
+	if copied {
+		return nil
+	}
+	elements := reflect.ValueOf(slice)
+	for i := range r.n {
+		if err := out.Set(r.at+i, elements.Index(r.first+i), zone); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// copyAsIs copies a run without reflection, and reports whether the slice has the type for that.
+func copyAsIs[T any](dst []T, slice any, r run) bool {
+	elements, isTyped := slice.([]T)
+	if isTyped {
+		copy(dst[r.at:r.at+r.n], elements[r.first:])
+	}
+	return isTyped
 }

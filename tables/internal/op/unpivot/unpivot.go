@@ -1,4 +1,5 @@
-// Package unpivot gives a row for each cell of some columns.
+// Package unpivot gives a row for each cell of some columns. Start at New.
+// It copies those cells, and shares the other columns through an index.
 package unpivot
 
 import (
@@ -56,11 +57,9 @@ func valueField(stacked []column.Field) (column.Field, error) {
 		case f.Untyped:
 		case first == nil:
 			first = &stacked[i]
-			value = column.Field{Name: Value, Type: f.Type, GoType: f.GoType, Elem: f.Elem, ElemType: f.ElemType}
-		case f.Type == value.Type:
-			if f.GoType != value.GoType || f.Elem != value.Elem || f.ElemType != value.ElemType {
-				value = column.Field{Name: Value, Type: f.Type}
-			}
+			value = f.OnlyType()
+			value.Name = Value
+		case f.HasTypeOf(value):
 		default:
 			common, found := column.Common(f.Type, value.Type)
 			if !found {

@@ -3,7 +3,6 @@ package graph
 import (
 	"context"
 	"fmt"
-	"maps"
 	"runtime"
 	"weak"
 )
@@ -31,40 +30,19 @@ func (g *Graph) stopRetired(children []*Node) {
 		for _, n := range stopped {
 			n.keepRows()
 		}
-		g.live.lose(len(stopped))
+		g.live.noteStopped(len(stopped))
 		if parent != nil {
-			parent.offspring.lose(1)
+			parent.spawned.noteStopped(1)
 		}
 	}
 }
 
 // collectOrphans frees what only retired parts referred to.
 func (g *Graph) collectOrphans() {
-	if g.orphans.Swap(false) {
+	anyRetired := g.orphans.Swap(false)
+	if anyRetired {
 		runtime.GC()
 	}
-}
-
-// lose notes that some of the nodes have stopped, and forgets them once they are many.
-func (l *nodeList) lose(nodes int) {
-	l.lost += nodes
-	if l.lost > len(l.nodes)/2+16 {
-		l.lost = 0
-		l.all()
-	}
-}
-
-// Shrink gives m, or a copy if m has lost most of its entries, since a map
-// never gives memory back. Most is the caller's record of m's greatest length.
-func Shrink[K comparable, V any](m map[K]V, most *int) map[K]V {
-	*most = max(*most, len(m))
-	if *most <= 4*len(m)+64 {
-		return m
-	}
-	smaller := make(map[K]V, len(m))
-	maps.Copy(smaller, m)
-	*most = len(m)
-	return smaller
 }
 
 // A Family is the tables that one transform makes from parts. They give one
@@ -113,10 +91,10 @@ func (n *Node) retiring(c *cycle) bool {
 	return n.retiredIn == c.number
 }
 
-// blame prepares for the failure of n, and gives its error in full. A table made
-// from a retiring part fails alone, as the same query run afresh would not make
-// it. It needs graph.mu.
-func (n *Node) blame(c *cycle, err error) (announce bool, _ error) {
+// prepareFailure gives n's error with the names of its parts, and says whether to announce it.
+// A table made from a retiring part fails alone and in silence, since the same query
+// run afresh would not make it. It needs graph.mu.
+func (n *Node) prepareFailure(c *cycle, err error) (announce bool, _ error) {
 	announce = !n.retiring(c)
 	if !announce {
 		n.spareAdopters(c, map[*Node]bool{})
@@ -130,10 +108,12 @@ func (n *Node) blame(c *cycle, err error) (announce bool, _ error) {
 	return announce, err
 }
 
+// spareAdopters unlinks the nodes that have only adopted n or its dependants, so that they do not fail with it.
 func (n *Node) spareAdopters(c *cycle, seen map[*Node]bool) {
 	seen[n] = true
 	for _, next := range n.dependants() {
-		if next.adopted[n] > 0 && !next.hasInput(n) && !next.retiring(c) {
+		onlyAdopts := next.adopted[n] > 0 && !next.hasInput(n)
+		if onlyAdopts && !next.retiring(c) {
 			n.children.remove(next)
 		} else if !seen[next] {
 			next.spareAdopters(c, seen)

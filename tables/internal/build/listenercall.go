@@ -49,9 +49,9 @@ func (e *Engine) LimitListeners() {
 	e.InterruptListener()
 }
 
-// callOfOthers gives the call under way, unless ctx is its own: a listener may
+// otherListenerCall gives the call under way, unless ctx is its own: a listener may
 // close itself and then finish its work.
-func (e *Engine) callOfOthers(ctx context.Context) *listenerCall {
+func (e *Engine) otherListenerCall(ctx context.Context) *listenerCall {
 	call := e.listenerCalls.current.Load()
 	if call == nil || host.ListenerCallIn(ctx).Overdue == call.overdue.Done() {
 		return nil
