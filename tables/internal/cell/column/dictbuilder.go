@@ -160,9 +160,9 @@ func (b *DictBuilder) addAt(vacant, key *StringKey, s string) uint32 {
 func (b *DictBuilder) add(s string) uint32 {
 	d := &b.dict
 	start := len(d.bytes)
-	d.bytes = resize(d.bytes, start+len(s))
+	d.bytes = pages.Resize(d.bytes, start+len(s))
 	copy(d.bytes[start:], s)
-	d.ends = resize(d.ends, len(d.ends)+1)
+	d.ends = pages.Resize(d.ends, len(d.ends)+1)
 	d.ends[len(d.ends)-1] = int64(len(d.bytes))
 	return uint32(d.Len() - 1)
 }

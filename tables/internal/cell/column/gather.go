@@ -5,6 +5,7 @@ import (
 
 	"github.com/weir/weir/tables/internal/compute/kernel"
 	"github.com/weir/weir/tables/internal/compute/tuning"
+	"github.com/weir/weir/tables/internal/memory/pages"
 )
 
 // Missing stands in an Index for a row that has no match, and reads as null.
@@ -64,7 +65,7 @@ func (x *Index) own(n int) {
 		x.slots = slices.Clone(x.slots)
 		x.borrowed = false
 	}
-	x.slots = resize(x.slots, n)
+	x.slots = pages.Resize(x.slots, n)
 }
 
 // At gives the slot that slot maps to.

@@ -1,7 +1,5 @@
 package column
 
-import "github.com/weir/weir/tables/internal/memory/pages"
-
 // Rows is a sequence of slots: List, or if that is nil the N from Start.
 type Rows struct {
 	Start, N int
@@ -120,5 +118,3 @@ func erase[T any](dst []T, slots Rows) {
 		dst[slot] = zero
 	}
 }
-
-func resize[T any](s []T, n int) []T { return pages.Resize(s, n) }

@@ -124,24 +124,24 @@ func (c *Store) resize(n int) {
 	v.N = n
 	switch v.Type.Storage() {
 	case InInts:
-		v.Ints = resize(v.Ints, n)
+		v.Ints = pages.Resize(v.Ints, n)
 	case InFloats:
-		v.Floats = resize(v.Floats, n)
+		v.Floats = pages.Resize(v.Floats, n)
 	case InDecimals:
-		v.Decimals = resize(v.Decimals, n)
+		v.Decimals = pages.Resize(v.Decimals, n)
 	case InBools:
-		v.Bools = resize(v.Bools, n)
+		v.Bools = pages.Resize(v.Bools, n)
 	case InStrings:
 		if c.reused {
-			v.Strs = resize(v.Strs, n)
+			v.Strs = pages.Resize(v.Strs, n)
 		} else {
-			v.Codes = resize(v.Codes, n)
+			v.Codes = pages.Resize(v.Codes, n)
 		}
 	case InAnys:
-		v.Anys = resize(v.Anys, n)
+		v.Anys = pages.Resize(v.Anys, n)
 	}
 	if v.Nulls != nil {
-		v.Nulls = resize(v.Nulls, n)
+		v.Nulls = pages.Resize(v.Nulls, n)
 	}
 }
 
