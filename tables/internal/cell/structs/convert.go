@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"time"
 
@@ -47,11 +48,12 @@ func WithScale(f column.Field, m Member, cells *column.Vector) (column.Field, er
 	return scaled, nil
 }
 
-// Assign sets dst to a cell's Go value, if that loses nothing. A float takes the nearest to a decimal.
+// Assign sets dst to a cell's Go value, if that loses nothing. But a float takes the nearest
+// to a decimal, and a float32 the nearest to a float64 that is in its range.
 func Assign(dst reflect.Value, cell any) error {
 	value := reflect.ValueOf(cell)
 	switch kind := dst.Kind(); {
-	case cell == nil && (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Slice || kind == reflect.Map):
+	case cell == nil && canBeNil(kind):
 		dst.SetZero()
 	case cell == nil:
 		return errors.New("a null needs a pointer, such as *" + dst.Type().String())
@@ -71,10 +73,17 @@ func Assign(dst reflect.Value, cell any) error {
 				return fmt.Errorf("element %d: %w", i, err)
 			}
 		}
-	case !assignScalar(dst, value):
-		return fmt.Errorf("cannot use %s %v as %s", typeOf(value.Type()), cell, dst.Type())
+	default:
+		isAssigned := assignScalar(dst, value)
+		if !isAssigned {
+			return fmt.Errorf("cannot use %s %v as %s", typeOf(value.Type()), cell, dst.Type())
+		}
 	}
 	return nil
+}
+
+func canBeNil(kind reflect.Kind) bool {
+	return slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Interface, reflect.Slice, reflect.Map}, kind)
 }
 
 // typeOf is column.TypeOf, but gives the kind of a decimal.
@@ -105,6 +114,7 @@ func convertNumber(value reflect.Value, to column.Type) (converted any, ok bool)
 	return cell.Value(0, nil), err == nil
 }
 
+// assignScalar is Assign for a value that is no pointer or slice. It reports whether dst holds it.
 func assignScalar(dst, value reflect.Value) bool {
 	to := typeOf(dst.Type())
 	from := typeOf(value.Type())
@@ -116,18 +126,34 @@ func assignScalar(dst, value reflect.Value) bool {
 		whole, ok := column.WholeInt(value.Float())
 		return ok && assignScalar(dst, reflect.ValueOf(whole))
 	}
-	if to == column.Any || to != from && (to != column.Float || from != column.Int) {
+	isIntToFloat := from == column.Int && to == column.Float
+	if to == column.Any || to != from && !isIntToFloat {
 		return false
 	}
 	converted := value.Convert(dst.Type())
-	if to == column.Int && (!converted.Convert(value.Type()).Equal(value) || dst.CanUint() && value.CanInt() && value.Int() < 0) {
+	switch {
+	case from == column.Int && !isSameNumber(converted, value):
 		return false
-	}
-	if to == column.Float && value.CanInt() {
-		if held, whole := column.WholeInt(converted.Float()); !whole || held != value.Int() {
-			return false
-		}
+	case from == column.Float && dst.OverflowFloat(value.Float()):
+		return false
 	}
 	dst.Set(converted)
 	return true
+}
+
+// isSameNumber reports whether converting an integer of any Go type has kept its value.
+func isSameNumber(converted, integer reflect.Value) bool {
+	isNegative := integer.CanInt() && integer.Int() < 0
+	switch {
+	case converted.CanInt() && (converted.Int() < 0) != isNegative:
+		return false
+	case converted.CanUint() && isNegative:
+		return false
+	case converted.CanFloat() && integer.CanInt():
+		held, isWhole := column.WholeInt(converted.Float())
+		return isWhole && held == integer.Int()
+	case converted.CanFloat():
+		return converted.Float() < 1<<64 && uint64(converted.Float()) == integer.Uint()
+	}
+	return converted.Convert(integer.Type()).Equal(integer)
 }

@@ -1,4 +1,5 @@
-// Package structs moves values between columns and Go structs.
+// Package structs moves values between columns and Go structs. Members gives the fields
+// that stand for columns. Cells reads them from a slice, and Assign sets one from a cell.
 package structs
 
 import (
@@ -36,7 +37,7 @@ func Members(t reflect.Type) []Member {
 		t = t.Elem()
 	}
 	var members []Member
-	var skipped [][]int
+	var skipped [][]int // the fields whose own fields are not members
 	for _, f := range reflect.VisibleFields(t) {
 		inSkipped := slices.ContainsFunc(skipped, func(outer []int) bool {
 			return len(f.Index) > len(outer) && slices.Equal(f.Index[:len(outer)], outer)
