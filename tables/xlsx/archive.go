@@ -81,34 +81,37 @@ type visitor struct {
 	text  func(text []byte)       // may be nil
 }
 
-// A damage is a fault in a part's content.
-type damage string
+// A damageError is a fault in a part's content.
+type damageError string
 
-func (d damage) Error() string { return string(d) }
+func (d damageError) Error() string { return string(d) }
 
 // walk parses a whole part, unless v gives an error.
 func (a *archive) walk(name string, v visitor) error {
 	damaged := func(err error) error { return fmt.Errorf("the workbook is damaged: %s: %w", name, err) }
 	f := a.parts[partKey(name)]
 	if f == nil {
-		return damaged(damage("this part is missing"))
+		return damaged(damageError("this part is missing"))
 	}
 	r, err := f.Open()
 	if err != nil {
 		return damaged(err)
 	}
 	defer r.Close()
-	meter := &meter{ctx: a.ctx, r: r}
-	decoder := xml.NewDecoder(meter)
+	limiter := &tokenLimiter{ctx: a.ctx, r: r}
+	decoder := xml.NewDecoder(limiter)
 	var element xml.StartElement
-	for depth, elements := 0, 0; ; meter.unparsed = 0 {
+	depth := 0
+	hasElements := false
+	for {
+		limiter.unparsed = 0
 		// Unlike Token, RawToken keeps no stack for deep nesting to fill.
 		token, err := decoder.RawToken()
 		switch {
-		case errors.Is(err, io.EOF) && depth == 0 && elements > 0:
+		case errors.Is(err, io.EOF) && depth == 0 && hasElements:
 			return nil
 		case errors.Is(err, io.EOF):
-			return damaged(damage("this part is cut short"))
+			return damaged(damageError("this part is cut short"))
 		case err != nil && a.ctx.Err() != nil:
 			return a.ctx.Err()
 		case err != nil:
@@ -116,8 +119,8 @@ func (a *archive) walk(name string, v visitor) error {
 		}
 		switch t := token.(type) {
 		case xml.StartElement:
-			depth = depth + 1
-			elements = elements + 1
+			depth++
+			hasElements = true
 			element = t
 			err = v.start(&element)
 		case xml.EndElement:
@@ -131,7 +134,7 @@ func (a *archive) walk(name string, v visitor) error {
 			}
 		}
 		if err != nil {
-			if errors.As(err, new(damage)) {
+			if errors.As(err, new(damageError)) {
 				return damaged(err)
 			}
 			return err
@@ -139,14 +142,14 @@ func (a *archive) walk(name string, v visitor) error {
 	}
 }
 
-// A meter ends a part on cancellation, or at a token that would fill the memory.
-type meter struct {
+// A tokenLimiter ends a part on cancellation, or at a token that would fill the memory.
+type tokenLimiter struct {
 	ctx      context.Context
 	r        io.Reader
 	unparsed int
 }
 
-func (m *meter) Read(p []byte) (int, error) {
+func (m *tokenLimiter) Read(p []byte) (int, error) {
 	if err := m.ctx.Err(); err != nil {
 		return 0, err
 	}

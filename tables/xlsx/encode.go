@@ -30,16 +30,24 @@ type encoder struct {
 // writeRow writes row i of chunk as the sheet's next.
 func (e *encoder) writeRow(chunk []column.Vector, i int) error {
 	e.row++
-	e.b = append(strconv.AppendInt(append(e.b[:0], `<row r="`...), int64(e.row), 10), `">`...)
-	for e.column = range chunk {
-		if err := e.cell(&chunk[e.column], i); err != nil {
+	e.b = e.b[:0]
+	e.put(`<row r="`)
+	e.putInt(e.row)
+	e.put(`">`)
+	for c := range chunk {
+		e.column = c
+		if err := e.cell(&chunk[c], i); err != nil {
 			return fmt.Errorf("cell %s, in column %.60q: %w", cellName(e.column+1, e.row), e.names[e.column], err)
 		}
 	}
-	e.b = append(e.b, "</row>"...)
+	e.put("</row>")
 	_, err := e.out.Write(e.b)
 	return err
 }
+
+func (e *encoder) put(markup string) { e.b = append(e.b, markup...) }
+
+func (e *encoder) putInt(n int) { e.b = strconv.AppendInt(e.b, int64(n), 10) }
 
 func (e *encoder) cell(v *column.Vector, i int) error {
 	switch {
@@ -72,18 +80,23 @@ func (e *encoder) cell(v *column.Vector, i int) error {
 	return nil
 }
 
-// open starts the cell in hand, and goes on with rest.
+// open starts the current cell's tag, and goes on with rest.
 func (e *encoder) open(style int, rest string) {
-	e.b = strconv.AppendInt(append(append(e.b, `<c r="`...), e.letters[e.column]...), int64(e.row), 10)
+	e.put(`<c r="`)
+	e.put(e.letters[e.column])
+	e.putInt(e.row)
 	if style != 0 {
-		e.b = strconv.AppendInt(append(e.b, `" s="`...), int64(style), 10)
+		e.put(`" s="`)
+		e.putInt(style)
 	}
-	e.b = append(append(e.b, '"'), rest...)
+	e.put(`"`)
+	e.put(rest)
 }
 
 func (e *encoder) number(f float64, style int) {
 	e.open(style, "><v>")
-	e.b = append(appendFloat(e.b, f), "</v></c>"...)
+	e.b = appendFloat(e.b, f)
+	e.put("</v></c>")
 }
 
 func (e *encoder) decimal(value decimal.Value, scale int) error {
@@ -103,11 +116,10 @@ func (e *encoder) time(t time.Time) error {
 	millis := t.UnixMilli() + int64(offset)*1000 + unixDay1900*millisPerDay
 	// In the hour that repeats when clocks go back, a date cell could be either of two times.
 	_, once := when.Local(t.Add(time.Duration(offset)*time.Second), e.zone)
-	if millis < (leapDay1900+1)*millisPerDay || t.Nanosecond()%1e6 != 0 || !once {
-		if offset%60 != 0 { // RFC 3339 cannot spell it
-			t = t.UTC()
-		}
-		return e.text(t.Format(time.RFC3339Nano), 0)
+	isTooEarly := millis < (leapDay1900+1)*millisPerDay
+	isTooFine := t.Nanosecond()%1e6 != 0
+	if isTooEarly || isTooFine || !once {
+		return e.text(string(when.AppendTime(nil, t)), 0)
 	}
 	style := e.styles.milli
 	if millis%1000 == 0 {
@@ -139,6 +151,7 @@ func (e *encoder) text(s string, style int) error {
 		}
 	}
 	e.open(style, ` t="inlineStr"><is><t xml:space="preserve">`)
-	e.b = append(appendEscaped(e.b, s), "</t></is></c>"...)
+	e.b = appendEscaped(e.b, s)
+	e.put("</t></is></c>")
 	return nil
 }

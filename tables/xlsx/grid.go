@@ -33,8 +33,11 @@ func (g *grid) Room() (room []int) {
 
 func (g *grid) Scan(piece int, b *cells.Batch, yield func() bool) error {
 	width := len(g.header)
-	for i, end := piece*g.pieceRows, min((piece+1)*g.pieceRows, len(g.body)); i < end; {
-		for stop := min(i+b.Reset(g.text, width), end); i < stop; i++ {
+	i := piece * g.pieceRows
+	end := min(i+g.pieceRows, len(g.body))
+	for i < end {
+		room := b.Reset(g.text, width)
+		for stop := min(i+room, end); i < stop; i++ {
 			b.Records = append(b.Records, cells.Record{Start: i, End: i + 1})
 			b.Spans = b.Spans[:len(b.Spans)+width]
 			spans := b.Spans[len(b.Spans)-width:]
@@ -58,7 +61,9 @@ func (g *grid) spanOf(c cell, b *cells.Batch) cells.Span {
 		return b.Add(nil)
 	case c.kind&(day|moment) != 0 && d.Layout != "": // the layout is meant for text
 		t, err := parseMoment(g.at(c.span))
-		if _, outside := when.Nanos(t); err == nil && (outside == nil || d.Type == column.Date) {
+		_, rangeErr := when.Nanos(t)
+		isInRange := rangeErr == nil || d.Type == column.Date
+		if err == nil && isInRange {
 			return b.Add(append([]byte(infer.StoredTime), g.at(c.span)...))
 		}
 	}
@@ -67,14 +72,8 @@ func (g *grid) spanOf(c cell, b *cells.Batch) cells.Span {
 
 // columns types the cells. Only where a column has text is there anything to guess.
 func (g *grid) columns(run *work.Run) (infer.Table, error) {
-	names, kinds := header.Names(g.header), make([]kind, len(g.header))
-	for _, r := range g.body {
-		for _, c := range g.cellsOf(r) {
-			if c.kind != fault && !g.isNamedNull(c) {
-				kinds[int(c.column)-g.left] |= c.kind
-			}
-		}
-	}
+	names := header.Names(g.header)
+	kinds := g.columnKinds()
 	g.declared = make([]infer.Declaration, len(names))
 	options := g.options
 	options.Types = slices.Clone(options.Types)
@@ -83,7 +82,8 @@ func (g *grid) columns(run *work.Run) (infer.Table, error) {
 			options.Types = append(options.Types, infer.Declaration{Name: name, Type: typ, AnyScale: typ.IsDecimal()})
 		}
 		for _, d := range g.options.Types {
-			if d.Name == name || strings.EqualFold(d.Name, name) && !slices.Contains(names, d.Name) {
+			isInOtherCase := strings.EqualFold(d.Name, name) && !slices.Contains(names, d.Name)
+			if d.Name == name || isInOtherCase {
 				g.declared[i] = d
 			}
 		}
@@ -96,7 +96,7 @@ func (g *grid) columns(run *work.Run) (infer.Table, error) {
 			return t, err
 		}
 		respelled := g.respelled(t.Fields, kinds)
-		midnights := g.midnights(t.Fields, kinds)
+		midnights := g.declareMidnights(t.Fields, kinds)
 		options.Types = append(options.Types, midnights...)
 		if len(respelled) == 0 && len(midnights) == 0 {
 			t.Notices = append(infer.FewNotices(notices), t.Notices...)
@@ -109,9 +109,22 @@ func (g *grid) columns(run *work.Run) (infer.Table, error) {
 	}
 }
 
-// midnights declares as times the columns that were guessed to be dates, though a cell's format
+// columnKinds gives, for each column, the kinds of its cells that are not null.
+func (g *grid) columnKinds() []kind {
+	kinds := make([]kind, len(g.header))
+	for _, r := range g.body {
+		for _, c := range g.cellsOf(r) {
+			if c.kind != fault && !g.isNamedNull(c) {
+				kinds[int(c.column)-g.left] |= c.kind
+			}
+		}
+	}
+	return kinds
+}
+
+// declareMidnights declares as times the columns that were guessed to be dates, though a cell's format
 // shows a time of day. One with a day that no time can hold stays dates.
-func (g *grid) midnights(fields []column.Field, kinds []kind) (found []infer.Declaration) {
+func (g *grid) declareMidnights(fields []column.Field, kinds []kind) (found []infer.Declaration) {
 	isDistant := func(days int64) bool {
 		year := column.Midnight(days).Year()
 		return year < 1678 || year > 2261

@@ -20,9 +20,9 @@ func read(job codec.Job, data []byte) (t codec.Table, err error) {
 		switch {
 		case err != nil:
 		case job.Sheet != "":
-			g.sheet, err = w.named(job.Sheet, job.DecimalComma)
+			g.sheet, err = w.readNamed(job.Sheet, job.DecimalComma)
 		default:
-			g.sheet, t.Notices, err = w.first(job.DecimalComma)
+			g.sheet, t.Notices, err = w.readFirst(job.DecimalComma)
 		}
 		if err == nil {
 			g.layout, err = g.findLayout(job.Options)
@@ -42,7 +42,7 @@ func read(job codec.Job, data []byte) (t codec.Table, err error) {
 		t.Numbers = append(t.Numbers, int32(r.number))
 	}
 	t.Notices = slices.Concat(t.Notices, g.notices, g.mergeNotices(g.layout), g.totalNotices(g.layout), typed.Notices)
-	if g.stale && g.zeroResults && !g.otherResults {
+	if g.needsCalculation && g.zeroResults && !g.otherResults {
 		t.Notices = append(t.Notices, "every formula's stored result is 0, and may never have been calculated; "+howToCalculate)
 	}
 	t.Rejects = g.rejects(typed.Misfits)

@@ -31,7 +31,7 @@ func checkReplace(job codec.Job, old []byte) error {
 	if len(lost) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the workbook is replaced whole, which would delete the data in %s; write to another name, or remove the file first", list(lost))
+	return fmt.Errorf("the workbook is replaced whole, which would delete the data in %s; write to another name, or remove the file first", listSheets(lost))
 }
 
 // sheetsInUse gives the sheets that have cells or are charts. What is no workbook has none.

@@ -32,6 +32,7 @@ type cell struct {
 	kind   kind
 }
 
+// A merge is a range of cells that are shown as one.
 type merge struct{ left, top, right, bottom int }
 
 func (s *sheet) cellsOf(r row) []cell { return s.cells[r.start:r.end] }
@@ -45,13 +46,13 @@ type parser struct {
 	row, column int
 	textBytes   uint64 // of all cells, counting a shared string at each use
 
-	// Of the cell in hand:
+	// Of the current cell:
 	typ                  string
 	style                style
 	value, formula       []byte
 	hasValue, hasFormula bool
 	inline               richText
-	into                 *[]byte // where the element in hand puts its text
+	into                 *[]byte // where the current element puts its text
 	spelled              []byte
 }
 
@@ -75,7 +76,8 @@ func (p *parser) start(e *xml.StartElement) error {
 	case "mergeCell":
 		from, to, _ := strings.Cut(attribute(e, "ref"), ":")
 		left, top := cellAt(from)
-		if right, bottom := cellAt(to); min(left, top, right, bottom) > 0 && from != to {
+		right, bottom := cellAt(to)
+		if min(left, top, right, bottom) > 0 && from != to {
 			p.merges = append(p.merges, merge{left, top, right, bottom})
 		}
 	default:
@@ -107,7 +109,7 @@ func (p *parser) startRow(stated string) (err error) {
 	}
 	switch {
 	case err != nil || number <= p.row:
-		return damage(fmt.Sprintf("row %.20q cannot follow row %d", stated, p.row))
+		return damageError(fmt.Sprintf("row %.20q cannot follow row %d", stated, p.row))
 	case number > maxRows:
 		return fmt.Errorf("row %d is past the limit of %d rows in a sheet", number, maxRows)
 	}
@@ -126,9 +128,11 @@ func (p *parser) startCell(e *xml.StartElement) error {
 	case column > maxColumns:
 		return fmt.Errorf("row %d runs past the limit of %d columns in a sheet", p.row, maxColumns)
 	case column <= p.column || p.row == 0:
-		return damage(fmt.Sprintf("cell %.20q is out of place in row %d", name, p.row))
+		return damageError(fmt.Sprintf("cell %.20q is out of place in row %d", name, p.row))
 	}
-	p.column, p.typ, p.style = column, attribute(e, "t"), style{}
+	p.column = column
+	p.typ = attribute(e, "t")
+	p.style = style{}
 	p.value = p.value[:0]
 	p.formula = p.formula[:0]
 	p.hasValue = false
@@ -146,7 +150,7 @@ func (p *parser) startCell(e *xml.StartElement) error {
 
 func (p *parser) endCell() error {
 	if p.column == 0 {
-		return damage("a cell ends that did not begin")
+		return damageError("a cell ends that did not begin")
 	}
 	span, k, err := p.content()
 	if err != nil || k == 0 {
@@ -157,11 +161,12 @@ func (p *parser) endCell() error {
 		return p.tooLarge()
 	}
 	if k == text {
-		fixed := p.style.meaning == asText
-		if fixed {
+		isFixed := p.style.meaning == asText
+		if isFixed {
 			k = fixedText
 		}
-		if !fixed || !p.style.quoted {
+		keepsSpaces := isFixed && p.style.quoted
+		if !keepsSpaces {
 			span = p.trim(span)
 			if span.Start == span.End {
 				return nil
@@ -198,9 +203,11 @@ func (p *parser) longDecimal(span cells.Span) (cells.Span, kind, error) {
 	return span, exact, err
 }
 
-// content gives the spelling of the cell in hand, and kind 0 if it has none.
+// content gives the spelling of the current cell, and kind 0 if it has none.
 func (p *parser) content() (span cells.Span, k kind, err error) {
-	stored, b, ok := bytes.TrimSpace(p.value), p.spelled[:0], true
+	stored := bytes.TrimSpace(p.value)
+	b := p.spelled[:0]
+	ok := true
 	switch {
 	case p.typ == "inlineStr" && !p.hasValue:
 		b = append(b, p.inline.take()...)
@@ -209,7 +216,8 @@ func (p *parser) content() (span cells.Span, k kind, err error) {
 		b = append(b, unescape(p.value)...)
 		k = text
 	case len(stored) == 0 && p.hasFormula:
-		b = append(append(b, '='), p.formula...)
+		b = append(b, '=')
+		b = append(b, p.formula...)
 		k = fault
 	case len(stored) == 0:
 	case p.typ == "s":
@@ -232,7 +240,7 @@ func (p *parser) content() (span cells.Span, k kind, err error) {
 		b, k, ok = p.spellNumber(b, stored, p.style)
 	}
 	if !ok {
-		return span, 0, damage(fmt.Sprintf("cell %s cannot hold %.40q", cellName(p.column, p.row), stored))
+		return span, 0, damageError(fmt.Sprintf("cell %s cannot hold %.40q", cellName(p.column, p.row), stored))
 	}
 	p.spelled = b
 	span, err = p.keep(b)

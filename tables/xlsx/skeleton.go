@@ -28,8 +28,11 @@ type styleIDs struct {
 	decimals map[int]int // by scale
 }
 
-// skeleton gives the name and XML of each part of a workbook but its one sheet.
-func skeleton(sheet string, fields []column.Field) ([][2]string, styleIDs) {
+// A fixedPart is a file of a workbook's zip that does not depend on the rows.
+type fixedPart struct{ name, xml string }
+
+// skeleton gives each part of a workbook but its one sheet.
+func skeleton(sheet string, fields []column.Field) ([]fixedPart, styleIDs) {
 	var name strings.Builder
 	_ = xml.EscapeText(&name, []byte(sheet)) // a Builder takes anything
 	styles, ids := styleSheet(fields)
@@ -39,7 +42,7 @@ func skeleton(sheet string, fields []column.Field) ([][2]string, styleIDs) {
 	relations := func(each ...string) string {
 		return `<Relationships xmlns="` + packageSpace + `relationships">` + strings.Join(each, "") + `</Relationships>`
 	}
-	return [][2]string{
+	return []fixedPart{
 		{"[Content_Types].xml", `<Types xmlns="` + packageSpace + `content-types">` +
 			`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>` +
 			`<Default Extension="xml" ContentType="application/xml"/>` +
@@ -68,11 +71,16 @@ func styleSheet(fields []column.Field) (string, styleIDs) {
 	}
 	add(0, "")
 	ids := styleIDs{
-		text: add(textFormat, ""), quotedText: add(textFormat, ` quotePrefix="1"`), whole: add(wholeFormat, ""),
-		day: custom("yyyy-mm-dd"), second: custom("yyyy-mm-dd hh:mm:ss"), milli: custom("yyyy-mm-dd hh:mm:ss.000"),
-		elapsed: custom("[h]:mm:ss"), elapsedMilli: custom("[h]:mm:ss.000"),
+		text:         add(textFormat, ""),
+		quotedText:   add(textFormat, ` quotePrefix="1"`),
+		whole:        add(wholeFormat, ""),
+		day:          custom("yyyy-mm-dd"),
+		second:       custom("yyyy-mm-dd hh:mm:ss"),
+		milli:        custom("yyyy-mm-dd hh:mm:ss.000"),
+		elapsed:      custom("[h]:mm:ss"),
+		elapsedMilli: custom("[h]:mm:ss.000"),
+		decimals:     map[int]int{},
 	}
-	ids.decimals = map[int]int{}
 	for _, f := range fields {
 		if scale := f.Type.Scale(); f.Type.IsDecimal() && ids.decimals[scale] == 0 {
 			ids.decimals[scale] = custom(decimalFormat(scale))

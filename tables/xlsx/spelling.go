@@ -26,7 +26,8 @@ func (g *grid) respelled(fields []column.Field, kinds []kind) (found []respellin
 	for row, r := range g.body {
 		for _, c := range g.cellsOf(r) {
 			i := int(c.column) - g.left
-			if !suspect[i] || c.kind&(text|fixedText) == 0 || g.keepsSpelling(fields[i].Data.(*column.Vector), row, g.at(c.span)) {
+			isText := c.kind&(text|fixedText) != 0
+			if !suspect[i] || !isText || g.keepsSpelling(fields[i].Data.(*column.Vector), row, g.at(c.span)) {
 				continue
 			}
 			suspect[i] = false
@@ -45,9 +46,12 @@ func (g *grid) keepsSpelling(v *column.Vector, row int, spelled []byte) bool {
 		return true
 	case v.Type == column.Float && bytes.Equal(strconv.AppendFloat(room[:0], v.Floats[row], 'f', -1, 64), spelled):
 		return true
-	case v.Type.Scale() > 0: // the column's scale may have added zeros
-		return bytes.Equal(bytes.TrimSuffix(bytes.TrimRight(v.AppendText(room[:0], row, nil), "0"), []byte(".")), spelled) ||
-			bytes.Equal(v.AppendText(room[:0], row, nil), spelled)
 	}
-	return bytes.Equal(v.AppendText(room[:0], row, nil), spelled)
+	shown := v.AppendText(room[:0], row, nil)
+	if bytes.Equal(shown, spelled) {
+		return true
+	}
+	// The column's scale may have added zeros.
+	unpadded := bytes.TrimSuffix(bytes.TrimRight(shown, "0"), []byte("."))
+	return v.Type.Scale() > 0 && bytes.Equal(unpadded, spelled)
 }

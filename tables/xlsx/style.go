@@ -84,6 +84,7 @@ func decimalFormat(scale int) string {
 	return digits + `;\-` + digits + ";" + digits + ";@"
 }
 
+// styleOf gives what a number format's code, such as yyyy-mm-dd, says of a value.
 func styleOf(code string) style {
 	first, _, _ := strings.Cut(code, ";")
 	if scale := max(len(first)-len("0."), 0); code == decimalFormat(scale) {
@@ -93,16 +94,17 @@ func styleOf(code string) style {
 	symbols = strings.NewReplacer("general", "", "am/pm", "h", "a/p", "h").Replace(symbols)
 	has := func(set string) bool { return strings.ContainsAny(symbols, set) }
 	clock := has("hs")
+	hasSubseconds := strings.Contains(symbols, "s.0") || strings.Contains(symbols, "s,0")
 	switch {
 	case elapsed:
 		return style{meaning: asElapsed}
-	case has("#?") || has("0") && !strings.Contains(symbols, "s.0") && !strings.Contains(symbols, "s,0"):
+	case has("#?"), has("0") && !hasSubseconds:
 		if zeros := strings.Count(symbols, "0"); zeros > 1 && strings.Trim(symbols, "0-/ ()") == "" {
 			return style{digits: uint8(min(zeros, 64))}
 		}
 	case has("dy") && clock:
 		return style{meaning: asTime}
-	case has("dy") || has("m") && !clock:
+	case has("dy"), has("m") && !clock:
 		return style{meaning: asDate}
 	case clock:
 		return style{meaning: asClock}
@@ -118,13 +120,16 @@ func symbolsOf(code string) (symbols string, elapsed bool) {
 	var kept []byte
 	for code != "" && code[0] != ';' {
 		c := code[0]
-		switch code = code[1:]; c {
+		code = code[1:]
+		switch c {
 		case '"':
 			_, code, _ = strings.Cut(code, `"`)
 		case '[':
 			var inner string
 			inner, code, _ = strings.Cut(code, "]")
-			elapsed = elapsed || inner != "" && strings.Trim(inner, "hms") == ""
+			if inner != "" && strings.Trim(inner, "hms") == "" { // as in [h]:mm
+				elapsed = true
+			}
 		case '\\', '_', '*':
 			code = code[min(1, len(code)):]
 		default:

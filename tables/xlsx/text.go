@@ -12,7 +12,7 @@ import (
 // A richText gathers the runs of one string, without their phonetic guides.
 type richText struct {
 	text            []byte
-	run             int // where the run in hand starts
+	run             int // where the current run starts
 	inRun, phonetic bool
 }
 
@@ -35,7 +35,8 @@ func (r *richText) add(text []byte) {
 func (r *richText) end(element string) {
 	switch {
 	case element == "t" && r.inRun:
-		r.inRun, r.text = false, append(r.text[:r.run], unescape(r.text[r.run:])...)
+		r.inRun = false
+		r.text = append(r.text[:r.run], unescape(r.text[r.run:])...)
 	case element == "rPh":
 		r.phonetic = false
 	}
@@ -97,12 +98,21 @@ func appendEscaped(b []byte, text string) []byte {
 		_, likeEscape := escapeStart(text[i:])
 		switch {
 		case strings.ContainsRune("<>&\r", r):
-			b = append(strconv.AppendInt(append(b, "&#"...), int64(r), 10), ';')
-		case likeEscape || r < ' ' && r != '\t' && r != '\n' || r == 0xFFFE || r == 0xFFFF:
+			b = append(b, "&#"...)
+			b = strconv.AppendInt(b, int64(r), 10)
+			b = append(b, ';')
+		case likeEscape || isBarredFromXML(r):
 			b = fmt.Appendf(b, "_x%04X_", r)
 		default:
 			b = utf8.AppendRune(b, r)
 		}
 	}
 	return b
+}
+
+func isBarredFromXML(r rune) bool {
+	if r < ' ' {
+		return r != '\t' && r != '\n' && r != '\r'
+	}
+	return r == 0xFFFE || r == 0xFFFF
 }

@@ -48,13 +48,16 @@ func (p *parser) spellNumber(b, stored []byte, s style) ([]byte, kind, bool) {
 	const daysInYear, longestDuration, lastDay = 366, 106751, 2958465
 	switch {
 	case s.meaning == asElapsed && math.Abs(f) < longestDuration, s.meaning == asClock && math.Abs(f) < daysInYear:
-		return append(b, (time.Duration(math.Round(f*millisPerDay)) * time.Millisecond).String()...), duration, true
-	case s.meaning == asDate || s.meaning == asTime || s.meaning == asClock || s.meaning == asElapsed:
+		d := time.Duration(math.Round(f*millisPerDay)) * time.Millisecond
+		return append(b, d.String()...), duration, true
+	case s.meaning == asElapsed:
+		return append(b, stored...), fault, true
+	case s.meaning == asDate, s.meaning == asTime, s.meaning == asClock:
 		k := moment
 		if s.meaning == asDate {
 			k = day
 		}
-		if t, ok := p.wallClock(f); ok && s.meaning != asElapsed && math.Abs(f) < lastDay+1 {
+		if t, ok := p.wallClock(f); ok && math.Abs(f) < lastDay+1 {
 			return bytes.TrimSuffix(t.AppendFormat(b, momentLayout), []byte("T00:00:00")), k, true
 		}
 		return append(b, stored...), fault, true
@@ -71,7 +74,9 @@ func (p *parser) spellNumber(b, stored []byte, s style) ([]byte, kind, bool) {
 		return strconv.AppendInt(b, int64(f), 10), k, true
 	case len(bytes.TrimLeft(stored, "-0123456789")) == 0:
 		// Other programs store more digits than a float has.
-		if _, err := strconv.ParseInt(string(stored), 10, 64); err == nil || strconv.FormatFloat(f, 'f', -1, 64) != string(stored) {
+		_, err := strconv.ParseInt(string(stored), 10, 64)
+		isInt := err == nil
+		if isInt || strconv.FormatFloat(f, 'f', -1, 64) != string(stored) {
 			return append(b, stored...), text, true
 		}
 	}

@@ -16,12 +16,12 @@ import (
 // A workbook is what its sheets share.
 type workbook struct {
 	*archive
-	sheets   []sheetEntry
-	styles   []style
-	shared   []cells.Span // of text
-	text     []byte       // the shared strings, and then that of each cell read
-	from1904 bool
-	stale    bool // it asks that its formulas be calculated when it is opened
+	sheets           []sheetEntry
+	styles           []style
+	shared           []cells.Span // of text
+	text             []byte       // the shared strings, and then that of each cell read
+	from1904         bool
+	needsCalculation bool // it asks that its formulas be calculated when it is opened
 }
 
 // A sheetEntry is a sheet of cells, as opposed to a chart.
@@ -91,15 +91,16 @@ func (w *workbook) readSheetList(main string, links []link) error {
 		case "workbookPr":
 			w.from1904 = w.from1904 || isSet(e, "date1904")
 		case "calcPr":
-			w.stale = isSet(e, "fullCalcOnLoad")
+			w.needsCalculation = isSet(e, "fullCalcOnLoad")
 		case "sheet":
 			name := string(unescape([]byte(attribute(e, "name"))))
 			state := attribute(e, "state")
 			id := attribute(e, "id")
 			hidden := state == "hidden" || state == "veryHidden"
 			l, linked := byID[id]
-			if !linked && !hidden || claimed[l.part] {
-				return damage(fmt.Sprintf("sheet %q has no part of its own", name))
+			lacksPart := !linked && !hidden
+			if lacksPart || claimed[l.part] {
+				return damageError(fmt.Sprintf("sheet %q has no part of its own", name))
 			}
 			if l.kind == "worksheet" {
 				w.sheets = append(w.sheets, sheetEntry{name, l.part, hidden})
@@ -113,8 +114,11 @@ func (w *workbook) readSheetList(main string, links []link) error {
 func (w *workbook) readSharedStrings(part string) error {
 	var item richText
 	return w.walk(part, visitor{
-		start: func(e *xml.StartElement) error { item.start(e.Name.Local); return nil },
-		text:  item.add,
+		start: func(e *xml.StartElement) error {
+			item.start(e.Name.Local)
+			return nil
+		},
+		text: item.add,
 		end: func(name string) error {
 			item.end(name)
 			if name != "si" {
@@ -145,20 +149,20 @@ func sameName(a, b string) bool {
 	return strings.EqualFold(plain(a), plain(b))
 }
 
-// named reads the sheet with this name, which like Excel it takes in any case.
-func (w *workbook) named(name string, comma bool) (*sheet, error) {
+// readNamed reads the sheet with this name, which like Excel it takes in any case.
+func (w *workbook) readNamed(name string, comma bool) (*sheet, error) {
 	i := slices.IndexFunc(w.sheets, func(e sheetEntry) bool { return e.name == name })
 	if i < 0 {
 		i = slices.IndexFunc(w.sheets, func(e sheetEntry) bool { return sameName(e.name, name) })
 	}
 	if i < 0 {
-		return nil, fmt.Errorf("there is no sheet %q; the sheets are %s", name, list(w.sheets))
+		return nil, fmt.Errorf("there is no sheet %q; the sheets are %s", name, listSheets(w.sheets))
 	}
 	return w.readSheet(w.sheets[i], comma)
 }
 
-// first reads the first visible sheet that has data, and speaks of any others that have.
-func (w *workbook) first(comma bool) (s *sheet, notices []string, err error) {
+// readFirst reads the first visible sheet that has data, and speaks of any others that have.
+func (w *workbook) readFirst(comma bool) (s *sheet, notices []string, err error) {
 	var others []sheetEntry
 	s = &sheet{workbook: w}
 	for _, entry := range w.sheets {
@@ -174,9 +178,9 @@ func (w *workbook) first(comma bool) (s *sheet, notices []string, err error) {
 	switch {
 	case len(others) == 0:
 	case len(s.rows) == 0:
-		return nil, nil, fmt.Errorf("no visible sheet has data; Sheet(name) reads %s", list(others))
+		return nil, nil, fmt.Errorf("no visible sheet has data; Sheet(name) reads %s", listSheets(others))
 	default:
-		notices = append(notices, fmt.Sprintf("read sheet %q; Sheet(name) reads another: %s", s.name, list(others)))
+		notices = append(notices, fmt.Sprintf("read sheet %q; Sheet(name) reads another: %s", s.name, listSheets(others)))
 	}
 	return s, notices, w.ctx.Err()
 }
@@ -184,15 +188,16 @@ func (w *workbook) first(comma bool) (s *sheet, notices []string, err error) {
 // isEmpty reads a sheet only as far as its first value. A damaged one is not empty.
 func (w *workbook) isEmpty(entry sheetEntry) bool {
 	found := errors.New("a value")
-	return w.walk(entry.part, visitor{start: func(e *xml.StartElement) error {
+	err := w.walk(entry.part, visitor{start: func(e *xml.StartElement) error {
 		if name := e.Name.Local; name == "v" || name == "is" || name == "f" {
 			return found
 		}
 		return nil
-	}}) == nil
+	}})
+	return err == nil
 }
 
-func list(sheets []sheetEntry) string {
+func listSheets(sheets []sheetEntry) string {
 	const most = 50
 	var names []string
 	for _, s := range sheets[:min(len(sheets), most)] {

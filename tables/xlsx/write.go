@@ -22,9 +22,9 @@ func write(job codec.Job, w io.Writer, rows codec.Rows) error {
 	parts, styles := skeleton(cmp.Or(job.Sheet, firstSheet), rows.Fields)
 	z := zip.NewWriter(w)
 	for _, p := range parts {
-		part, err := z.Create(p[0])
+		part, err := z.Create(p.name)
 		if err == nil {
-			_, err = io.WriteString(part, xml.Header+p[1])
+			_, err = io.WriteString(part, xml.Header+p.xml)
 		}
 		if err != nil {
 			return err
@@ -47,7 +47,7 @@ func checkWrite(o codec.Options, rows codec.Rows) error {
 	room := maxRows
 	under := ""
 	if !o.NoHeader {
-		room = room - 1
+		room--
 		under = " under its header"
 	}
 	switch {

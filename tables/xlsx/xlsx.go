@@ -1,4 +1,8 @@
-// Package xlsx reads and writes Excel workbooks.
+// Package xlsx reads and writes Excel workbooks. Add Format() to tables.Config.Formats to use it.
+//
+// Reading starts in read.go. It opens the zip (archive.go), parses one sheet into cells
+// (workbook.go, sheet.go), finds the table on it (layout.go), and types the cells as those of a
+// CSV file are typed (grid.go). Writing starts in write.go.
 package xlsx
 
 import (

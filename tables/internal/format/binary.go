@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/weir/weir/tables/internal/format/codec"
 )
@@ -12,20 +14,20 @@ import (
 // HeadBytes is how much of a file IsBinary needs.
 const HeadBytes = 64
 
-// A foreign kind of file is one that an engine may be unable to read.
-type foreign struct {
+// A foreignKind is a kind of file that an engine may be unable to read.
+type foreignKind struct {
 	extensions, magic []string
 	refusal           string
 }
 
-func foreignKinds() []foreign {
+func foreignKinds() []foreignKind {
 	absent := func(what, name string) string {
 		return fmt.Sprintf("this engine has no %s format; add %s.Format() to Config.Formats", what, name)
 	}
 	packed := func(what string) string {
 		return what + " is not supported; unpack it first, or pack the file as .gz or .zst"
 	}
-	return []foreign{
+	return []foreignKind{
 		{[]string{"parquet"}, []string{"PAR1"}, absent("Parquet", "parquet")},
 		{[]string{"arrow", "arrows", "feather", "ipc"}, []string{"ARROW1", "\xff\xff\xff\xff"}, absent("Arrow", "arrow")},
 		{[]string{"xlsx", "xlsm"}, nil, absent("xlsx", "xlsx")},
@@ -47,17 +49,18 @@ func refusalOf(extension string) error {
 	return nil
 }
 
-// begins reports whether data starts with one of magic, and is not just text
+// hasMagicOf reports whether data starts with one of magic, and is not just text
 // that starts with the same letters.
-func begins(data []byte, magic []string) bool {
-	return slices.ContainsFunc(magic, func(m string) bool { return bytes.HasPrefix(data, []byte(m)) }) &&
-		slices.ContainsFunc(data[:min(len(data), HeadBytes)], isControl)
+func hasMagicOf(data []byte, magic []string) bool {
+	hasMagic := slices.ContainsFunc(magic, func(m string) bool { return bytes.HasPrefix(data, []byte(m)) })
+	head := data[:min(len(data), HeadBytes)]
+	return hasMagic && slices.ContainsFunc(head, isControl)
 }
 
 func isControl(c byte) bool { return c < ' ' && c != '\t' && c != '\n' && c != '\r' }
 
 func (s Set) byMagic(data []byte) *codec.Format {
-	if i := slices.IndexFunc(s, func(f codec.Format) bool { return begins(data, f.Magic) }); i >= 0 {
+	if i := slices.IndexFunc(s, func(f codec.Format) bool { return hasMagicOf(data, f.Magic) }); i >= 0 {
 		return &s[i]
 	}
 	return nil
@@ -79,7 +82,7 @@ func (s Set) Confirm(stated *codec.Format, data []byte, o codec.Options) (*codec
 		return found, checkSheet(found, o)
 	}
 	for _, kind := range foreignKinds() {
-		if begins(data, kind.magic) {
+		if hasMagicOf(data, kind.magic) {
 			return nil, errors.New(kind.refusal)
 		}
 	}
@@ -91,16 +94,17 @@ func (s Set) Confirm(stated *codec.Format, data []byte, o codec.Options) (*codec
 func looksBinary(sample []byte) bool {
 	for _, kind := range foreignKinds() {
 		for _, magic := range kind.magic {
-			mended := bytes.Map(func(r rune) rune {
-				if r == '\ufffd' {
-					return '?'
-				}
-				return r
-			}, []byte(magic))
-			if begins(sample, []string{string(mended)}) {
+			if hasMagicOf(sample, []string{strings.Map(markInvalid, magic)}) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func markInvalid(r rune) rune {
+	if r == utf8.RuneError {
+		return '?'
+	}
+	return r
 }

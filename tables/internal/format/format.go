@@ -1,4 +1,9 @@
-// Package format lists the file formats, and chooses among them.
+// Package format lists the file formats, and chooses among them. Start at Set.Choose: the
+// options or the extension decide (format.go), or else a file's first bytes (binary.go) or
+// first lines (sniff.go).
+//
+// Each format is a package below this one, and implements codec.Format. A format of text
+// splits its records into cells, and package infer gives those their types.
 package format
 
 import (
@@ -35,7 +40,8 @@ func NewSet(extra ...codec.Format) Set {
 // what it has when it opens is a matter of chance.
 func (s Set) Choose(path string, o codec.Options) (*codec.Format, error) {
 	f, err := s.Stated(path, o)
-	if f != nil || err != nil || path != "-" && path != "" && !strings.HasPrefix(path, "/dev/") {
+	isStream := path == "-" || path == "" || strings.HasPrefix(path, "/dev/")
+	if f != nil || err != nil || !isStream {
 		return f, err
 	}
 	return s.byContent(), checkSheet(nil, o)
@@ -53,11 +59,13 @@ func (s Set) Stated(path string, o codec.Options) (f *codec.Format, err error) {
 	case o.Format != "":
 		f = s.named(o.Format)
 		if f == nil {
-			err = s.unknown(o.Format)
+			err = s.unknownError(o.Format)
 		}
 	default:
 		f = s.named(extension)
-		if f == nil || !slices.Contains(f.Extensions, extension) && f.Write == nil {
+		// The name of a format that can be written serves as an extension too.
+		isKnown := f != nil && (slices.Contains(f.Extensions, extension) || f.Write != nil)
+		if !isKnown {
 			return nil, refusalOf(extension)
 		}
 	}
@@ -67,9 +75,12 @@ func (s Set) Stated(path string, o codec.Options) (f *codec.Format, err error) {
 	return f, checkSheet(f, o)
 }
 
+// extensionOf gives a path's extension under any .gz or .zst, in lower case and without the dot.
 func extensionOf(path string) string {
 	path = strings.ToLower(path)
-	return strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(path, ".gz"), ".zst")), ".")
+	path = strings.TrimSuffix(path, ".gz")
+	path = strings.TrimSuffix(path, ".zst")
+	return strings.TrimPrefix(filepath.Ext(path), ".")
 }
 
 func patternFormat(o codec.Options) (*codec.Format, error) {
@@ -90,7 +101,7 @@ func checkSheet(f *codec.Format, o codec.Options) error {
 	return nil
 }
 
-func (s Set) unknown(name string) error {
+func (s Set) unknownError(name string) error {
 	if err := refusalOf(strings.ToLower(name)); err != nil {
 		return err
 	}
@@ -101,6 +112,7 @@ func (s Set) unknown(name string) error {
 	return fmt.Errorf("unknown Format(%q): use one of %s", name, strings.Join(names, ", "))
 }
 
+// named gives the format with this name or extension, or nil.
 func (s Set) named(name string) *codec.Format {
 	name = strings.ToLower(name)
 	for i, f := range s {
@@ -111,36 +123,31 @@ func (s Set) named(name string) *codec.Format {
 	return nil
 }
 
-// Opener gives the way to f's untyped cells, or nil if its values have types of their own.
+// Opener gives the function that splits f's text into untyped cells, or nil if f's
+// values have types of their own.
 func Opener(f *codec.Format, o codec.Options) grid.Opener {
-	switch f.Name {
-	case "csv", "tsv":
-		return delimited.Opener(f.Name)
-	case "logfmt":
-		return logfmt.Open
-	case "aligned":
-		return aligned.Open
-	case "pattern":
-		if p, err := pattern.Compile(o.Pattern); err == nil {
-			return p.Open
-		}
-	}
-	return nil
+	open, _ := openers(f, o)
+	return open
 }
 
 // LargeOpener is Opener for files that are not in memory.
 func LargeOpener(f *codec.Format, o codec.Options) grid.LargeOpener {
+	_, openLarge := openers(f, o)
+	return openLarge
+}
+
+func openers(f *codec.Format, o codec.Options) (grid.Opener, grid.LargeOpener) {
 	switch f.Name {
 	case "csv", "tsv":
-		return delimited.LargeOpener(f.Name)
+		return delimited.Opener(f.Name), delimited.LargeOpener(f.Name)
 	case "logfmt":
-		return logfmt.OpenLarge
+		return logfmt.Open, logfmt.OpenLarge
 	case "aligned":
-		return aligned.OpenLarge
+		return aligned.Open, aligned.OpenLarge
 	case "pattern":
 		if p, err := pattern.Compile(o.Pattern); err == nil {
-			return p.OpenLarge
+			return p.Open, p.OpenLarge
 		}
 	}
-	return nil
+	return nil, nil
 }

@@ -21,12 +21,13 @@ import (
 // Types, a text with no line yet can be followed, as JSON lines, logfmt or a log.
 func (s Set) Sniff(text []byte, o codec.Options) *codec.Format {
 	f := s.byContent()
-	if len(o.Types) > 0 && !impliesDelimited(o) && len(bytes.TrimSpace(text)) == 0 {
+	if len(o.Types) > 0 && !impliesDelimited(o) && isBlank(text) {
 		f.Follow = s.followUndecided
 	}
 	return f
 }
 
+// byContent gives a format that calls Recognise on the text that it is given.
 func (s Set) byContent() *codec.Format {
 	return &codec.Format{
 		Name: "a stream with no Format",
@@ -37,7 +38,8 @@ func (s Set) byContent() *codec.Format {
 			}
 			// Half a line may look like anything.
 			whole := text[:codec.WholeLines(text)]
-			if len(bytes.TrimSpace(whole[lines.Skip(whole, job.SkipRows):])) == 0 && !impliesDelimited(job.Options) {
+			rest := whole[lines.Skip(whole, job.SkipRows):]
+			if isBlank(rest) && !impliesDelimited(job.Options) {
 				return nil, codec.Table{}, codec.ErrNoRecord
 			}
 			return s.Recognise(job, whole).Follow(job, text)
@@ -45,21 +47,25 @@ func (s Set) byContent() *codec.Format {
 	}
 }
 
+func isBlank(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }
+
 func impliesDelimited(o codec.Options) bool { return o.Delimiter != "" || o.NoHeader || o.DecimalComma }
 
 // Recognise gives the format that the first lines of a text are in.
 func (s Set) Recognise(job codec.Job, text []byte) *codec.Format {
 	rest := text[lines.Skip(text, job.SkipRows):]
-	if impliesDelimited(job.Options) || delimited.NamesSeparator(text) || len(bytes.TrimSpace(rest)) == 0 {
+	if impliesDelimited(job.Options) || delimited.NamesSeparator(text) || isBlank(rest) {
 		return s.named("csv")
 	}
 	likeness := logs.Unlike
 	if !declaresOnlyLine(job) {
 		likeness = logs.Recognise(rest)
 	}
-	votes := poll(rest)
+	votes := countVotes(rest)
 	// The commas of JSON, and the spaces of logfmt, would make a header of a banner.
-	isBannered := !votes.opensWithRecord && logs.IsStructured(rest)
+	hasBanner := !votes.opensWithRecord && logs.IsStructured(rest)
+	mayBeAligned := !hasBanner && !declaresOnlyLine(job)
+	mayBeDelimited := !hasBanner && !votes.opensWithRecord
 	switch {
 	case likeness == logs.Wrapped:
 		return s.named("log")
@@ -67,11 +73,11 @@ func (s Set) Recognise(job codec.Job, text []byte) *codec.Format {
 		return s.named("jsonl")
 	case isJSONDocument(rest):
 		return s.named("json")
-	case !isBannered && !declaresOnlyLine(job) && aligned.Recognises(text, job.SkipRows):
+	case mayBeAligned && aligned.Recognises(text, job.SkipRows):
 		return s.named("aligned")
 	case likeness == logs.Sure:
 		return s.named("log")
-	case !isBannered && !votes.opensWithRecord && delimited.Recognises(text, delimited.LayoutOf(job.Options), job.Typing.Declares):
+	case mayBeDelimited && delimited.Recognises(text, delimited.LayoutOf(job.Options), job.Typing.Declares):
 		return s.named("csv")
 	case likeness == logs.AfterHeading:
 		return s.named("log")
@@ -93,8 +99,8 @@ type votes struct {
 	opensWithRecord, opensWithJSON bool
 }
 
-func poll(text []byte) (v votes) {
-	const plainly = 5
+func countVotes(text []byte) (v votes) {
+	const recordWeight = 5
 	count := 0
 	isPanicking := false
 	var scratch []byte
@@ -105,7 +111,7 @@ func poll(text []byte) (v votes) {
 		case len(trimmed) == 0:
 			continue
 		case trimmed[0] != '{' && logfmt.Recognises(line):
-			v.logfmt += min(plainly, 2*bytes.Count(line, []byte{'='})-1)
+			v.logfmt += min(recordWeight, 2*bytes.Count(line, []byte{'='})-1)
 		case structlog.OpensPanic(line):
 			isRecord = false
 			isPanicking = true
@@ -117,15 +123,18 @@ func poll(text []byte) (v votes) {
 				v.other++
 			}
 		case trimmed[0] == '{':
-			v.json += plainly
+			v.json += recordWeight
 			v.opensWithJSON = v.opensWithJSON || count == 0
 		default:
 			v.json++
 		}
-		v.opensWithRecord = v.opensWithRecord || isRecord && count == 0
-		isPanicking = isPanicking && !isRecord
+		if isRecord {
+			v.opensWithRecord = v.opensWithRecord || count == 0
+			isPanicking = false
+		}
 		count++
-		if count == mostLines || end > mostBytes && count > 2 {
+		hasEnoughBytes := end > mostBytes && count > 2
+		if count == mostLines || hasEnoughBytes {
 			break
 		}
 	}

@@ -39,7 +39,7 @@ func (s Set) followUndecided(job codec.Job, text []byte) (codec.Stream, codec.Ta
 
 // choose gives the stream for a text, or nil if it does not tell.
 func (u undecided) choose(text []byte) codec.Stream {
-	switch v := poll(text); {
+	switch v := countVotes(text); {
 	case logs.Recognise(text) != logs.Unlike:
 		return u.log
 	case v.json > v.logfmt:

@@ -1,4 +1,5 @@
 // Package severity gives one of six names to the many ways in which logs spell a level.
+// Start at Of.
 package severity
 
 import "strconv"
@@ -55,7 +56,6 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // trim drops the padding and the punctuation that a layout puts round a level.
 func trim(level string) string {
-	isMargin := func(c byte) bool { return c == ' ' || c == '[' || c == ']' || c == '<' || c == '>' || c == ':' }
 	for level != "" && isMargin(level[0]) {
 		level = level[1:]
 	}
@@ -65,17 +65,31 @@ func trim(level string) string {
 	return level
 }
 
+func isMargin(c byte) bool {
+	switch c {
+	case ' ', '[', ']', '<', '>', ':':
+		return true
+	}
+	return false
+}
+
 // ofName reads a word or letter in any case. It may have a grade, as DEBUG2 and slog's INFO+2 do.
 func ofName[T string | []byte](name T) string {
 	letters := len(name)
 	for letters > 0 && isDigit(name[letters-1]) {
 		letters--
 	}
-	graded := letters < len(name)
-	if graded && letters > 0 && (name[letters-1] == '+' || name[letters-1] == '-') {
-		letters--
+	if isGraded := letters < len(name); isGraded {
+		const fewestLetters, longestGrade = 4, 3
+		hasSign := letters > 0 && (name[letters-1] == '+' || name[letters-1] == '-')
+		if hasSign {
+			letters--
+		}
+		if letters < fewestLetters || len(name)-letters > longestGrade {
+			return ""
+		}
 	}
-	if letters > longestName || graded && (letters < 4 || len(name)-letters > 3) {
+	if letters > longestName {
 		return ""
 	}
 	var lower [longestName]byte

@@ -1,4 +1,5 @@
-// Package spell finds the name that a mistyped one was meant to be.
+// Package spell finds the name that a mistyped one was meant to be, for the hints in error
+// messages. Nearest is for a few candidates, and Slip for many.
 package spell
 
 import (
@@ -31,7 +32,8 @@ func within(limit int, name string, candidates []string) string {
 		if swapped(name, strings.ToLower(candidate)) {
 			distance = 1
 		}
-		if distance <= limit && distance < min(len(name), len(candidate)+1) {
+		hasSomeInCommon := distance < len(name) && distance <= len(candidate)
+		if distance <= limit && hasSomeInCommon {
 			best = candidate
 			limit = distance - 1
 		}
@@ -41,7 +43,10 @@ func within(limit int, name string, candidates []string) string {
 
 // swapped reports whether a is b with two neighbours exchanged.
 func swapped(a, b string) bool {
-	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) - 1 {
 		if a[i] != b[i] {
 			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
 		}

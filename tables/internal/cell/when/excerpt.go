@@ -31,7 +31,7 @@ func (c Column) Excerpt() *Excerpt {
 	e := new(Excerpt)
 	spans := calmSpans{zone: c.Zone}
 	odd := c.Odd
-	stretch := 0 // calm rows in a row
+	stretch := 0 // adjacent rows that are far from a jump back
 	for row, t := range c.Times {
 		if c.isNull(row) {
 			continue

@@ -24,7 +24,7 @@ type Column struct {
 // Its zero value is ready for the column's first rows.
 type Order struct {
 	trail trail
-	// told is the last jump forward, and back, that a remark has spoken of.
+	// told has the last skipped wall time that a remark has spoken of, and the last repeated one.
 	told [2]int64
 }
 
@@ -48,6 +48,7 @@ func (o *Order) Continue(c Column) (remark string) {
 // Ignore is Continue for rows that have no order, so it changes no time.
 func (o *Order) Ignore(c Column) (remark string) { return o.take(c, func(run) {}) }
 
+// take has choose set the times of each run of repeated ones, and gives the remark.
 func (o *Order) take(c Column, choose func(run)) string {
 	c.Odd = slices.DeleteFunc(c.Odd, func(odd Odd) bool { return c.isNull(odd.Row) })
 	slices.SortFunc(c.Odd, func(a, b Odd) int { return cmp.Compare(a.Row, b.Row) })
@@ -82,6 +83,7 @@ type run struct {
 	length int64 // of the jump
 }
 
+// A cell is one row of a run.
 type cell struct {
 	row      int
 	earliest int64
@@ -136,7 +138,7 @@ func (c Column) settle(r run) {
 	last := r.cells[len(r.cells)-1]
 	before := c.neighbour(first.row, -1)
 	after := c.neighbour(last.row, +1)
-	rise := 0
+	rise := 0 // above 0 if the rows around it ascend, and below if they descend
 	if before >= 0 {
 		rise += cmp.Compare(first.earliest, c.Times[before])
 	}
@@ -174,10 +176,10 @@ func (c Column) set(r run, times []int64) {
 	}
 }
 
-// A trail is the last two different times of some rows, and how many rows in a
-// row have each.
+// A trail is the last two different times of some rows, and how many adjacent rows have each.
 type trail struct{ previous, last tie }
 
+// A tie is adjacent rows with the same time.
 type tie struct {
 	time int64
 	rows int
@@ -191,6 +193,7 @@ func (t *trail) add(instant int64, rows int) {
 	t.last.rows += rows
 }
 
+// isPast reports whether an instant is too far before the last to be in order.
 func (t trail) isPast(instant int64) bool {
 	return t.last.rows > 0 && instant <= t.last.time-jitter
 }

@@ -1,4 +1,9 @@
 // Package when reads the times and durations that people type, and writes times.
+//
+// It also has the one rule that turns a wall time, which has no zone, into an instant: start
+// at local.go. A wall time is odd if the zone's clocks skipped it or showed it twice. A Reader
+// notes the odd rows of a column, and an Order settles them by the rows around them. For a
+// column that is not in memory, a Digest takes its parts in order, and Excerpts in any order.
 package when
 
 import (
@@ -6,8 +11,6 @@ import (
 	"math"
 	"strings"
 	"time"
-
-	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // Nanos gives t as a time column holds it, or an error if it is out of range.
@@ -71,54 +74,4 @@ func (r *Reader) ReadISO(row int, text string) (int64, error) {
 		return 0, err
 	}
 	return r.Read(row, t)
-}
-
-const number = `(\d+(?:\.\d+)?)`
-
-var (
-	isoDuration  = lazyregexp.New(`(?i)^P(?:` + number + `W)?(?:` + number + `D)?(?:T(?:` + number + `H)?(?:` + number + `M)?(?:` + number + `S)?)?$`)
-	longDuration = lazyregexp.New(`^(?:` + number + `w)?(?:` + number + `d)?([\d.].*)?$`)
-)
-
-// ParseDuration reads a duration as Go writes it, with days and weeks as well
-// ("7d", "1w2d12h"), or in ISO 8601 ("PT1s").
-func ParseDuration(text string) (time.Duration, error) {
-	if d, err := time.ParseDuration(text); err == nil && d == math.MinInt64 { // which has no positive twin
-		return d, nil
-	}
-	unsigned, negative := strings.CutPrefix(strings.TrimSpace(text), "-")
-	var weeks, days, rest string
-	if m := isoDuration.FindStringSubmatch(unsigned); m != nil {
-		weeks, days, rest = m[1], m[2], withUnit(m[3], "h")+withUnit(m[4], "m")+withUnit(m[5], "s")
-	} else if m := longDuration.FindStringSubmatch(unsigned); m != nil {
-		weeks = m[1]
-		days = m[2]
-		rest = m[3]
-	}
-	total := time.Duration(0)
-	ok := weeks+days+rest != ""
-	for _, part := range []struct {
-		text  string
-		times time.Duration
-	}{{withUnit(weeks, "h"), 7 * 24}, {withUnit(days, "h"), 24}, {rest, 1}} {
-		if part.text != "" {
-			d, err := time.ParseDuration(part.text)
-			ok = ok && err == nil && d <= (math.MaxInt64-total)/part.times
-			total += d * part.times
-		}
-	}
-	if !ok {
-		return 0, fmt.Errorf(`%q is not a duration such as "250ms", "5m", "7d" or "PT1s", of at most 292 years`, text)
-	}
-	if negative {
-		return -total, nil
-	}
-	return total, nil
-}
-
-func withUnit(amount, unit string) string {
-	if amount == "" {
-		return ""
-	}
-	return amount + unit
 }

@@ -10,16 +10,28 @@ import (
 // in another zone.
 func YearOf(month time.Month, day int, ref time.Time) int {
 	year, lastMonth, lastDay := ref.Add(24 * time.Hour).Date()
-	if month > lastMonth || month == lastMonth && day > lastDay {
+	isYetToCome := month > lastMonth || month == lastMonth && day > lastDay
+	if isYetToCome {
 		year--
 	}
-	for month == time.February && day == 29 && !isLeap(year) {
+	for month == time.February && day == 29 && !IsLeap(year) {
 		year--
 	}
 	return year
 }
 
-func isLeap(year int) bool { return year%4 == 0 && (year%100 != 0 || year%400 == 0) }
+// IsLeap reports whether a year has 29 February.
+func IsLeap(year int) bool { return year%4 == 0 && (year%100 != 0 || year%400 == 0) }
+
+// DaysSince1970 gives the number of a day, from year 1 on. It counts in years that start
+// in March, so that the leap day comes last.
+func DaysSince1970(year, month, day int) int64 {
+	const daysBefore1970 = 719468
+	early := (month - 3) >> 63 // -1 in January and February
+	years := uint32(year + early)
+	months := uint32(month - 3 + 12&early)
+	return int64(365*years+years/4-years/100+years/400+(153*months+2)/5) + int64(day-1-daysBefore1970)
+}
 
 // HasYear reports whether a layout shows the year.
 func HasYear(layout string) bool {

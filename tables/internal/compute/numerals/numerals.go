@@ -1,5 +1,5 @@
 // Package numerals notices when text that is being ordered holds only numbers,
-// since "9" then comes after "10".
+// since "9" then comes after "10". Start at Watch.
 package numerals
 
 import (
@@ -22,8 +22,10 @@ type Watch struct {
 	settled atomic.Bool
 	seen    atomic.Uint32 // a bit for each Class
 
+	// The first dictionary is looked through once. If it has no class wider than those
+	// seen, it is kept, and the vectors that share it are skipped.
 	triedDict  atomic.Bool
-	numberDict atomic.Pointer[column.Dict] // holds nothing but what has been seen
+	numberDict atomic.Pointer[column.Dict]
 }
 
 // Settled reports whether w has no more use for values.
@@ -44,7 +46,11 @@ func (w *Watch) See(vectors ...column.Vector) {
 
 // Judge calls Tell if w has seen numbers and nothing else.
 func (w *Watch) Judge() {
-	if w.widest() > blank && !w.settled.Swap(true) {
+	if w.widest() == blank {
+		return
+	}
+	wasSettled := w.settled.Swap(true)
+	if !wasSettled {
 		w.Tell(w.widest())
 	}
 }
@@ -75,7 +81,8 @@ func (w *Watch) knowsDict(v *column.Vector) bool {
 	if dict == nil || dict.Len() > few {
 		return false
 	}
-	if !w.triedDict.Swap(true) {
+	wasTried := w.triedDict.Swap(true)
+	if !wasTried {
 		known := w.widest()
 		for code := range dict.Len() {
 			if classify(dict.At(uint32(code))) > known {

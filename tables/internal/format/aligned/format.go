@@ -1,8 +1,8 @@
 // Package aligned reads tables whose columns are lined up with spaces, as kubectl, docker,
 // ps and df print them.
 //
-// The header and the first rows give the layout. Each line is then split by itself: by where
-// its words stand, or, if it is out of line, by its gaps or its words.
+// The header and the first rows give the layout (layout.go). Each line is then split by itself
+// (split.go): by where its words stand, or, if it is out of line, by its gaps or its words.
 package aligned
 
 import (

@@ -52,7 +52,7 @@ func takeSample(text []byte, skip int) (s sample) {
 			afterBlank = s.heading != nil
 		case s.heading == nil:
 			s.heading = line
-		case !isRule(line) && !bytes.Equal(line, s.heading):
+		case !isUnderline(line) && !bytes.Equal(line, s.heading):
 			s.rows = append(s.rows, line)
 			s.hasGap = s.hasGap || afterBlank
 		}
@@ -60,9 +60,12 @@ func takeSample(text []byte, skip int) (s sample) {
 	return s
 }
 
-// isRule reports whether a line only underlines the header.
-func isRule(line []byte) bool {
-	return len(bytes.TrimLeft(line, "-= ")) == 0 && (bytes.Contains(line, []byte("--")) || bytes.Contains(line, []byte("==")))
+// isUnderline reports whether a line only underlines the header.
+func isUnderline(line []byte) bool {
+	if len(bytes.TrimLeft(line, "-= ")) > 0 {
+		return false
+	}
+	return bytes.Contains(line, []byte("--")) || bytes.Contains(line, []byte("=="))
 }
 
 // layout gives no columns if there is no header.
@@ -114,9 +117,16 @@ func firstPast(words []extent, place int) extent {
 
 // hasLabels reports whether each row starts with a cell that has no name over it, as those of free do.
 func hasLabels(name extent, rows [][]extent) bool {
-	return !slices.ContainsFunc(rows, func(row []extent) bool {
-		return len(row) < 2 || row[0].left > 0 || row[0].right >= name.left || !row[0].isApart(row[1])
-	})
+	for _, row := range rows {
+		if len(row) < 2 {
+			return false
+		}
+		isBeforeNames := row[0].left == 0 && row[0].right < name.left
+		if !isBeforeNames || !row[0].isApart(row[1]) {
+			return false
+		}
+	}
+	return true
 }
 
 // startsColumn tells the words of PID TTY, which name two columns, from those of CONTAINER ID.
@@ -128,14 +138,18 @@ func startsColumn(before, word extent, rows [][]extent) bool {
 	joined := 0
 	for _, row := range rows {
 		own := firstPast(row, before.right)
-		previous := firstPast(row, before.right-1)
+		if own.isEmpty() || own.left >= word.right {
+			continue
+		}
+		startsWithName := own.left == word.left
+		endsWithName := own.right == word.right
+		isPastPreviousName := own.left > before.right
+		previousEndsWithName := firstPast(row, before.right-1).right == before.right
+		previousStartsWithName := firstPast(row, before.left).left == before.left
 		switch {
-		case own.isEmpty() || own.left >= word.right:
-		case own.left > before.right && previous.right == before.right && (own.left == word.left || own.right == word.right):
-			divided++
-		case own.left == word.left && firstPast(row, before.left).left == before.left:
-			divided++
-		case own.right == word.right && own.left > before.right:
+		case startsWithName && isPastPreviousName && previousEndsWithName,
+			startsWithName && previousStartsWithName,
+			endsWithName && isPastPreviousName:
 			divided++
 		default:
 			joined++
@@ -165,7 +179,8 @@ func (l *layout) learnCells(rows [][]byte) {
 	inPlace := 0
 	phrases := 0
 	for _, row := range rows {
-		if !s.byPlace(row) {
+		isInPlace := s.byPlace(row)
+		if !isInPlace {
 			continue
 		}
 		inPlace++
@@ -177,7 +192,8 @@ func (l *layout) learnCells(rows [][]byte) {
 			if isNumeric(text) {
 				numbers[i]++
 			}
-			if i < len(s.cells)-1 && (len(text) == 0 || bytes.ContainsRune(text, ' ')) {
+			isOneWord := len(text) > 0 && !bytes.ContainsRune(text, ' ')
+			if i < len(s.cells)-1 && !isOneWord {
 				phrases++
 			}
 		}

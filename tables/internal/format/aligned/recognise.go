@@ -30,14 +30,15 @@ func Recognises(text []byte, skip int) bool {
 	if len(s.rows) == 0 {
 		return isCapitals && len(l.columns) > 2
 	}
-	e := l.weigh(s.rows)
+	e := l.evidenceOf(s.rows)
 	hasNumbers := slices.ContainsFunc(l.columns, func(c column) bool { return c.isNumeric })
 	isUnlikeRows := hasNumbers && (len(l.columns) > 2 || len(s.rows) > 1)
 	if isCapitals {
 		isUnlikeRows = hasNumbers || e.hasSmallLetters
 	}
 	mostLineUp := 2*(e.inPlace+e.gapped) >= len(s.rows) || e.inPlace >= 10
-	return isUnlikeRows && e.echoes == 0 && e.inPlace > 0 && mostLineUp && 10*e.rejects <= len(s.rows)
+	rowsFit := e.inPlace > 0 && mostLineUp && 10*e.rejects <= len(s.rows)
+	return isUnlikeRows && e.repeatedNames == 0 && rowsFit
 }
 
 func (l *layout) hasNames() bool {
@@ -58,30 +59,33 @@ func (l *layout) hasNames() bool {
 // evidence counts rows by how they split.
 type evidence struct {
 	inPlace, gapped, rejects int
-	echoes                   int // cells that equal their column's name, as happens if the header is just a row
+	repeatedNames            int // cells that equal their column's name, as happens if the header is just a row
 	hasSmallLetters          bool
 }
 
-func (l *layout) weigh(rows [][]byte) (e evidence) {
+func (l *layout) evidenceOf(rows [][]byte) (e evidence) {
 	s := l.splitter()
 	for _, row := range rows {
-		switch {
-		case s.isHeader(row):
+		if s.isHeader(row) {
 			continue
-		case s.byPlace(row):
-			if len(s.found) > 1 && (len(l.columns) > 2 || bytes.Contains(bytes.TrimSpace(row), []byte("  "))) {
+		}
+		switch s.findCells(row) {
+		case splitByPlace:
+			isPlainlyAligned := len(l.columns) > 2 || bytes.Contains(bytes.TrimSpace(row), []byte("  "))
+			if len(s.found) > 1 && isPlainlyAligned {
 				e.inPlace++
 			}
-		case s.byGaps():
+		case splitByGaps:
 			e.gapped++
-		case !s.byWords(row):
+		case splitByWords:
+		case notSplit:
 			e.rejects++
 			continue
 		}
 		e.hasSmallLetters = e.hasSmallLetters || bytes.ContainsFunc(row, unicode.IsLower)
 		for i, cell := range s.cells {
 			if name := l.names[i]; len(name) > 1 && string(row[cell.start:cell.end]) == name {
-				e.echoes++
+				e.repeatedNames++
 			}
 		}
 	}

@@ -29,10 +29,11 @@ func (s *splitter) split(b *cells.Batch, start, end int, row []cells.Span) error
 	plain := charset.DropColours(b.Text[start:end], &s.plain)
 	isCopy := len(plain) < end-start
 	line := bytes.TrimRight(plain, " ")
-	if len(line) == 0 || isRule(line) || s.isHeader(line) {
+	if len(line) == 0 || isUnderline(line) || s.isHeader(line) {
 		return lines.ErrBlank
 	}
-	if !s.byPlace(line) && !s.byGaps() && !s.byWords(line) {
+	method := s.findCells(line)
+	if method == notSplit {
 		return errOutOfLine
 	}
 	for i, cell := range s.cells {
@@ -42,6 +43,29 @@ func (s *splitter) split(b *cells.Batch, start, end int, row []cells.Span) error
 		}
 	}
 	return nil
+}
+
+// A method is the way in which a line's cells were found.
+type method uint8
+
+const (
+	notSplit method = iota
+	splitByPlace
+	splitByGaps
+	splitByWords
+)
+
+// findCells sets s.cells by the first method that suits the line.
+func (s *splitter) findCells(line []byte) method {
+	switch {
+	case s.byPlace(line): // it also finds the words, which the others use
+		return splitByPlace
+	case s.byGaps():
+		return splitByGaps
+	case s.byWords(line):
+		return splitByWords
+	}
+	return notSplit
 }
 
 // isHeader reports whether a line repeats the header, however it is spaced.
@@ -71,6 +95,7 @@ func (s *splitter) byPlace(line []byte) bool {
 	return false
 }
 
+// place is byPlace for one ruler.
 func (s *splitter) place(r ruler) bool {
 	clear(s.cells)
 	at := 0

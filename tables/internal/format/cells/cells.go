@@ -3,6 +3,8 @@
 package cells
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"unsafe"
 )
@@ -11,6 +13,12 @@ import (
 const (
 	MaxRecordBytes = 64 << 20
 	MaxColumns     = 100_000
+)
+
+// The errors for input that passes those limits.
+var (
+	ErrLongRecord  = fmt.Errorf("the record is longer than the limit of %d MiB", MaxRecordBytes>>20)
+	ErrManyColumns = fmt.Errorf("there are more columns than the limit of %d", MaxColumns)
 )
 
 // A Span is a cell: a range of a Batch's Text, or one that Batch.Add gave. An
@@ -29,13 +37,18 @@ type Reject struct {
 	Text string
 }
 
+// ByStart orders rejects by where their records start.
+func ByStart(a, b Reject) int { return cmp.Compare(a.Start, b.Start) }
+
 // A Batch is a few rows, small enough to stay in a core's cache.
 type Batch struct {
 	Text    []byte
 	Width   int
 	Spans   []Span   // row by row, Width to each
 	Records []Record // one for each row
-	added   []byte
+	// added has the cells that are not in Text. Their spans start at len(Text)+1, so that an
+	// empty one is not a null.
+	added []byte
 }
 
 // Reset empties the batch for rows of this width from text, and gives the

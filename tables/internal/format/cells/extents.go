@@ -44,7 +44,8 @@ func (e *Extents) Add(records ...Record) {
 		if uint(gap) < 0x40 && uint(length) < 0x80 { // each is one byte
 			packed = append(packed, byte(gap<<1), byte(length))
 		} else {
-			packed = binary.AppendUvarint(binary.AppendVarint(packed, int64(gap)), uint64(length))
+			packed = binary.AppendVarint(packed, int64(gap))
+			packed = binary.AppendUvarint(packed, uint64(length))
 		}
 		end = r.End
 	}

@@ -1,4 +1,6 @@
-// Package charset turns a file's bytes into UTF-8, and counts its lines.
+// Package charset turns a file's bytes into UTF-8, and counts its lines. Decode is for a
+// text in memory, DecodeLarge for one that is not, and a Stream for one that grows. The
+// package also drops what a terminal or a crash leaves in a log: color codes and zero bytes.
 package charset
 
 import (
@@ -6,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync/atomic"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -126,53 +126,4 @@ func convert(data []byte, e encoding.Encoding) ([]byte, error) {
 		}
 	}
 	return text, err
-}
-
-// Validate checks in parallel that text is UTF-8.
-func Validate(run *work.Run, text []byte) error {
-	const block = 1 << 20
-	boundary := func(at int) int {
-		for end := at + utf8.UTFMax - 1; at > 0 && at < min(end, len(text)) && !utf8.RuneStart(text[at]); {
-			at++
-		}
-		return min(at, len(text))
-	}
-	return run.Tasks((len(text)+block-1)/block, func(_ *work.Worker, i int) error {
-		at := boundary(i * block)
-		end := boundary((i + 1) * block)
-		if bad := Invalid(text[at:end]); bad >= 0 {
-			return notUTF8(1+Lines(text[:at+bad]), text[at+bad])
-		}
-		return nil
-	})
-}
-
-// ManyLines is Lines in parallel.
-func ManyLines(run *work.Run, text []byte) (int, error) {
-	const block = 1 << 18
-	var n atomic.Int64
-	err := run.Tasks((len(text)+block-1)/block, func(_ *work.Worker, i int) error {
-		end := min((i+1)*block, len(text))
-		n.Add(int64(Lines(text[i*block : end])))
-		if bytes.HasPrefix(text[end-1:], []byte("\r\n")) {
-			n.Add(-1) // the next block counts it too
-		}
-		return nil
-	})
-	return int(n.Load()), err
-}
-
-// Lines counts the line ends in text: LF, CRLF and CR alone.
-func Lines(text []byte) int {
-	n := bytes.Count(text, []byte{'\n'})
-	for {
-		at := bytes.IndexByte(text, '\r')
-		if at < 0 {
-			return n
-		}
-		text = text[at+1:]
-		if len(text) == 0 || text[0] != '\n' {
-			n++
-		}
-	}
 }

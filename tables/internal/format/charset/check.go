@@ -4,6 +4,8 @@ import (
 	"context"
 	"io"
 	"unicode/utf8"
+
+	"github.com/weir/weir/tables/internal/work"
 )
 
 // Check gives an error if text, which starts on the line of this number, is not UTF-8.
@@ -45,4 +47,25 @@ func ValidateLarge(ctx context.Context, text *io.SectionReader) error {
 		offset += int64(len(block))
 	}
 	return ctx.Err()
+}
+
+// Validate checks in parallel that text is UTF-8.
+func Validate(run *work.Run, text []byte) error {
+	const block = 1 << 20
+	// boundary moves an offset on to the start of a character.
+	boundary := func(at int) int {
+		end := min(at+utf8.UTFMax-1, len(text))
+		for at > 0 && at < end && !utf8.RuneStart(text[at]) {
+			at++
+		}
+		return min(at, len(text))
+	}
+	return run.Tasks((len(text)+block-1)/block, func(_ *work.Worker, i int) error {
+		at := boundary(i * block)
+		end := boundary((i + 1) * block)
+		if bad := Invalid(text[at:end]); bad >= 0 {
+			return notUTF8(1+Lines(text[:at+bad]), text[at+bad])
+		}
+		return nil
+	})
 }

@@ -78,23 +78,6 @@ func skipHole(ctx context.Context, text *io.SectionReader) (*io.SectionReader, e
 	return nil, ctx.Err()
 }
 
-// A lineCounter counts the line ends of a text that comes in blocks.
-type lineCounter struct {
-	ends    int
-	afterCR bool
-}
-
-func (c *lineCounter) add(block []byte) {
-	if len(block) == 0 {
-		return
-	}
-	c.ends += Lines(block)
-	if c.afterCR && block[0] == '\n' {
-		c.ends--
-	}
-	c.afterCR = block[len(block)-1] == '\r'
-}
-
 // A converter is convert for a text that comes in blocks.
 type converter struct {
 	transform.Transformer

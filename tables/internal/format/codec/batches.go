@@ -36,11 +36,6 @@ func (b Batch) Column(s *column.Scratch, field int) column.Vector {
 	return all
 }
 
-// InMemory reports whether reading the rows takes no memory and no work.
-func (r Rows) InMemory() bool {
-	return !slices.ContainsFunc(r.Fields, func(f column.Field) bool { return !column.IsFlat(f.Data) })
-}
-
 // Batches reads the rows in order, in parallel, and each cell once. A batch ends at
 // mostRows, or with the row that brings it to mostBytes. All the columns are read
 // side by side, so a table larger than memory takes one pass.
@@ -59,28 +54,30 @@ func (r Rows) Batches(run *work.Run, mostRows int, mostBytes int64) iter.Seq2[Ba
 
 // A queue is the pieces that have been read, and not yet put in a batch.
 type queue struct {
-	rows   Rows
-	run    *work.Run
-	pieces []Piece
-	read   int // rows
+	rows     Rows
+	run      *work.Run
+	pieces   []Piece
+	rowsRead int
 
 	pieceBytes int64 // about the most that a piece should take
 	waveBytes  int64 // and all that are read at once
 	rowBytes   int64 // of the widest rows lately, or 0 if there is no telling yet
-	// first has the first dictionary of each field, which may well be its only one.
-	first []*column.Dict
+	// firstDicts has the first dictionary of each field, which may well be its only one.
+	firstDicts []*column.Dict
 }
 
 func newQueue(rows Rows, run *work.Run, mostBytes int64) *queue {
 	const usualBytes, columnBytes = 1 << 20, 4 << 10
 	q := &queue{rows: rows, run: run, pieceBytes: max(usualBytes, columnBytes*int64(len(rows.Fields))), waveBytes: mostBytes}
-	q.first = make([]*column.Dict, len(rows.Fields))
-	if !slices.ContainsFunc(rows.Fields, func(f column.Field) bool { return varies(f.Type) && !column.IsFlat(f.Data) }) {
+	q.firstDicts = make([]*column.Dict, len(rows.Fields))
+	hasUnknownSize := func(f column.Field) bool { return variesInSize(f.Type) && !column.IsFlat(f.Data) }
+	if !slices.ContainsFunc(rows.Fields, hasUnknownSize) {
 		q.rowBytes = max(cellBytes*int64(len(rows.Fields)), 1)
 	}
 	return q
 }
 
+// take gives the next batch, and reads more pieces as it needs them.
 func (q *queue) take(mostRows int, mostBytes int64) (b Batch, err error) {
 	b.fields = q.rows.Fields
 	for b.N < mostRows && mostBytes > 0 {
@@ -104,19 +101,22 @@ func (q *queue) take(mostRows int, mostBytes int64) (b Batch, err error) {
 // readWave reads a few pieces on each worker, or at first a few rows to see how wide they are.
 func (q *queue) readWave() error {
 	const trialRows, piecesPerWorker = 8, 8
-	each := min(trialRows, q.run.ChunkRows)
+	pieceSize := min(trialRows, q.run.ChunkRows)
 	count := 1
 	if q.rowBytes > 0 {
-		each = int(min(max(q.pieceBytes/q.rowBytes, 1), int64(q.run.ChunkRows)))
-		fitting := q.waveBytes / (int64(each) * q.rowBytes)
+		pieceSize = int(min(max(q.pieceBytes/q.rowBytes, 1), int64(q.run.ChunkRows)))
+		fitting := q.waveBytes / (int64(pieceSize) * q.rowBytes)
 		count = int(min(max(fitting, 1), int64(piecesPerWorker*q.run.Workers)))
 	}
-	start := q.read
-	end := min((start/each+count)*each, q.rows.N) // later pieces then lie within chunks
-	results := make([][]Piece, (end-1)/each-start/each+1)
+	// Pieces end at multiples of their size, so that later ones lie within chunks.
+	start := q.rowsRead
+	firstPiece := start / pieceSize
+	end := min((firstPiece+count)*pieceSize, q.rows.N)
+	lastPiece := (end - 1) / pieceSize
+	results := make([][]Piece, lastPiece-firstPiece+1)
 	err := q.run.Tasks(len(results), func(w *work.Worker, i int) (err error) {
-		lo := max((start/each+i)*each, start)
-		hi := min((start/each+i+1)*each, end)
+		lo := max((firstPiece+i)*pieceSize, start)
+		hi := min((firstPiece+i+1)*pieceSize, end)
 		w.Rows += hi - lo
 		results[i], err = q.readPieces(w, lo, hi)
 		return err
@@ -124,7 +124,7 @@ func (q *queue) readWave() error {
 	if err != nil {
 		return err
 	}
-	q.read = end
+	q.rowsRead = end
 	q.pieces = slices.Concat(results...)
 	q.rowBytes = 1
 	for _, p := range q.pieces {
@@ -146,10 +146,10 @@ func (q *queue) readPieces(w *work.Worker, lo, hi int) (pieces []Piece, err erro
 			continue
 		}
 		if lo == 0 && q.rowBytes == 0 { // no other worker is reading
-			q.first[i] = cells[i].Dict
+			q.firstDicts[i] = cells[i].Dict
 		}
 		cells[i] = cells[i].Clone()
-		if f.Type == column.String && all.bytes <= mostBytes && mayHoldMore(&cells[i], q.first[i]) {
+		if f.Type == column.String && all.bytes <= mostBytes && mayHoldMore(&cells[i], q.firstDicts[i]) {
 			ownText(&cells[i])
 		}
 	}

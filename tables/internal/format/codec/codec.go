@@ -1,9 +1,11 @@
 // Package codec is the contract between a file format and the code that reads,
 // follows and writes files. A format sees only bytes: never a path or a line number.
+//
+// Start at Format, whose functions each take a Job. Reading gives a Table, or for a large
+// file an Opened. Following gives a Stream. Writing takes Rows.
 package codec
 
 import (
-	"bytes"
 	"errors"
 	"io"
 
@@ -12,7 +14,6 @@ import (
 	"github.com/weir/weir/tables/internal/format/segment"
 	"github.com/weir/weir/tables/internal/format/window"
 	"github.com/weir/weir/tables/internal/source/reject"
-	"github.com/weir/weir/tables/internal/work"
 )
 
 // A Format is one kind of file. A function that it lacks is nil.
@@ -87,43 +88,4 @@ type Opened struct {
 	Notices []string
 	// Pages are the cells that were asked to be kept, if opening had to decode them.
 	Pages []segment.Page
-}
-
-// A Stream decodes a growing text. It never changes, so a caller may try a text and
-// drop the result, and must itself drop repeated notices. What it learns from a text,
-// such as a new column, is in the table's Next. Callers match columns by name.
-type Stream interface {
-	// Whole gives the length of the whole records in text, which starts with one.
-	Whole(text []byte) int
-	// Decode reads whole records. One that it cannot read is a reject, not an error.
-	Decode(job Job, text []byte) (Table, error)
-	// Restart is given the first whole records of the log's next file, and gives the
-	// stream for that file and where its rows start, or ErrNoRecord.
-	Restart(text []byte) (Stream, int, error)
-}
-
-// WholeLines gives the length of the whole lines in text. A last CR may be half
-// of a CRLF, so it ends no line yet.
-func WholeLines(text []byte) int {
-	end := bytes.LastIndexByte(text, '\n') + 1
-	return end + bytes.LastIndexByte(text[end:max(end, len(text)-1)], '\r') + 1
-}
-
-// Rows are a snapshot to be written. Any goroutine may read its columns at the
-// slots below N, and a lazy one may fail.
-type Rows struct {
-	Fields []column.Field
-	N      int
-}
-
-// Read gives a vector for each field, of the rows [lo, hi).
-func (r Rows) Read(w *work.Worker, lo, hi int) (chunk []column.Vector, err error) {
-	chunk = make([]column.Vector, len(r.Fields))
-	for i, f := range r.Fields {
-		chunk[i], err = f.Data.Read(w.Scratch, column.Range(lo, hi))
-		if err != nil {
-			return nil, err
-		}
-	}
-	return chunk, nil
 }

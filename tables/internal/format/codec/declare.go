@@ -22,9 +22,8 @@ func (job Job) Declare(t Table) (Table, error) {
 		unknown, absent := errors.AsType[*column.UnknownError](err)
 		switch {
 		case absent:
-			nulls := (*column.Scratch)(nil).AllNull(d.Type, t.Rows)
 			i = len(t.Fields)
-			t.Fields = append(t.Fields, column.Field{Name: d.Name, Type: d.Type, Data: &nulls})
+			t.Fields = append(t.Fields, infer.NullField(d.Name, d.Type, t.Rows))
 			t.Notices = append(t.Notices, absentNotice(d, unknown))
 		case err != nil:
 			return t, err
@@ -47,8 +46,8 @@ func absentNotice(d infer.Declaration, unknown *column.UnknownError) string {
 	return fmt.Sprintf("Types declares %q, which is not in the file, so it is all null; %s", d.Name, unknown.Hint())
 }
 
-// convert gives a column its declared type. The file has so many rows before it.
-func (job Job) convert(f column.Field, d infer.Declaration, before int) (_ column.Field, notices []string, _ error) {
+// convert gives a column its declared type. An error numbers its rows from firstRow.
+func (job Job) convert(f column.Field, d infer.Declaration, firstRow int) (_ column.Field, notices []string, _ error) {
 	source := textSource{f.Data.(*column.Vector), cmp.Or(job.Typing.Zone, time.UTC)}
 	if d.Type == column.String {
 		v, err := source.strings(job.Run)
@@ -62,8 +61,8 @@ func (job Job) convert(f column.Field, d infer.Declaration, before int) (_ colum
 		return f, nil, err
 	}
 	if len(t.Misfits) > 0 {
-		first := slices.MinFunc(t.Misfits, func(a, b cells.Reject) int { return cmp.Compare(a.Start, b.Start) })
-		return f, nil, fmt.Errorf("row %d: %s", before+first.Start+1, first.Reason)
+		first := slices.MinFunc(t.Misfits, cells.ByStart)
+		return f, nil, fmt.Errorf("row %d: %s", firstRow+first.Start+1, first.Reason)
 	}
 	return t.Fields[0], t.Notices, nil
 }
@@ -87,8 +86,11 @@ func (s textSource) Room() (rows []int) {
 
 func (s textSource) Scan(piece int, b *cells.Batch, yield func() bool) error {
 	var text []byte
-	for row, end := piece*pieceRows, min((piece+1)*pieceRows, s.v.N); row < end; {
-		for stop := min(row+b.Reset(nil, 1), end); row < stop; row++ {
+	row := piece * pieceRows
+	end := min(row+pieceRows, s.v.N)
+	for row < end {
+		room := b.Reset(nil, 1)
+		for stop := min(row+room, end); row < stop; row++ {
 			var cell cells.Span
 			if !s.v.IsNull(row) {
 				text = s.v.AppendText(text[:0], row, s.zone)
@@ -105,7 +107,8 @@ func (s textSource) Scan(piece int, b *cells.Batch, yield func() bool) error {
 }
 
 func (s textSource) strings(run *work.Run) (*column.Vector, error) {
-	dict, codes := column.NewDictBuilder(), make([]uint32, s.v.N)
+	dict := column.NewDictBuilder()
+	codes := make([]uint32, s.v.N)
 	var text []byte
 	err := run.InOrder(s.v.N, func(_ *work.Worker, lo, hi int) error {
 		for row := lo; row < hi; row++ {

@@ -13,8 +13,8 @@ import (
 	"github.com/weir/weir/tables/internal/work"
 )
 
-// A declared is a source with Types applied. Columns that the file lacks come last.
-type declared struct {
+// A declaredSource is a segment.Source with Types applied. Columns that the file lacks come last.
+type declaredSource struct {
 	file      segment.Source
 	layout    segment.Layout
 	starts    []int // the first row of each segment
@@ -29,7 +29,13 @@ func (job Job) DeclareOpened(o Opened) (Opened, error) {
 	if len(job.Typing.Types) == 0 {
 		return o, nil
 	}
-	s := &declared{file: o.Source, layout: *o.Source.Layout(), changes: map[int]infer.Declaration{}, typing: job.Typing, chunkRows: job.Run.ChunkRows}
+	s := &declaredSource{
+		file:      o.Source,
+		layout:    *o.Source.Layout(),
+		changes:   map[int]infer.Declaration{},
+		typing:    job.Typing,
+		chunkRows: job.Run.ChunkRows,
+	}
 	rows := 0
 	for _, part := range s.layout.Segments {
 		s.starts = append(s.starts, rows)
@@ -64,7 +70,7 @@ func (job Job) DeclareOpened(o Opened) (Opened, error) {
 }
 
 // check converts all of a column, unless every value must fit. It fixes the scale of a decimal.
-func (s *declared) check(run *work.Run, field int) error {
+func (s *declaredSource) check(run *work.Run, field int) error {
 	if s.changes[field].Type == column.String {
 		return nil
 	}
@@ -99,7 +105,7 @@ func (s *declared) check(run *work.Run, field int) error {
 	return all.Check(d.Name)
 }
 
-func (s *declared) convert(ctx context.Context, index, field int, page column.Column) (_ column.Column, notices []string, _ error) {
+func (s *declaredSource) convert(ctx context.Context, index, field int, page column.Column) (_ column.Column, notices []string, _ error) {
 	cells, err := segment.Cells(page, s.layout.Segments[index].Rows)
 	if err != nil {
 		return nil, nil, err
@@ -111,9 +117,9 @@ func (s *declared) convert(ctx context.Context, index, field int, page column.Co
 	return f.Data, notices, err
 }
 
-func (s *declared) Layout() *segment.Layout { return &s.layout }
+func (s *declaredSource) Layout() *segment.Layout { return &s.layout }
 
-func (s *declared) Decode(ctx context.Context, index int, columns []int) ([]column.Column, error) {
+func (s *declaredSource) Decode(ctx context.Context, index int, columns []int) ([]column.Column, error) {
 	present, _ := slices.BinarySearch(columns, len(s.file.Layout().Fields))
 	pages, err := s.file.Decode(ctx, index, columns[:present])
 	if err != nil {
@@ -135,7 +141,7 @@ func (s *declared) Decode(ctx context.Context, index int, columns []int) ([]colu
 	return pages, nil
 }
 
-func (s *declared) Bounds(index, field int) column.Bounds {
+func (s *declaredSource) Bounds(index, field int) column.Bounds {
 	if field >= len(s.file.Layout().Fields) {
 		return column.Bounds{AllNull: true, NoNaN: true}
 	}

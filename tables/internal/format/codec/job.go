@@ -34,6 +34,8 @@ type Options struct {
 	Blink    bool
 }
 
+func (o Options) hasNulls() bool { return o.NullsSet || len(o.Nulls) > 0 }
+
 // A Job is one call of a format.
 type Job struct {
 	Options
@@ -55,9 +57,8 @@ type Job struct {
 // NewJob parses the options.
 func NewJob(run *work.Run, zone *time.Location, o Options) (Job, error) {
 	const bytesPerRow = 128
-	job := Job{Options: o, Run: run, PieceBytes: run.ChunkRows * bytesPerRow, Typing: infer.Options{
-		Nulls: o.Nulls, NullsSet: o.NullsSet || len(o.Nulls) > 0, DecimalComma: o.DecimalComma, Zone: zone,
-	}}
+	job := Job{Options: o, Run: run, PieceBytes: run.ChunkRows * bytesPerRow}
+	job.Typing = infer.Options{Nulls: o.Nulls, NullsSet: o.hasNulls(), DecimalComma: o.DecimalComma, Zone: zone}
 	for _, text := range o.Types {
 		d, err := infer.ParseDeclaration(text)
 		if err != nil {
@@ -74,9 +75,15 @@ func (o Options) RefuseText(format string) error {
 		name  string
 		given bool
 	}{
-		{"Delimiter", o.Delimiter != ""}, {"DecimalComma", o.DecimalComma}, {"Nulls", o.NullsSet || len(o.Nulls) > 0},
-		{"SkipRows", o.SkipRows != 0}, {"NoHeader", o.NoHeader}, {"Encoding", o.Encoding != ""},
-		{"Sheet", o.Sheet != ""}, {"Pattern", o.Pattern != ""}, {"ForSpreadsheet", o.ForSpreadsheet},
+		{"Delimiter", o.Delimiter != ""},
+		{"DecimalComma", o.DecimalComma},
+		{"Nulls", o.hasNulls()},
+		{"SkipRows", o.SkipRows != 0},
+		{"NoHeader", o.NoHeader},
+		{"Encoding", o.Encoding != ""},
+		{"Sheet", o.Sheet != ""},
+		{"Pattern", o.Pattern != ""},
+		{"ForSpreadsheet", o.ForSpreadsheet},
 	} {
 		if option.given {
 			return fmt.Errorf("%s does not apply to %s", option.name, format)

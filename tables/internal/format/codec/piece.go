@@ -17,8 +17,8 @@ type Piece struct {
 // cellBytes is what a cell is taken to need, besides its text or its elements.
 const cellBytes = 8
 
-// varies reports whether a cell of the type can be of any size.
-func varies(t column.Type) bool {
+// variesInSize reports whether a cell of the type can be of any size.
+func variesInSize(t column.Type) bool {
 	return t.Storage() == column.InStrings || t.Storage() == column.InAnys
 }
 
@@ -28,7 +28,7 @@ func newPiece(start, n int, cells []column.Vector) Piece {
 		switch v := &cells[c]; {
 		case v.Type.Storage() == column.InStrings:
 			p.bytes += v.TextSize()
-		case varies(v.Type):
+		case variesInSize(v.Type):
 			for i := range n {
 				p.bytes += extraBytes(v, i)
 			}
@@ -41,7 +41,7 @@ func newPiece(start, n int, cells []column.Vector) Piece {
 func extraBytes(v *column.Vector, i int) int64 {
 	const objectBytes = 512
 	switch {
-	case !varies(v.Type) || v.IsNull(i):
+	case !variesInSize(v.Type) || v.IsNull(i):
 		return 0
 	case v.Type.Storage() == column.InStrings:
 		return int64(len(v.Str(i)))
@@ -73,11 +73,14 @@ func (p Piece) cut(mostRows int, mostBytes int64) (head, rest Piece) {
 	return head, rest
 }
 
-// mayHoldMore reports whether strings may keep alive much more than themselves, as
-// a few rows from each page of a large file would. Kept is alive in any case.
+// mayHoldMore reports whether v's strings may keep alive much more memory than their own, as
+// a few rows from each page of a large file would. The dictionary kept is alive in any case.
 func mayHoldMore(v *column.Vector, kept *column.Dict) bool {
 	const smallBytes = 64 << 10
-	return v.Dict == nil || !v.Dict.Agrees(kept) && v.Dict.Size()+8*v.Dict.Len() > smallBytes
+	if v.Dict == nil {
+		return true
+	}
+	return !v.Dict.Agrees(kept) && v.Dict.Size()+8*v.Dict.Len() > smallBytes
 }
 
 // ownText moves the strings of a vector, whose slices are its own, to memory of their own.

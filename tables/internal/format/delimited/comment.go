@@ -35,12 +35,13 @@ func (c commentRule) fields(line []byte) []string {
 	return shape{separator: []byte(c.separator), width: c.width}.fields(line)
 }
 
+// spacesAll reports whether a space follows each separator of a line.
 func (c commentRule) spacesAll(line []byte) bool {
 	return bytes.Count(line, []byte(c.separator+" ")) == bytes.Count(line, []byte(c.separator))
 }
 
-// isMarked reports whether a line starts as comments mostly do.
-func isMarked(line []byte) bool {
+// startsAsComment reports whether a line starts as comments mostly do.
+func startsAsComment(line []byte) bool {
 	return len(line) > 1 && line[0] == '#' && (line[1] == ' ' || line[1] == '#')
 }
 
@@ -51,7 +52,7 @@ func mayBeComment(line []byte, separator string) bool {
 	}
 	first, _, hasMore := bytes.Cut(line[1:], []byte(separator))
 	switch {
-	case isMarked(line):
+	case startsAsComment(line):
 		return true
 	case len(first) == 0:
 		return !hasMore
@@ -65,22 +66,17 @@ func mayBeComment(line []byte, separator string) bool {
 // isComment is given a record without its line end.
 func (c commentRule) isComment(line []byte) bool {
 	switch {
-	case c.width < 2 || !mayBeComment(line, c.separator) || lastLineEnd(line) >= 0:
+	case c.width < 2, !mayBeComment(line, c.separator), lastLineEnd(line) >= 0:
 		return false
 	case !bytes.Contains(line, []byte(c.separator)):
 		return true
-	case !isMarked(line):
+	case !startsAsComment(line):
 		return false
 	case !c.isSpaced && c.spacesAll(line):
 		return true
 	}
 	fields := c.fields(line)
 	return len(fields) > c.width && strings.Join(fields[c.width:], "") != ""
-}
-
-// lineFrom gives the line that starts at text[at], without its end.
-func lineFrom(text []byte, at int) []byte {
-	return bytes.TrimRight(text[at:nextLine(text, at)], "\r\n")
 }
 
 // recordFrom is lineFrom for a record, which may have several lines.
@@ -92,9 +88,9 @@ func recordFrom(text []byte, at int, separator string) []byte {
 	return s.text[:s.end]
 }
 
-// markedLines gives the starts of the lines from start on that may be comments, and where
+// commentLines gives the starts of the lines from start on that may be comments, and where
 // the first other line that is not blank starts.
-func markedLines(text []byte, start int, separator string) (starts []int, end int) {
+func commentLines(text []byte, start int, separator string) (starts []int, end int) {
 	const mostBytes = 1 << 20
 	for end = start; end < len(text) && end-start < mostBytes; end = nextLine(text, end) {
 		line := lineFrom(text, end)
@@ -110,7 +106,7 @@ func markedLines(text []byte, start int, separator string) (starts []int, end in
 // skipComments gives where the first record from start on is. The last line that starts
 // with # may be the header, as in "# x,y", so it is judged by the row under it.
 func skipComments(text []byte, start int, separator string, noHeader bool) int {
-	starts, end := markedLines(text, start, separator)
+	starts, end := commentLines(text, start, separator)
 	if len(starts) == 0 || end == len(text) {
 		return start
 	}
@@ -121,7 +117,7 @@ func skipComments(text []byte, start int, separator string, noHeader bool) int {
 	if c.width == 1 {
 		isOverFigure := header.IsFigure(string(lineFrom(text, nextLine(text, end))))
 		top := lineFrom(text, starts[0])
-		mayBeName := !isMarked(top) || !bytes.Contains(top, []byte(", ")) // a name with a comma is written in quotes
+		mayBeName := !startsAsComment(top) || !bytes.Contains(top, []byte(", ")) // a name with a comma is written in quotes
 		if !noHeader && mayBeHeader && isOverFigure && !mayBeName {
 			return end
 		}
@@ -130,8 +126,9 @@ func skipComments(text []byte, start int, separator string, noHeader bool) int {
 	last := starts[len(starts)-1]
 	line := lineFrom(text, last)
 	fields := c.fields(line)
-	isSentence := slices.ContainsFunc(fields, func(field string) bool { return len(strings.Fields(strings.TrimLeft(field, "#"))) > 2 })
-	looksLikeNames := !c.spacesAll(line) || len(fields) == c.width && !isSentence
+	isSentence := slices.ContainsFunc(fields, hasManyWords)
+	isRowOfWords := len(fields) == c.width && !isSentence
+	looksLikeNames := !c.spacesAll(line) || isRowOfWords
 	mayName := !noHeader && len(fields) >= c.width && (looksLikeNames || !mayBeHeader)
 	isOverHeader := mayBeHeader && c.namesFigures(row, text[end+len(record):])
 	if c.isComment(line) && (!mayName || isOverHeader) {
@@ -145,6 +142,8 @@ func skipComments(text []byte, start int, separator string, noHeader bool) int {
 	return start
 }
 
+func hasManyWords(field string) bool { return len(strings.Fields(strings.TrimLeft(field, "#"))) > 2 }
+
 // noValue has the words that may stand for a null among numbers, in lower case.
 var noValue = []string{"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none", "inf", "+inf", "-inf"}
 
@@ -155,8 +154,10 @@ func (c commentRule) namesFigures(row []string, below []byte) bool {
 	isNoValue := func(field string) bool { return slices.Contains(noValue, strings.ToLower(field)) }
 	hasFigure := make([]bool, len(row))
 	hasText := make([]bool, len(row))
-	for at, n := 0, 0; at < len(below) && n < mostLines; at, n = nextLine(below, at), n+1 {
+	at := 0
+	for n := 0; n < mostLines && at < len(below); n++ {
 		line := lineFrom(below, at)
+		at = nextLine(below, at)
 		if len(line) == 0 || c.isComment(line) {
 			continue
 		}
@@ -179,10 +180,12 @@ func (c commentRule) namesFigures(row []string, below []byte) bool {
 
 // hasOnlyComments reports whether a growing text has yet to show anything but comments.
 func hasOnlyComments(text []byte, start int, separator string) bool {
-	starts, end := markedLines(text, start, separator)
-	c := commentRule{separator: separator}
-	isRow := func(at int) bool { return !c.spacesAll(lineFrom(text, at)) }
-	return len(starts) > 0 && end == len(text) && !isRow(starts[len(starts)-1])
+	starts, end := commentLines(text, start, separator)
+	if len(starts) == 0 || end < len(text) {
+		return false
+	}
+	last := lineFrom(text, starts[len(starts)-1])
+	return commentRule{separator: separator}.spacesAll(last) // or else it is a row
 }
 
 // findComments scans the pieces that may have a comment until one is found.

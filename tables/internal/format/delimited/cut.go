@@ -18,8 +18,8 @@ type piece struct {
 }
 
 // cut divides text[start:] into pieces of whole records, of about size bytes.
-// It cuts at line ends, and surveys each piece in parallel as if it began
-// outside quotes. Only a piece of which that proves false is surveyed again.
+// It cuts at line ends, and follows the quotes of each piece in parallel, as if it
+// began outside quotes. Only a piece that did not is gone over again.
 func cut(run *work.Run, text []byte, start, size int, separator []byte) ([]piece, error) {
 	var pieces []piece
 	for start < len(text) {
@@ -44,7 +44,7 @@ func cut(run *work.Run, text []byte, start, size int, separator []byte) ([]piece
 	whole := pieces[:0]
 	for _, p := range pieces {
 		if n := len(whole); n > 0 && whole[n-1].endsQuoted {
-			p = finish(text, &whole[n-1], p, separator)
+			p = finishRecord(text, &whole[n-1], p, separator)
 		}
 		if p.start < p.end {
 			whole = append(whole, p)
@@ -53,9 +53,9 @@ func cut(run *work.Run, text []byte, start, size int, separator []byte) ([]piece
 	return whole, nil
 }
 
-// finish moves the rest of the record that open leaves unfinished from next to
-// open, and gives what remains of next.
-func finish(text []byte, open *piece, next piece, separator []byte) piece {
+// finishRecord extends open, which ends within quotes, to the end of its last record. It takes
+// that text from next, and gives what remains of next.
+func finishRecord(text []byte, open *piece, next piece, separator []byte) piece {
 	at := next.start
 	for open.endsQuoted && at < next.end {
 		closing, _ := closingQuote(text[:next.end], at)
@@ -124,13 +124,8 @@ func startsField(before, separator []byte) bool {
 	if n == 0 || isLineEnd(before[n-1]) {
 		return true
 	}
-	return before[n-1] == separator[len(separator)-1] && (len(separator) == 1 || bytes.HasSuffix(before[:n], separator))
-}
-
-// nextLine gives the start of the line after the one that holds text[at].
-func nextLine(text []byte, at int) int {
-	for at < len(text) && !isLineEnd(text[at]) {
-		at++
+	if len(separator) == 1 {
+		return before[n-1] == separator[0]
 	}
-	return pastLineEnd(text, at)
+	return bytes.HasSuffix(before[:n], separator)
 }

@@ -27,7 +27,7 @@ func (l *largeFile) Cut(ctx context.Context, w *window.Window) (int, error) {
 	if err := w.Extend(extension); err != nil {
 		return 0, err
 	}
-	if end, sure := f.shape().endIfMeant(w.Text, given); sure {
+	if end, sure := f.shape().endWithoutStrays(w.Text, given); sure {
 		return end, nil
 	}
 	f.text = w.Text
@@ -35,7 +35,7 @@ func (l *largeFile) Cut(ctx context.Context, w *window.Window) (int, error) {
 	defer func() { f.text = nil }()
 	p, err := f.pieceFrom(0, given, func(o *opening) (ruling, error) {
 		r, err := l.rule(ctx, w, o)
-		f.text = w.Text
+		f.text = w.Text // it may have been extended
 		return r, err
 	})
 	if len(p.strays) > 0 {
@@ -46,15 +46,15 @@ func (l *largeFile) Cut(ctx context.Context, w *window.Window) (int, error) {
 	return p.end, err
 }
 
-// endIfMeant gives the end of the records that start in text[:given], if they surely
+// endWithoutStrays gives the end of the records that start in text[:given], if they surely
 // end within text and have no stray.
-func (h shape) endIfMeant(text []byte, given int) (end int, sure bool) {
+func (h shape) endWithoutStrays(text []byte, given int) (end int, sure bool) {
 	if !tuning.Fast || len(h.separator) != 1 {
 		return 0, false
 	}
 	p := piece{end: given, endsQuoted: endsQuoted(text[:given], h.separator)}
-	finish(text, &p, piece{start: given, end: len(text)}, h.separator)
-	return p.end, !p.endsQuoted && meantByParity(text[:p.end], h.separator[0], h.width)
+	finishRecord(text, &p, piece{start: given, end: len(text)}, h.separator)
+	return p.end, !p.endsQuoted && lacksStraysByParity(text[:p.end], h.separator[0], h.width)
 }
 
 // rule rules on an opening as if the whole file were at hand. If it starts a field,
@@ -63,7 +63,7 @@ func (l *largeFile) rule(ctx context.Context, w *window.Window, o *opening) (rul
 	f := l.layout
 	h := l.layout.shape()
 	if o.closing < 0 {
-		if err := extendToSurvey(w, o); err != nil {
+		if err := extendForStats(w, o); err != nil {
 			return 0, err
 		}
 	}
@@ -88,14 +88,14 @@ func (l *largeFile) rule(ctx context.Context, w *window.Window, o *opening) (rul
 	}
 	o.closing = far.start + far.closing - w.Start
 	if o.closing-o.record > cells.MaxRecordBytes {
-		return r, w.ErrorAt(o.record, errLongRecord)
+		return r, w.ErrorAt(o.record, cells.ErrLongRecord)
 	}
 	return r, w.Extend(o.closing + 1 - len(w.Text))
 }
 
-// extendToSurvey reads on until the quote closes, or there are all the lines that a
-// survey would look at.
-func extendToSurvey(w *window.Window, o *opening) error {
+// extendForStats reads on until the quote closes, or there are all the lines that a
+// shape.stats would look at.
+func extendForStats(w *window.Window, o *opening) error {
 	at := nextLine(w.Text, o.at)
 	lines := 0
 	for {
@@ -145,7 +145,7 @@ func findClosing(ctx context.Context, file *io.SectionReader, from int, mark []b
 }
 
 // abridge gives a text and an opening with the same ruling as o has in the file. It
-// leaves out the lines after text, which are past those that a survey looks at.
+// leaves out the lines after text, which are past those that shape.stats looks at.
 func (far farQuote) abridge(text []byte, o opening) ([]byte, opening) {
 	short := slices.Concat(text[o.record:], far.passed, []byte("\n"), far.line)
 	return short, opening{at: o.at - o.record, closing: len(short) - len(far.line) + far.closing}

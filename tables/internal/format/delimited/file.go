@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/weir/weir/tables/internal/compute/tuning"
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/charset"
-	"github.com/weir/weir/tables/internal/format/header"
 	"github.com/weir/weir/tables/internal/work"
 )
 
@@ -25,17 +23,19 @@ type File struct {
 	Notices []string
 
 	text        []byte
-	linesBefore int                // text, if that is a window of the file
-	headerAt    cells.Record       // empty, before the first row, if there is no header
-	repeated    []byte             // if set, a record with this text is no row
-	padded      bool               // rows may have empty fields past the last column
-	growing     bool               // text is whole records of a longer one
-	seen        [unclosed + 1]bool // the rulings made
-	titleLines  int                // between the first comments and the header
+	linesBefore int  // the lines before text, if that is a window of the file
+	growing     bool // text is whole records of a longer one
+
+	headerAt    cells.Record // empty, before the first row, if there is no header
+	titleLines  int          // between the first comments and the header
+	repeated    []byte       // if set, a record with this text repeats the header, and is no row
+	padded      bool         // rows may have empty fields past the last column
 	comments    commentRule
-	hasComments *atomic.Bool // shared by the windows of a large file
-	pieces      []piece
-	rejects     [][]cells.Reject // by piece
+	hasComments *atomic.Bool       // shared by the windows of a large file
+	seen        [unclosed + 1]bool // the rulings that have been made
+
+	pieces  []piece
+	rejects [][]cells.Reject // by piece
 }
 
 // Open finds the layout of text, and cuts it into pieces of about pieceBytes.
@@ -62,94 +62,22 @@ func (f *File) divide(run *work.Run, start, pieceBytes int) (err error) {
 		return err
 	}
 	f.rejects = make([][]cells.Reject, len(f.pieces))
-	if err := run.Tasks(len(f.pieces), func(_ *work.Worker, i int) error { return f.tighten(i) }); err != nil {
+	if err := run.Tasks(len(f.pieces), func(_ *work.Worker, i int) error { return f.tightenRoom(i) }); err != nil {
 		return err
 	}
 	return f.findComments(run)
 }
 
-// findLayout gives the offset of the first row.
-func (f *File) findLayout(o Options) (int, error) {
-	f.hasComments = new(atomic.Bool)
-	start, separator := preamble(f.text, o)
-	var t *sample
-	if separator != "" {
-		t = takeSample(f.text, start, separator, o)
-	} else {
-		t = findSeparator(f.text, start, o)
-	}
-	f.Separator = t.separator
-	if len(t.rows) == 0 {
-		return 0, f.errorAt(t.errAt, t.err)
-	}
-	f.hasComments.Store(t.first > start)
-	start = t.starts[t.head]
-	width := t.rows[t.head].Width
-	if o.NoHeader {
-		width = t.commonWidth()
-	}
-	f.titleLines = charset.Lines(f.text[t.first:start])
-	f.comments = ruleFor(recordFrom(f.text, start, f.Separator), f.Separator)
-	f.comments.width = width
-	if width > cells.MaxColumns {
-		return 0, f.errorAt(start, fmt.Errorf("there are more columns than the limit of %d", cells.MaxColumns))
-	}
-	f.Header = make([]string, width)
-	f.headerAt = cells.Record{Start: start, End: start}
-	if o.NoHeader {
-		return start, nil
-	}
-	f.padded = t.allPadded(width)
-	f.noteGuesses(t)
-	return f.readHeader(start)
-}
-
-func (f *File) readHeader(start int) (int, error) {
-	s := newScanner(f.text[start:], f.Separator)
-	b := cells.Batch{Text: s.text}
-	spans := make([]cells.Span, len(f.Header))
-	if _, err := s.record(&b, spans); err != nil {
-		return 0, f.errorAt(start+s.pos, err)
-	}
-	if s.fault != nil {
-		return 0, f.errorAt(start, s.fault)
-	}
-	for i, span := range spans {
-		f.Header[i] = strings.Clone(b.At(span))
-	}
-	f.headerAt.End = start + s.end
-	return start + s.pos, nil
-}
-
-func (f *File) noteGuesses(t *sample) {
-	line := f.lineAt(t.starts[t.head])
-	if t.head > 0 {
-		title := bytes.TrimSpace(f.text[t.starts[0]:nextLine(f.text, t.starts[0])])
-		f.Notices = append(f.Notices, fmt.Sprintf(
-			"skipped the title %.60q and took line %d as the header; SkipRows or NoHeader chooses otherwise", title, line))
-	}
-	row := t.rows[t.head]
-	isOverName := len(t.rows) > 1 && t.rows[1].Figures == 0
-	top := lineFrom(f.text, t.starts[t.head])
-	isSentence := commentRule{separator: f.Separator}.spacesAll(top)
-	hasFigures := slices.ContainsFunc(t.rows, func(r header.Row) bool { return r.Figures > 0 })
-	if isMarked(top) && isOverName && (row.Width == 1 || isSentence || hasFigures) {
-		f.Notices = append(f.Notices, fmt.Sprintf("line %d is taken as the header but may be a comment; SkipRows(%d) skips it", line, line))
-	}
-	if row.Figures == row.Width {
-		f.Notices = append(f.Notices, fmt.Sprintf("line %d is taken as the header but looks like data; NoHeader() reads it as a row", line))
-	}
-}
-
-// tighten counts the rows of a piece that has far more lines than its bytes
+// tightenRoom counts the rows of a piece that has far more lines than its bytes
 // could fill, so that blank lines under a wide header cost no memory.
-func (f *File) tighten(i int) error {
+func (f *File) tightenRoom(i int) error {
 	p := &f.pieces[i]
 	if p.lines*len(f.Header) <= 2*(p.end-p.start) {
 		return nil
 	}
 	s := f.scanner(*p)
-	for p.lines = 0; s.more(); {
+	p.lines = 0
+	for s.more() {
 		b := cells.Batch{Text: s.text}
 		var first [1]cells.Span
 		if _, err := s.record(&b, first[:]); err != nil {
@@ -188,15 +116,17 @@ func (f *File) Scan(piece int, b *cells.Batch, yield func() bool) error {
 	s := f.scanner(p)
 	var rejects []cells.Reject
 	mayBeUsual := tuning.Fast && len(f.Separator) == 1 && len(p.strays) == 0 && len(f.repeated) == 0
-	var pace pacer
+	var fastPath backoff
 	for s.more() {
-		for room := b.Reset(s.text, width); len(b.Records) < room && s.more(); {
-			if mayBeUsual && pace.isDue() {
+		room := b.Reset(s.text, width)
+		for len(b.Records) < room && s.more() {
+			if mayBeUsual && fastPath.isDue() {
 				before := len(b.Records)
-				if s.usualRows(b, room, p.start) {
+				isFull := s.usualRows(b, room, p.start)
+				if isFull {
 					break
 				}
-				pace.took(len(b.Records) - before)
+				fastPath.took(len(b.Records) - before)
 				if !s.more() {
 					break
 				}
@@ -214,8 +144,8 @@ func (f *File) Scan(piece int, b *cells.Batch, yield func() bool) error {
 			}
 			record := cells.Record{Start: p.start + start, End: p.start + s.end}
 			switch {
-			case !s.surplus && isEmpty(b, spans[:min(n, width)]):
-			case len(f.repeated) > 0 && bytes.Equal(s.text[start:s.end], f.repeated):
+			case !s.surplus && isEmpty(b, spans[:min(n, width)]): // an empty row is left out
+			case len(f.repeated) > 0 && bytes.Equal(s.text[start:s.end], f.repeated): // and so is a repeated header
 			case s.text[start] == '#' && f.comments.isComment(s.text[start:s.end]):
 				f.hasComments.Store(true)
 			case s.fault != nil:
@@ -238,18 +168,20 @@ func (f *File) Scan(piece int, b *cells.Batch, yield func() bool) error {
 	return nil
 }
 
-// A pacer tries usualRows less and less often while it takes few.
-type pacer struct{ wait, lastWait int }
+// A backoff backs off from usualRows: each call that takes few rows doubles the number of
+// records before the next.
+type backoff struct{ wait, lastWait int }
 
-func (p *pacer) isDue() bool {
+// isDue counts one record, and reports whether the wait is over.
+func (p *backoff) isDue() bool {
 	p.wait--
 	return p.wait < 0
 }
 
-func (p *pacer) took(rows int) {
+func (p *backoff) took(rows int) {
 	const few, longestWait = 4, 255
 	if rows >= few {
-		*p = pacer{}
+		*p = backoff{}
 		return
 	}
 	p.wait = min(2*p.lastWait+1, longestWait)

@@ -18,12 +18,15 @@ func TSV() codec.Format { return formatOf("tsv", "tab") }
 
 func formatOf(name string, otherExtensions ...string) codec.Format {
 	return codec.Format{
-		Name: name, Extensions: append([]string{name}, otherExtensions...),
-		Read: Opener(name).Read, Open: LargeOpener(name).Open, Follow: dialectOf(name).follow,
+		Name:       name,
+		Extensions: append([]string{name}, otherExtensions...),
+		Read:       Opener(name).Read,
+		Open:       LargeOpener(name).Open,
+		Follow:     dialectOf(name).follow,
 	}
 }
 
-// A dialect is the usual separator.
+// A dialect is the separator to assume if a text shows none. That of CSV is "".
 type dialect string
 
 func (d dialect) layout(job codec.Job) Options {
@@ -64,7 +67,10 @@ func (d dialect) open(job codec.Job, text []byte) (grid.Grid, error) {
 // columns gives a grid with no Source.
 func (f *File) columns(job codec.Job) grid.Grid {
 	g := grid.Grid{Names: header.Names(f.Header), CommaLikely: f.Separator == ";"}
-	for n := len(f.Header); !job.NoHeader && n > 1 && strings.TrimSpace(f.Header[n-1]) == ""; n-- {
+	if job.NoHeader {
+		return g
+	}
+	for n := len(f.Header); n > 1 && strings.TrimSpace(f.Header[n-1]) == ""; n-- {
 		g.Nameless++
 	}
 	return g
@@ -81,7 +87,7 @@ func (f *File) table(t infer.Table) codec.Table {
 func unpadded(fields []column.Field, names []string) int {
 	n := len(names)
 	for ; n > 1 && strings.TrimSpace(names[n-1]) == ""; n-- {
-		if v := fields[n-1].Data.(*column.Vector); v.Type != column.String || v.Dict.Len() > 1 {
+		if grid.HasValues(fields[n-1]) {
 			break
 		}
 	}

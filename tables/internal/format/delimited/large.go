@@ -12,12 +12,14 @@ import (
 	"github.com/weir/weir/tables/internal/format/window"
 )
 
-// A largeFile is delimited text that is read a window at a time. Only Cut changes
-// layout, and only its rulings and notices; mu guards strays.
+// A largeFile is delimited text that is read a window at a time.
+//
+// Cut runs on one goroutine at a time, and alone changes layout: its text, rulings and
+// notices. Other goroutines read only the rest of layout. mu guards strays.
 type largeFile struct {
 	file   *io.SectionReader
-	layout *File // its text is that of the window being cut, if any
-	blank  grid.Grid
+	layout *File     // its text is that of the window being cut, if any
+	blank  grid.Grid // with no Source
 
 	mu     sync.Mutex
 	strays map[int][]stray // by segment
@@ -55,8 +57,8 @@ func findLargeLayout(job codec.Job, file *io.SectionReader, o Options) (f *File,
 		if err != nil {
 			return nil, 0, err
 		}
-		ranOut := false
-		quoted := false
+		ranOut := false // more of the file might change the layout
+		quoted := false // a sample stopped at a quote that the head does not close
 		o.onEnd = func(t *sample) {
 			ranOut = ranOut || t.err == nil
 			quoted = quoted || errors.Is(t.err, errOpenQuote)
@@ -81,14 +83,20 @@ func (l *largeFile) grid(_ codec.Job, w *window.Window) (grid.Grid, error) {
 	l.mu.Lock()
 	strays := l.strays[w.Segment]
 	l.mu.Unlock()
-	f := &File{Separator: l.layout.Separator, Header: l.layout.Header, padded: l.layout.padded, text: w.Text, linesBefore: w.Line - 1}
-	f.comments = l.layout.comments
-	f.hasComments = l.layout.hasComments
-	f.pieces = []piece{{end: len(w.Text), lines: w.Lines, strays: strays}}
-	f.rejects = make([][]cells.Reject, 1)
+	f := &File{
+		Separator:   l.layout.Separator,
+		Header:      l.layout.Header,
+		text:        w.Text,
+		linesBefore: w.Line - 1,
+		padded:      l.layout.padded,
+		comments:    l.layout.comments,
+		hasComments: l.layout.hasComments,
+		pieces:      []piece{{end: len(w.Text), lines: w.Lines, strays: strays}},
+		rejects:     make([][]cells.Reject, 1),
+	}
 	g := l.blank
 	g.Source = f
-	return g, f.tighten(0)
+	return g, f.tightenRoom(0)
 }
 
 func (l *largeFile) notices(ctx context.Context) ([]string, error) {

@@ -46,12 +46,10 @@ func preamble(text []byte, o Options) (start int, separator string) {
 	skip := o.SkipRows
 	separator = o.Separator
 	if m := excelHint.FindSubmatch(text[:min(len(text), 1024)]); m != nil {
-		skip, separator = max(skip, 1), cmp.Or(separator, string(m[1]), string(m[2]))
+		skip = max(skip, 1)
+		separator = cmp.Or(separator, string(m[1]), string(m[2]))
 	}
-	for ; skip > 0 && start < len(text); skip-- {
-		start = nextLine(text, start)
-	}
-	return start, separator
+	return skipLines(text, 0, skip), separator
 }
 
 // A sample is the first rows that are not empty, as one separator splits them.
@@ -68,9 +66,10 @@ type sample struct {
 	errAt int
 }
 
+// takeSample splits the first rows from start on with one separator, and finds the header among them.
 func takeSample(text []byte, start int, separator string, o Options) *sample {
 	const mostRows, enoughRows, enoughBytes = 100, 3, 1 << 20
-	_, marksEnd := markedLines(text, start, separator)
+	_, commentsEnd := commentLines(text, start, separator)
 	start = skipComments(text, start, separator, o.NoHeader)
 	t := &sample{separator: separator, first: start}
 	var comments commentRule
@@ -78,7 +77,10 @@ func takeSample(text []byte, start int, separator string, o Options) *sample {
 	var spans []cells.Span
 	gap := false
 	size := 0
-	for s.more() && len(t.rows) < mostRows && (size < enoughBytes || len(t.rows) < enoughRows) {
+	for s.more() && len(t.rows) < mostRows {
+		if size >= enoughBytes && len(t.rows) >= enoughRows {
+			break
+		}
 		b := cells.Batch{Text: s.text}
 		at := s.pos
 		spans, t.err = s.wholeRecord(&b, spans)
@@ -92,13 +94,14 @@ func takeSample(text []byte, start int, separator string, o Options) *sample {
 		}
 		if len(t.rows) == 0 {
 			comments = ruleFor(s.text[at:s.end], separator)
-		} else if start+at > marksEnd && comments.isComment(s.text[at:s.end]) {
+		} else if start+at > commentsEnd && comments.isComment(s.text[at:s.end]) {
 			continue
 		}
 		row := header.Row{AfterGap: gap}
 		for _, span := range spans {
 			row.Add(b.At(span))
-			if span.Start < span.End && int(span.End) <= len(b.Text) && bytes.IndexByte(b.Text[span.Start:span.End], '"') >= 0 {
+			isInText := span.Start < span.End && int(span.End) <= len(b.Text)
+			if isInText && bytes.IndexByte(b.Text[span.Start:span.End], '"') >= 0 {
 				t.strays++
 			}
 		}
@@ -106,37 +109,16 @@ func takeSample(text []byte, start int, separator string, o Options) *sample {
 		t.starts = append(t.starts, start+at)
 		t.padded = append(t.padded, b.IsNull(spans[len(spans)-1]))
 		gap = false
-		size = size + s.pos - at
+		size += s.pos - at
 	}
-	if o.onEnd != nil && (!s.more() || t.err != nil || nextLine(text, marksEnd) == len(text)) {
+	reachedEnd := !s.more() || t.err != nil || nextLine(text, commentsEnd) == len(text)
+	if o.onEnd != nil && reachedEnd {
 		o.onEnd(t)
 	}
 	if !o.NoHeader && o.SkipRows == 0 {
 		t.head = header.Find(t.rows)
 	}
 	return t
-}
-
-// wholeRecord gives the fields of the next record, up to one past the limit,
-// in spans if they fit.
-func (s *scanner) wholeRecord(b *cells.Batch, spans []cells.Span) ([]cells.Span, error) {
-	before := *s
-	n, err := s.record(b, spans[:cap(spans)])
-	n = min(n, cells.MaxColumns+1)
-	if n > cap(spans) {
-		*s, spans = before, make([]cells.Span, n)
-		_, err = s.record(b, spans)
-	}
-	return spans[:n], err
-}
-
-func isEmpty(b *cells.Batch, spans []cells.Span) bool {
-	for _, span := range spans {
-		if !b.IsNull(span) {
-			return false
-		}
-	}
-	return true
 }
 
 // score is 1 if the separator gives every row the same two or more fields,
@@ -183,7 +165,9 @@ func findSeparator(text []byte, start int, o Options) *sample {
 		}
 		score := t.score()
 		keepsMore := score > 0 && score == bestScore && t.first < best.first
-		if (score > bestScore || keepsMore) && (!tabbed || score == 1) {
+		isBetter := score > bestScore || keepsMore
+		isAllowed := !tabbed || score == 1 // only a perfect split overrules TSV's tab
+		if isBetter && isAllowed {
 			best = t
 			bestScore = score
 		}

@@ -21,7 +21,6 @@ func markBlock(text []byte, base int, separator byte) uint64 {
 // control character up to CR, and in odd for each that is not plain.
 func classifyWords(block *[64]byte, separator byte) (ends, odd uint64) {
 	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
-	gather := func(highBits uint64) uint64 { return (highBits &^ low) * 0x0002040810204081 & (0xff << 56) }
 	for i := 0; i < 64; i += 8 {
 		word := binary.LittleEndian.Uint64(block[i:])
 		other := word ^ ones*uint64(separator)
@@ -31,5 +30,10 @@ func classifyWords(block *[64]byte, separator byte) (ends, odd uint64) {
 	return ends, odd
 }
 
-// plain reports whether c can be neither a quote nor part of a space.
-func plain(c byte) bool { return int8(c) > '"' }
+// gather moves the high bit of each byte of a word to its top eight bits.
+func gather(word uint64) uint64 {
+	return (word & 0x8080808080808080) * 0x0002040810204081 & (0xff << 56)
+}
+
+// isPlain reports whether c can be neither a quote nor part of a space.
+func isPlain(c byte) bool { return int8(c) > '"' }

@@ -15,10 +15,13 @@ import (
 // separator, CR and LF.
 func findQuotesWords(block *[64]byte, separator byte) (quotes, ends uint64) {
 	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
-	gather := func(highBits uint64) uint64 { return (highBits &^ low) * 0x0002040810204081 & (0xff << 56) }
 	for i := 0; i < 64; i += 8 {
 		word := binary.LittleEndian.Uint64(block[i:])
-		differs := func(c byte) uint64 { other := word ^ ones*uint64(c); return other&low + low | other }
+		// differs sets the high bit of each byte that is not c.
+		differs := func(c byte) uint64 {
+			other := word ^ ones*uint64(c)
+			return other&low + low | other
+		}
 		quotes = quotes>>8 | gather(^differs('"'))
 		ends = ends>>8 | gather(^(differs(separator) & differs('\r') & differs('\n')))
 	}
@@ -28,13 +31,14 @@ func findQuotesWords(block *[64]byte, separator byte) (quotes, ends uint64) {
 // A parity follows text from the start of a record by counting its quotes.
 type parity struct {
 	inside uint64 // all ones within quotes
-	// Of the last byte, 0 or 1:
-	noOpening, closing uint64
+	// These are 1 or 0, for the last byte of the block before.
+	noOpening uint64 // a quote after it cannot open a field
+	closing   uint64 // it is a closing quote
 }
 
-// next takes the bits of a block. It gives those of the bytes within quotes, of
-// those that follow a closing quote, and of quotes that cannot open as the count
-// has it, since they follow neither a field's end nor, being doubled, a quote.
+// next takes the bits of a block. It gives the bytes within quotes, the bytes that follow
+// a closing quote, and the strays. A stray is a quote that would open a field by the count,
+// but follows neither a field's end nor another quote.
 func (p *parity) next(quotes, ends uint64) (inside, closed, stray uint64) {
 	inside = quotes ^ quotes<<1
 	inside ^= inside << 2
@@ -46,7 +50,7 @@ func (p *parity) next(quotes, ends uint64) (inside, closed, stray uint64) {
 	closing := quotes &^ inside
 	closed = closing<<1 | p.closing
 	stray = quotes & inside & (other<<1 | p.noOpening)
-	*p = parity{uint64(int64(inside) >> 63), other >> 63, closing >> 63}
+	*p = parity{inside: uint64(int64(inside) >> 63), noOpening: other >> 63, closing: closing >> 63}
 	return inside, closed, stray
 }
 
@@ -59,7 +63,8 @@ func quotedByParity(text []byte, separator byte) (quoted, sure bool) {
 			copy(padded[:], text)
 			text = padded[:]
 		}
-		if _, _, stray := p.next(findQuotes((*[64]byte)(text), separator)); stray != 0 {
+		_, _, stray := p.next(findQuotes((*[64]byte)(text), separator))
+		if stray != 0 {
 			return false, false
 		}
 	}
@@ -90,14 +95,15 @@ func closedByParity(text []byte, separator byte) bool {
 	return p.inside == 0
 }
 
-// meantByParity reports whether text, which is whole records, surely has no
+// lacksStraysByParity reports whether text, which is whole records, surely has no
 // stray: its quotes are well formed, and each record of several lines has too
 // few separators for a row in its first line or its last.
-func meantByParity(text []byte, separator byte, width int) bool {
+func lacksStraysByParity(text []byte, separator byte, width int) bool {
 	var p parity
 	var padded [64]byte
-	separators := 0                    // so far in this line
-	continued, suspect := false, false // the record began on an earlier line, which could be a row
+	separators := 0    // so far in this line
+	continued := false // the record began on an earlier line
+	suspect := false   // that line could be a row
 	for ; len(text) > 0; text = text[64:] {
 		if len(text) < 64 {
 			padded = [64]byte(bytes.Repeat([]byte{'\n'}, 64))
@@ -131,9 +137,9 @@ func meantByParity(text []byte, separator byte, width int) bool {
 	return !continued && p.inside == 0
 }
 
-// regular is record for one that fits spans, and whose quotes are only doubled or
-// right at the ends of fields. For any other it gives 0, and does not move.
-func (s *scanner) regular(b *cells.Batch, spans []cells.Span) (n int) {
+// quotedRecord is the fast path of record. It takes a record that fits spans, and whose quotes are
+// only doubled or right at the ends of fields. For any other it gives 0, and does not move.
+func (s *scanner) quotedRecord(b *cells.Batch, spans []cells.Span) (n int) {
 	const longest, overrun = 1 << 16, 32
 	text := s.text
 	separator := s.separator[0]
@@ -145,7 +151,8 @@ func (s *scanner) regular(b *cells.Batch, spans []cells.Span) (n int) {
 	from := 0
 	start := 0
 	used := 0
-	for base, last := pos, min(len(text)-64-overrun, pos+longest); base <= last; base += 64 {
+	lastBase := min(len(text)-64-overrun, pos+longest)
+	for base := pos; base <= lastBase; base += 64 {
 		quotes, ends := findQuotes((*[64]byte)(text[base:]), separator)
 		inside, closed, stray := p.next(quotes, ends)
 		if stray|closed&^(quotes|ends) != 0 {
@@ -161,7 +168,7 @@ func (s *scanner) regular(b *cells.Batch, spans []cells.Span) (n int) {
 					out = b.Spare(used, at-from+overrun)
 				}
 				copyOver(out[used:], text[from:], at-from)
-				used = used + at - from
+				used += at - from
 				from = at + 1
 				if c == '"' {
 					continue
@@ -172,19 +179,22 @@ func (s *scanner) regular(b *cells.Batch, spans []cells.Span) (n int) {
 			}
 			switch first := text[pos]; {
 			case from > pos || first == '"' && at == pos+2:
-				spans[n], start = b.InSpare(start, max(used-1, start)), used // less the closing quote
+				spans[n] = b.InSpare(start, max(used-1, start)) // less the closing quote
+				start = used
 			case first == '"':
 				spans[n] = cells.Span{Start: uint32(pos + 1), End: uint32(at - 1)}
-			case at == pos || plain(first) && plain(text[at-1]):
+			case at == pos || isPlain(first) && isPlain(text[at-1]):
 				spans[n] = cells.Span{Start: uint32(pos), End: uint32(at)}
 			default:
 				spans[n] = s.trimmed(pos, at)
 			}
-			n = n + 1
+			n++
 			pos = at + 1
 			if c != separator {
 				b.Keep(used)
-				s.end, s.pos, s.quoted = at, pastLineEnd(text, at), anyQuotes != 0
+				s.end = at
+				s.pos = pastLineEnd(text, at)
+				s.quoted = anyQuotes != 0
 				return n
 			}
 		}
@@ -198,5 +208,8 @@ func copyOver(dst, src []byte, n int) {
 		copy(dst, src[:n])
 		return
 	}
-	*(*[16]byte)(dst), *(*[16]byte)(dst[16:]) = [16]byte(src), [16]byte(src[16:])
+	first := [16]byte(src)
+	second := [16]byte(src[16:])
+	*(*[16]byte)(dst) = first
+	*(*[16]byte)(dst[16:]) = second
 }

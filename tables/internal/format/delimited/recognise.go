@@ -30,13 +30,16 @@ func Recognises(text []byte, o Options, declared func(name string) bool) bool {
 	if len(t.rows) == 0 {
 		return false
 	}
-	head, body, score := t.rows[t.head], t.rows[t.head+1:], t.score()
-	names, line := t.headerOf(text)
-	words := 0
+	head := t.rows[t.head]
+	body := t.rows[t.head+1:]
+	score := t.score()
+	names, line := t.headerIn(text)
+	words := 0 // in the longest name
 	for _, name := range names {
 		words = max(words, len(strings.Fields(name)))
 	}
 	hasFigures := slices.ContainsFunc(body, func(r header.Row) bool { return r.Figures > 0 })
+	isSpacedAsSentence := strings.Contains(",;", t.separator) && strings.Count(line, t.separator+" ") >= head.Width-1
 	switch {
 	case slices.ContainsFunc(names, declared):
 		return true
@@ -48,8 +51,9 @@ func Recognises(text []byte, o Options, declared func(name string) bool) bool {
 		return false
 	case head.Filled == 1: // "Dear Ada," or a column beside an index
 		return hasFigures && score >= 0.9
-	case strings.Contains(",;", t.separator) && strings.Count(line, t.separator+" ") >= head.Width-1: // as in a sentence
-		return len(body) > 0 && score >= 0.75 && (words == 1 || words <= 3 && hasFigures)
+	case isSpacedAsSentence:
+		looksLikeNames := words == 1 || words <= 3 && hasFigures
+		return len(body) > 0 && score >= 0.75 && looksLikeNames
 	case words == 1 && t.head == 0:
 		return true
 	case words <= 4:
@@ -58,15 +62,12 @@ func Recognises(text []byte, o Options, declared func(name string) bool) bool {
 	return len(body) > 0 && score >= 0.9
 }
 
-// headerOf gives the header's cells and its text.
-func (t *sample) headerOf(text []byte) (names []string, line string) {
+// headerIn gives the header's cells and its text.
+func (t *sample) headerIn(text []byte) (names []string, line string) {
 	s := newScanner(text[t.starts[t.head]:], t.separator)
 	b := cells.Batch{Text: s.text}
 	spans, _ := s.wholeRecord(&b, nil) // it was read once already
-	for _, span := range spans {
-		names = append(names, b.At(span))
-	}
-	return names, string(s.text[:s.end])
+	return fieldsOf(&b, spans), string(s.text[:s.end])
 }
 
 // isColumn reports whether rows are a name over figures, or a word over words.
@@ -81,6 +82,8 @@ func isColumn(head header.Row, body []header.Row) bool {
 			words++
 		}
 	}
-	return head.Figures == 0 && 2*figures > len(body) && !logOpening.MatchString(head.First) ||
+	isNameOverFigures := head.Figures == 0 && 2*figures > len(body) && !logOpening.MatchString(head.First)
+	isWordOverWords := oneWord.MatchString(head.First) && words == len(body)
+	return isNameOverFigures || isWordOverWords && !logOpening.MatchString(head.First) ||
 		oneWord.MatchString(head.First) && words == len(body)
 }

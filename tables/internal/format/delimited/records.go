@@ -28,3 +28,35 @@ func Records(text []byte, separator string, yield func(fields []string)) int {
 	}
 	return len(text)
 }
+
+// wholeRecord gives the fields of the next record, up to one past the limit,
+// in spans if they fit.
+func (s *scanner) wholeRecord(b *cells.Batch, spans []cells.Span) ([]cells.Span, error) {
+	before := *s
+	n, err := s.record(b, spans[:cap(spans)])
+	n = min(n, cells.MaxColumns+1)
+	if n > cap(spans) {
+		*s = before
+		spans = make([]cells.Span, n)
+		_, err = s.record(b, spans)
+	}
+	return spans[:n], err
+}
+
+func isEmpty(b *cells.Batch, spans []cells.Span) bool {
+	for _, span := range spans {
+		if !b.IsNull(span) {
+			return false
+		}
+	}
+	return true
+}
+
+// fieldsOf gives the texts of spans, which are valid until the batch is reset.
+func fieldsOf(b *cells.Batch, spans []cells.Span) []string {
+	fields := make([]string, len(spans))
+	for i, span := range spans {
+		fields[i] = b.At(span)
+	}
+	return fields
+}

@@ -9,12 +9,8 @@ import (
 	"github.com/weir/weir/tables/internal/work"
 )
 
-func (f *File) shape() shape {
-	return shape{separator: []byte(f.Separator), width: len(f.Header), padded: f.padded}
-}
-
-// recut mends the pieces, which cut made as if every quote were meant. From the
-// first that has a stray on, it takes the quotes one by one.
+// recut corrects the pieces, which cut made as if no quote were a stray. It cuts again
+// from the first piece that has one, and rules on the quotes one by one.
 func (f *File) recut(run *work.Run, size int) error {
 	if !slices.ContainsFunc(f.pieces, func(p piece) bool { return p.multiline }) {
 		return nil
@@ -23,8 +19,12 @@ func (f *File) recut(run *work.Run, size int) error {
 	hasStray := make([]bool, len(f.pieces))
 	err := run.Tasks(len(f.pieces), func(_ *work.Worker, i int) error {
 		p := f.pieces[i]
-		quick := tuning.Fast && len(h.separator) == 1
-		if p.multiline && (!quick || !meantByParity(f.text[p.start:p.end], h.separator[0], h.width)) {
+		if !p.multiline {
+			return nil
+		}
+		hasFastPath := tuning.Fast && len(h.separator) == 1
+		isSurelyClean := hasFastPath && lacksStraysByParity(f.text[p.start:p.end], h.separator[0], h.width)
+		if !isSurelyClean {
 			hasStray[i] = h.hasStray(f.text, p.start, p.end)
 		}
 		return nil
@@ -82,18 +82,20 @@ func (f *File) rule(o *opening) (ruling, error) {
 	return f.shape().rule(f.text, *o), nil
 }
 
-// ruleUnclosed leaves a file's only bad quote an error if the file may have been
-// cut short within a field. A growing text has been cut at whole records.
+// ruleUnclosed rules on a quote that nothing closes. If it is the file's only bad quote,
+// the file may have been cut short within a field, so it stays an error. That cannot be
+// so of a growing text, which ends with a whole record.
 func (f *File) ruleUnclosed(o opening) ruling {
 	h := f.shape()
 	lineEnd := nextLine(f.text, o.at)
-	r := h.lone(f.text[o.record:lineEnd])
+	r := h.ruleLone(f.text[o.record:lineEnd])
 	if f.growing {
 		return r
 	}
-	rest := h.survey(f.text[lineEnd:])
+	rest := h.stats(f.text[lineEnd:])
 	rowsFollow := h.width > 1 && (rest.lines == 0 || rest.mostlyRows())
-	if rowsFollow && (r == literal || f.seen[literal] || f.seen[broken]) {
+	hasOtherStrays := f.seen[literal] || f.seen[broken]
+	if rowsFollow && (r == literal || hasOtherStrays) {
 		return r
 	}
 	return unclosed

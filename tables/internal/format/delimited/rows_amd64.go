@@ -38,8 +38,9 @@ func (s *scanner) usualRows(b *cells.Batch, room, offset int) (isFull bool) {
 	width := b.Width
 	records := b.Records
 	spans := b.Spans[:room*width]
-	row, rowStart := len(b.Spans), s.pos // its first span and byte
-	next := row                          // the span whose end is looked for
+	row := len(b.Spans) // the first span of the current row
+	rowStart := s.pos   // and its first byte
+	next := row         // the span whose end is looked for
 	spans[next].Start = uint32(rowStart)
 	var found blockBits
 	var quoting parity
@@ -55,22 +56,25 @@ blocks:
 		ends := found.separators | found.feeds | found.returns
 		inside, closed, stray := quoting.next(found.quotes, ends)
 		unusual := stray | closed&^ends
-		ends &= (unusual&-unusual - 1) &^ inside
-		marks, rough := edges.next(&found, ends)
+		ends &= (unusual&-unusual - 1) &^ inside // outside quotes, and before the first unusual byte
+		marks, untrimmed := edges.next(&found, ends)
 		spread((*[spreadSpans]cells.Span)(spans[next:]), marks, base)
 		for returns := marks & found.returns; returns != 0; returns &= returns - 1 {
 			span := &spans[next+rank(marks, returns)+1]
 			span.Start = uint32(pastLineEnd(text, int(span.Start)-1))
 		}
-		for ; rough != 0; rough &= rough - 1 {
-			s.smooth(b, &spans[next+rank(marks, rough)])
+		for ; untrimmed != 0; untrimmed &= untrimmed - 1 {
+			s.unquoteOrTrim(b, &spans[next+rank(marks, untrimmed)])
 		}
 		for lineEnds := marks &^ found.separators; lineEnds != 0; lineEnds &= lineEnds - 1 {
 			nextRow := next + rank(marks, lineEnds) + 1
-			if nextRow != row+width || spans[row].Start == spans[row].End && isEmpty(b, spans[row:nextRow]) {
+			if nextRow != row+width {
 				break blocks
 			}
-			if isMarked(text[rowStart:]) {
+			if spans[row].Start == spans[row].End && isEmpty(b, spans[row:nextRow]) {
+				break blocks
+			}
+			if startsAsComment(text[rowStart:]) {
 				break blocks
 			}
 			end := base + bits.TrailingZeros64(lineEnds)
@@ -98,18 +102,18 @@ type edgeFinder struct{ afterEnd, afterReturn, afterOdd, beganOdd uint64 }
 
 // next takes the bytes that end fields or lines. It gives the first of those after each
 // field, and which of these end a field whose first or last byte is not plain.
-func (e *edgeFinder) next(found *blockBits, ends uint64) (marks, rough uint64) {
+func (e *edgeFinder) next(found *blockBits, ends uint64) (marks, untrimmed uint64) {
 	marks = ends &^ (found.feeds & (found.returns<<1 | e.afterReturn))
 	odd := found.odd &^ ends
 	// Adding carries each field's first bit up to its mark.
 	carried, beganOdd := bits.Add64(odd&(ends<<1|e.afterEnd), ^marks, e.beganOdd)
-	rough = marks & (carried | odd<<1 | e.afterOdd)
+	untrimmed = marks & (carried | odd<<1 | e.afterOdd)
 	*e = edgeFinder{afterEnd: ends >> 63, afterReturn: found.returns >> 63, afterOdd: odd >> 63, beganOdd: beganOdd}
-	return marks, rough
+	return marks, untrimmed
 }
 
-// smooth takes a field's quotes off, or else the space around it.
-func (s *scanner) smooth(b *cells.Batch, span *cells.Span) {
+// unquoteOrTrim takes a field's quotes off, or else the space around it.
+func (s *scanner) unquoteOrTrim(b *cells.Batch, span *cells.Span) {
 	switch {
 	case s.text[span.Start] != '"':
 		*span = s.trimmed(int(span.Start), int(span.End))

@@ -1,9 +1,3 @@
-// Package delimited splits CSV and its relatives into records and cells.
-//
-// A record ends at LF, CRLF or CR. A quote is special only at the start of a
-// field, after any blanks, so 5" is ordinary text. Space around a field is
-// dropped, unless it is within quotes. Quotes may hide line ends, unless the
-// lines are each a whole row: see stray.go.
 package delimited
 
 import (
@@ -11,7 +5,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"math/bits"
 	"slices"
 	"unicode"
@@ -24,7 +17,6 @@ var (
 	errOpenQuote  = errors.New("a quote opens and never closes")
 	errStrayQuote = errors.New("text follows a closing quote, so a quote may be missing or not doubled")
 	errLoneQuote  = errors.New("a quote opens and is not closed on its line")
-	errLongRecord = fmt.Errorf("the record is longer than the limit of %d MiB", cells.MaxRecordBytes>>20)
 )
 
 // A scanner reads the records of text, which starts with one.
@@ -36,8 +28,8 @@ type scanner struct {
 	strays  []stray // quotes that open no field
 	oneLine bool    // text is one line, so a quote that is not closed opens no field
 
-	// marks is those of the block at base that the scanner has not passed. It is
-	// stale while regular reads the records.
+	// marks has the bits of markBlock, for the block at base, that the scanner has not
+	// passed. It is stale while quotedRecord reads the records.
 	base  int
 	marks uint64
 
@@ -70,13 +62,14 @@ func (s *scanner) more() bool { return s.pos < len(s.text) }
 func (s *scanner) record(b *cells.Batch, spans []cells.Span) (int, error) {
 	text := s.text
 	pos := s.pos
-	narrow := len(s.separator) == 1
+	isOneByte := len(s.separator) == 1
 	s.surplus = false
 	s.fault = nil
-	if tuning.Fast && s.quoted && narrow && len(s.strays) == 0 {
-		n := s.regular(b, spans)
+	if tuning.Fast && s.quoted && isOneByte && len(s.strays) == 0 {
+		n := s.quotedRecord(b, spans)
 		if n == 0 || !s.quoted {
-			s.base, s.marks, s.quoted = s.pos, markBlock(text, s.pos, s.separator[0]), false
+			s.moveTo(s.pos)
+			s.quoted = false
 		}
 		if n > 0 {
 			return n, nil
@@ -87,7 +80,7 @@ func (s *scanner) record(b *cells.Batch, spans []cells.Span) (int, error) {
 			s.base += 64
 			s.marks = markBlock(text, s.base, s.separator[0])
 		}
-		if narrow {
+		if isOneByte {
 			n, pos = s.bareFields(spans, n, pos)
 			if s.marks == 0 {
 				continue
@@ -95,7 +88,7 @@ func (s *scanner) record(b *cells.Batch, spans []cells.Span) (int, error) {
 		}
 		end := s.base + bits.TrailingZeros64(s.marks)
 		span := cells.Span{Start: uint32(pos), End: uint32(end)}
-		if !narrow || end == len(text) || !isLineEnd(text[end]) {
+		if !isOneByte || end == len(text) || !isLineEnd(text[end]) {
 			var err error
 			span, end, err = s.field(b, pos, end)
 			if err != nil {
@@ -108,20 +101,21 @@ func (s *scanner) record(b *cells.Batch, spans []cells.Span) (int, error) {
 			s.surplus = true
 		}
 		if end-s.pos > cells.MaxRecordBytes {
-			return 0, errLongRecord
+			return 0, cells.ErrLongRecord
 		}
-		last := end == len(text) || isLineEnd(text[end])
+		isLast := end == len(text) || isLineEnd(text[end])
 		pos = end + len(s.separator)
-		if last {
+		if isLast {
 			pos = pastLineEnd(text, end)
 		}
 		if pos-s.base < 64 {
 			s.marks &= ^uint64(0) << uint(pos-s.base)
 		} else {
-			s.base, s.marks = pos, markBlock(text, pos, s.separator[0])
+			s.base = pos
+			s.marks = markBlock(text, pos, s.separator[0])
 		}
 		n++
-		if last {
+		if isLast {
 			s.end = end
 			s.pos = pos
 			return n, nil
@@ -131,7 +125,7 @@ func (s *scanner) record(b *cells.Batch, spans []cells.Span) (int, error) {
 
 // bareFields fills spans from n on, starting at pos, for as long as the next
 // mark is a separator. It gives n and pos for the field at which it stopped.
-// Apart from its caller, the loop keeps all it needs in registers.
+// It is not inlined, so that the loop keeps all it needs in registers.
 //
 //go:noinline
 func (s *scanner) bareFields(spans []cells.Span, n, pos int) (int, int) {
@@ -145,25 +139,15 @@ func (s *scanner) bareFields(spans []cells.Span, n, pos int) (int, int) {
 			break
 		}
 		spans[n] = cells.Span{Start: uint32(pos), End: uint32(end)}
-		n = n + 1
+		n++
 		pos = end + 1
 	}
 	s.marks = marks
 	return n, pos
 }
 
-func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
-
 // isBlank reports whether c may come between a field's start and its quote.
 func isBlank(c byte, separator []byte) bool { return (c == ' ' || c == '\t') && c != separator[0] }
-
-// pastLineEnd steps over the line end at text[at], if the text has not ended.
-func pastLineEnd(text []byte, at int) int {
-	if at+1 < len(text) && text[at] == '\r' && text[at+1] == '\n' {
-		return at + 2
-	}
-	return min(at+1, len(text))
-}
 
 // field reads any field that starts at pos, and gives where it ends, which is
 // not before least.
@@ -172,7 +156,12 @@ func (s *scanner) field(b *cells.Batch, pos, least int) (span cells.Span, end in
 	for pos < len(text) && isBlank(text[pos], s.separator) {
 		pos++
 	}
-	if pos == len(text) || text[pos] != '"' || s.passStray(pos) {
+	opensQuote := pos < len(text) && text[pos] == '"'
+	if opensQuote {
+		isStray := s.passStray(pos)
+		opensQuote = !isStray
+	}
+	if !opensQuote {
 		end = s.fieldEnd(max(pos, least))
 		return s.trimmed(pos, end), end, nil
 	}
@@ -218,22 +207,28 @@ func (s *scanner) fieldEnd(at int) int {
 	text := s.text
 	first := s.separator[0]
 	for ; at < len(text); at++ {
-		if c := text[at]; isLineEnd(c) || c == first && (len(s.separator) == 1 || bytes.HasPrefix(text[at:], s.separator)) {
+		c := text[at]
+		if isLineEnd(c) {
+			break
+		}
+		if c == first && (len(s.separator) == 1 || bytes.HasPrefix(text[at:], s.separator)) {
 			break
 		}
 	}
 	return at
 }
 
+// trimmed gives the cell of text[start:end], less the space around it.
 func (s *scanner) trimmed(start, end int) cells.Span {
 	field := s.text[start:end]
-	if len(field) > 0 && !plain(field[0]) {
+	if len(field) > 0 && !isPlain(field[0]) {
 		field = bytes.TrimLeftFunc(field, unicode.IsSpace)
 	}
 	start = end - len(field)
 	return cells.Span{Start: uint32(start), End: uint32(start + len(bytes.TrimSpace(field)))}
 }
 
+// unescape gives, until the next call, a quoted field's text with each doubled quote single.
 func (s *scanner) unescape(inside []byte) []byte {
 	s.unescaped = s.unescaped[:0]
 	for {
@@ -258,7 +253,7 @@ func closingQuote(text []byte, at int) (closing int, escapes bool) {
 		if at == len(text) || text[at] != '"' {
 			return at - 1, escapes
 		}
-		at = at + 1
+		at++
 		escapes = true
 	}
 }

@@ -21,7 +21,7 @@ func TestClassify(t *testing.T) {
 			if block[i] == separator || block[i] <= '\r' {
 				ends |= 1 << i
 			}
-			if !plain(block[i]) {
+			if !isPlain(block[i]) {
 				odd |= 1 << i
 			}
 		}
@@ -109,7 +109,7 @@ func TestQuotesByBlockAgree(t *testing.T) {
 		}
 		quick, general, b := newScanner(text, ","), newScanner(text, ","), &cells.Batch{Text: text}
 		var got, want [12]cells.Span
-		n := quick.regular(b, got[:])
+		n := quick.quotedRecord(b, got[:])
 		if n == 0 {
 			continue
 		}

@@ -14,7 +14,7 @@ func TestParityMissesNoStray(t *testing.T) {
 		for range 1 + r.IntN(16) {
 			text = append(text, parts[r.IntN(len(parts))]...)
 		}
-		if !meantByParity(text, ',', h.width) && !closedByParity(text, ',') {
+		if !lacksStraysByParity(text, ',', h.width) && !closedByParity(text, ',') {
 			continue
 		}
 		sure++

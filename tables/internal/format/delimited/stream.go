@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/weir/weir/tables/internal/cell/column"
@@ -75,7 +76,9 @@ func (s *stream) fix(job codec.Job, text []byte, layout Options) (*File, codec.T
 	s.title = f.titleLines
 	s.comments = f.comments
 	// A header that the first row repeats is as likely to be data.
-	if line := text[f.headerAt.Start:f.headerAt.End]; len(f.Header) > 1 && !bytes.HasPrefix(text[pastLineEnd(text, f.headerAt.End):], line) {
+	line := text[f.headerAt.Start:f.headerAt.End]
+	isRepeated := bytes.HasPrefix(text[pastLineEnd(text, f.headerAt.End):], line)
+	if len(f.Header) > 1 && !isRepeated {
 		s.headerText = bytes.Clone(line)
 	}
 	f.repeated = s.headerText
@@ -87,7 +90,9 @@ func (s *stream) fix(job codec.Job, text []byte, layout Options) (*File, codec.T
 	s.columns = column.Names(t.Fields)
 	if n := unpadded(t.Fields, f.Header); n < len(f.Header) && !job.NoHeader {
 		s.schema.Drop(n, len(f.Header))
-		t.Fields, s.names, s.padded = slices.Delete(t.Fields, n, len(f.Header)), s.names[:n], true
+		t.Fields = slices.Delete(t.Fields, n, len(f.Header))
+		s.names = s.names[:n]
+		s.padded = true
 	}
 	return f, f.table(t), nil
 }
@@ -104,7 +109,8 @@ func (s *stream) fixByUnfinished(job codec.Job, text []byte, layout Options) (co
 	}
 	_, t, err := s.fix(job, sample, layout)
 	cutShort := bytes.Count(last, []byte(s.separator)) < len(s.names)-1 || bytes.HasSuffix(last, []byte(s.separator))
-	if err != nil || t.Rows == 0 || cutShort && !stalled {
+	showsTypes := t.Rows > 0 && (stalled || !cutShort)
+	if err != nil || !showsTypes {
 		return nil, codec.Table{}, cmp.Or(job.Run.Ctx.Err(), codec.ErrNoRecord)
 	}
 	rejects := slices.DeleteFunc(t.Rejects, func(r cells.Reject) bool { return r.Start >= len(text)-len(last) })
@@ -126,8 +132,9 @@ func (s *stream) Whole(text []byte) int {
 		if r != unclosed {
 			continue
 		}
-		rest := h.survey(text[nextLine(text, o.at):])
-		if h.width < 2 || rest.lines < manyLines || !rest.mostlyRows() || !h.isRow(text[o.record:nextLine(text, o.at)]) {
+		rest := h.stats(text[nextLine(text, o.at):])
+		manyRowsFollow := h.width >= 2 && rest.lines >= manyLines && rest.mostlyRows()
+		if !manyRowsFollow || !h.isRow(text[o.record:nextLine(text, o.at)]) {
 			return o.record
 		}
 	}
@@ -145,7 +152,7 @@ func (s *stream) Stalled(text []byte) int {
 			continue
 		}
 		end := nextLine(text, o.at)
-		rest := h.survey(text[end:])
+		rest := h.stats(text[end:])
 		if 2*rest.rows > rest.lines || rest.lines >= longField {
 			return end
 		}
@@ -156,9 +163,17 @@ func (s *stream) Stalled(text []byte) int {
 
 // Decode implements codec.Stream.
 func (s *stream) Decode(job codec.Job, text []byte) (codec.Table, error) {
-	f := &File{Separator: s.separator, Header: s.names, Notices: slices.Clip(s.notices), text: text, padded: s.padded, repeated: s.headerText, growing: true}
-	f.comments = s.comments
-	f.hasComments = new(atomic.Bool)
+	f := &File{
+		Separator:   s.separator,
+		Header:      s.names,
+		Notices:     slices.Clip(s.notices),
+		text:        text,
+		growing:     true,
+		repeated:    s.headerText,
+		padded:      s.padded,
+		comments:    s.comments,
+		hasComments: new(atomic.Bool),
+	}
 	if err := f.divide(job.Run, 0, job.PieceBytes); err != nil {
 		return codec.Table{}, err
 	}
@@ -169,10 +184,7 @@ func (s *stream) Decode(job codec.Job, text []byte) (codec.Table, error) {
 // Restart implements codec.Stream. A file may lack the header, or have one with
 // other columns or another order.
 func (s *stream) Restart(text []byte) (codec.Stream, int, error) {
-	start := 0
-	for range s.preamble {
-		start = nextLine(text, start)
-	}
+	start := skipLines(text, 0, s.preamble)
 	if s.noHeader && charset.Lines(text) >= s.preamble {
 		return s, start, nil
 	}
@@ -181,10 +193,7 @@ func (s *stream) Restart(text []byte) (codec.Stream, int, error) {
 	}
 	first := skipComments(text, start, s.separator, s.noHeader)
 	hasComments := first > start
-	start = first
-	for range s.title {
-		start = nextLine(text, start)
-	}
+	start = skipLines(text, first, s.title)
 	scanner := newScanner(text[start:], s.separator)
 	for scanner.more() {
 		b := cells.Batch{Text: scanner.text}
@@ -196,17 +205,18 @@ func (s *stream) Restart(text []byte) (codec.Stream, int, error) {
 		if isEmpty(&b, spans) {
 			continue
 		}
-		row := make([]string, len(spans))
-		for i, span := range spans {
-			row[i] = string([]byte(b.At(span)))
+		row := fieldsOf(&b, spans)
+		for i := range row {
+			row[i] = strings.Clone(row[i])
 		}
-		if next := s.withHeader(header.Names(row), text[start+at:start+scanner.end]); next != nil {
-			if hasComments {
-				next.notices = append(next.notices, commentNotice)
-			}
-			return next, start + scanner.pos, nil
+		next := s.withHeader(header.Names(row), text[start+at:start+scanner.end])
+		if next == nil {
+			return s, 0, nil
 		}
-		return s, 0, nil
+		if hasComments {
+			next.notices = append(next.notices, commentNotice)
+		}
+		return next, start + scanner.pos, nil
 	}
 	return nil, 0, codec.ErrNoRecord
 }
@@ -218,7 +228,8 @@ func (s *stream) withHeader(names []string, text []byte) *stream {
 		known[name] = true
 	}
 	others := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return known[name] })
-	if 2*(len(names)-len(others)) <= min(len(names), len(s.names)) {
+	shared := len(names) - len(others)
+	if 2*shared <= min(len(names), len(s.names)) {
 		return nil
 	}
 	next := *s

@@ -61,7 +61,8 @@ func (l *largeFile) totalNotice(ctx context.Context) ([]string, error) {
 
 func (l *largeFile) lastRow() (label []byte, start int, err error) {
 	const longestTail = 16 << 20
-	size, body := int(l.file.Size()), l.layout.headerAt.End
+	size := int(l.file.Size())
+	body := l.layout.headerAt.End
 	for length := 1 << 10; length <= longestTail; length *= 4 {
 		from := max(size-length, body)
 		tail, err := window.Range(l.file, from, size)

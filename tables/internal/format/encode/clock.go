@@ -39,8 +39,8 @@ func (c Clock) spells(d time.Duration) bool { return c.isSet && d >= 0 && d < 24
 // append adds seconds and their fraction where d needs them.
 func (c Clock) append(b []byte, d time.Duration) []byte {
 	t := time.Time{}.Add(d)
-	b = append(t.AppendFormat(b, c.hour), ':')
-	b = t.AppendFormat(b, "04")
+	b = t.AppendFormat(b, c.hour)
+	b = t.AppendFormat(b, ":04")
 	mayPassForMinutes := d < time.Hour && c.half == "" // in a column of minutes and seconds
 	if c.hasSeconds || d%time.Minute != 0 || mayPassForMinutes {
 		b = t.AppendFormat(b, ":05.999999999")

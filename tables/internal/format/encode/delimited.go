@@ -23,7 +23,7 @@ type delimited struct {
 	// marked is the column that holds "" in a row of nulls: if possible, one
 	// in which that cannot be taken for empty text.
 	marked    int
-	multiline bool // the row in hand has a line end in a field
+	multiline bool // the current row has a line end in a field
 	text      []byte
 }
 
@@ -52,7 +52,9 @@ func newDelimited(format string, fields []column.Field, s style) *delimited {
 		d.special[';'] = true
 		d.special['\t'] = true
 	}
-	d.anyMaySplit = !strings.Contains(",;|\t", s.separator) || s.separator == "," && slices.Contains(s.commaColumns, true)
+	isUsualSeparator := strings.Contains(",;|\t", s.separator)
+	isDecimalMark := s.separator == "," && slices.Contains(s.commaColumns, true)
+	d.anyMaySplit = !isUsualSeparator || isDecimalMark
 	d.marked = max(0, slices.IndexFunc(fields, func(f column.Field) bool { return !holdsText(f.Type) }))
 	return d
 }
@@ -70,7 +72,7 @@ func (d *delimited) head(b []byte) []byte {
 		switch name := []byte(field.Name); {
 		case d.guards(name):
 			b = appendQuoted(b, guardMark, name)
-		case d.needsQuotes(name) || misleads(name):
+		case d.needsQuotes(name) || misleadsInFirstLine(name):
 			b = appendQuoted(b, "", name)
 		default:
 			b = append(b, name...)
@@ -79,9 +81,9 @@ func (d *delimited) head(b []byte) []byte {
 	return d.endLine(b)
 }
 
-// misleads reports whether a reader that looks for the separator, a byte-order
+// misleadsInFirstLine reports whether a reader that looks for the separator, a byte-order
 // mark or a comment in a file's first line could find it in this text.
-func misleads(text []byte) bool {
+func misleadsInFirstLine(text []byte) bool {
 	return bytes.ContainsAny(text, ",;|\t\ufeff") || bytes.HasPrefix(text, []byte("# ")) || bytes.HasPrefix(text, []byte("##"))
 }
 
@@ -106,7 +108,7 @@ func (d *delimited) row(b []byte, chunk []column.Vector, i int, first bool) []by
 		}
 	}
 	if d.multiline {
-		b = keepWhole(b, start, d.separator, len(chunk))
+		b = quoteIfLikeRows(b, start, d.separator, len(chunk))
 	}
 	return d.endLine(b)
 }
@@ -141,7 +143,10 @@ func (d *delimited) cell(b []byte, v *column.Vector, c, i int, firstLine bool) [
 	switch {
 	case mayNeedGuard && !isNumber(v, i) && d.guards(text):
 		prefix = guardMark
-	case !d.anyMaySplit && !holdsText(v.Type), !d.needsQuotes(text) && (!firstLine || !misleads(text)):
+	case !d.anyMaySplit && !holdsText(v.Type):
+		return b
+	case firstLine && misleadsInFirstLine(text):
+	case !d.needsQuotes(text):
 		return b
 	}
 	d.multiline = d.multiline || bytes.IndexByte(text, '\n') >= 0 || bytes.IndexByte(text, '\r') >= 0
@@ -157,7 +162,8 @@ func isNumber(v *column.Vector, i int) bool {
 		return true
 	}
 	value := reflect.ValueOf(v.Anys[i])
-	return (value.CanInt() || value.CanUint() || value.CanFloat()) && value.NumMethod() == 0
+	isNumeric := value.CanInt() || value.CanUint() || value.CanFloat()
+	return isNumeric && value.NumMethod() == 0 // one with methods may have a text of its own
 }
 
 func (d *delimited) endLine(b []byte) []byte {
@@ -183,7 +189,8 @@ func (d *delimited) needsQuotes(text []byte) bool {
 }
 
 func appendQuoted(b []byte, prefix string, text []byte) []byte {
-	b = append(append(b, '"'), prefix...)
+	b = append(b, '"')
+	b = append(b, prefix...)
 	for _, c := range text {
 		if c == '"' {
 			b = append(b, '"')

@@ -1,4 +1,6 @@
 // Package encode writes tables as text: CSV, TSV, JSON, JSON lines, Markdown and records.
+// Each of those is a layout. A Writer prints a table with one, a chunk at a time, and a Text
+// (text.go) writes a file with one, in parallel and with the user's options.
 package encode
 
 import (

@@ -23,16 +23,16 @@ func (s *style) guards(text []byte) bool {
 	if s.forSpreadsheet {
 		return startsFormula(text)
 	}
-	if s.onGuard == nil || !runs(text) {
+	if s.onGuard == nil || !runsAsFormula(text) {
 		return false
 	}
 	s.onGuard()
 	return true
 }
 
-// runs reports whether a spreadsheet would run text. After a sign or an @ it takes
+// runsAsFormula reports whether a spreadsheet would run text. After a sign or an @ it takes
 // a call, a link to a program or a reference to a sheet, so -5 and @ann are safe.
-func runs(text []byte) bool {
+func runsAsFormula(text []byte) bool {
 	if len(text) == 0 {
 		return false
 	}

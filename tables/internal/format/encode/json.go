@@ -41,7 +41,8 @@ func (o *objects) row(b []byte, chunk []column.Vector, i int, first bool) []byte
 		if c > 0 {
 			b = append(b, ',')
 		}
-		b = o.cell(append(b, o.keys[c]...), &chunk[c], i)
+		b = append(b, o.keys[c]...)
+		b = o.cell(b, &chunk[c], i)
 	}
 	if o.array {
 		return append(b, '}')
@@ -57,7 +58,9 @@ func (o *objects) cell(b []byte, v *column.Vector, i int) []byte {
 	case column.Int, column.Decimal, column.Bool:
 		return v.AppendText(b, i, o.zone)
 	case column.Time, column.Date, column.Duration:
-		return append(v.AppendText(append(b, '"'), i, o.zone), '"')
+		b = append(b, '"')
+		b = v.AppendText(b, i, o.zone)
+		return append(b, '"')
 	case column.Float:
 		if f := v.Floats[i]; !math.IsNaN(f) && !math.IsInf(f, 0) {
 			return column.AppendFloat(b, f)
@@ -86,5 +89,7 @@ func appendString(b []byte, s string) []byte {
 			return column.AppendJSON(b, s, nil)
 		}
 	}
-	return append(append(append(b, '"'), s...), '"')
+	b = append(b, '"')
+	b = append(b, s...)
+	return append(b, '"')
 }

@@ -21,7 +21,7 @@ func (m *markdown) head(b []byte) []byte {
 		return b
 	}
 	for _, field := range m.fields {
-		b = append(appendLiteral(append(b, "| "...), field.Name), ' ')
+		b = appendCell(b, field.Name)
 	}
 	b = append(b, "|\n"...)
 	for _, field := range m.fields {
@@ -40,12 +40,18 @@ func (m *markdown) row(b []byte, chunk []column.Vector, i int, _ bool) []byte {
 	}
 	for c := range chunk {
 		m.text = chunk[c].AppendText(m.text[:0], i, m.zone)
-		b = append(appendLiteral(append(b, "| "...), string(m.text)), ' ')
+		b = appendCell(b, string(m.text))
 	}
 	return append(b, "|\n"...)
 }
 
 func (m *markdown) foot(b []byte, _ int) []byte { return b }
+
+func appendCell(b []byte, text string) []byte {
+	b = append(b, "| "...)
+	b = appendLiteral(b, text)
+	return append(b, ' ')
+}
 
 // appendLiteral escapes whatever would end the cell, be taken as markup or
 // reach a terminal as a control character.
@@ -69,6 +75,11 @@ func appendLiteral(b []byte, text string) []byte {
 // withinWord reports whether text[i] is between letters or digits, where an
 // underscore is no emphasis.
 func withinWord(text string, i int) bool {
-	word := func(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
-	return i > 0 && i+1 < len(text) && word(text[i-1]) && word(text[i+1])
+	return i > 0 && i+1 < len(text) && isAlphanumeric(text[i-1]) && isAlphanumeric(text[i+1])
+}
+
+func isAlphanumeric(c byte) bool {
+	isDigit := '0' <= c && c <= '9'
+	isLetter := 'a' <= c|0x20 && c|0x20 <= 'z'
+	return isDigit || isLetter
 }

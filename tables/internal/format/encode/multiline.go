@@ -6,9 +6,9 @@ import (
 	reading "github.com/weir/weir/tables/internal/format/delimited"
 )
 
-// keepWhole quotes every field of the record b[start:] but its nulls, if its
+// quoteIfLikeRows quotes every field of the record b[start:] but its nulls, if its
 // lines could otherwise be taken for rows with stray quotes.
-func keepWhole(b []byte, start int, separator string, width int) []byte {
+func quoteIfLikeRows(b []byte, start int, separator string, width int) []byte {
 	if !reading.LooksLikeRows(b[start:], separator, width) {
 		return b
 	}

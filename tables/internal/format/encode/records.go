@@ -47,7 +47,8 @@ func (r *records) row(b []byte, chunk []column.Vector, i int, _ bool) []byte {
 		for line := range strings.SplitSeq(r.value(&chunk[c], i), "\n") {
 			b = append(b, label...)
 			if line != "" {
-				b = append(append(b, ' '), line...)
+				b = append(b, ' ')
+				b = append(b, line...)
 			}
 			b = append(b, '\n')
 			label = r.continued

@@ -19,9 +19,10 @@ import (
 // Attach gives the text formats among formats their Write, and adds Markdown,
 // which is only written.
 func Attach(formats []codec.Format) []codec.Format {
-	formats = append(formats, codec.Format{Name: "markdown", Extensions: []string{"md"}, Read: func(codec.Job, []byte) (codec.Table, error) {
+	refuse := func(codec.Job, []byte) (codec.Table, error) {
 		return codec.Table{}, errors.New("markdown can be written, but not read")
-	}})
+	}
+	formats = append(formats, codec.Format{Name: "markdown", Extensions: []string{"md"}, Read: refuse})
 	for i, f := range formats {
 		if _, err := newLayout(f.Name, nil, style{}); err == nil {
 			formats[i].Write = func(job codec.Job, w io.Writer, rows codec.Rows) error { return writeFile(f.Name, job, w, rows) }
@@ -63,10 +64,13 @@ type Text struct {
 // NewText refuses options that the format cannot honour.
 func NewText(format string, job codec.Job) (t *Text, err error) {
 	t = &Text{format: format, style: style{
-		zone:         job.Typing.Zone,
-		separator:    cmp.Or(strings.ReplaceAll(job.Delimiter, `\t`, "\t"), usualSeparator(format, job.DecimalComma)),
-		decimalComma: job.DecimalComma, noHeader: job.NoHeader, forSpreadsheet: job.ForSpreadsheet, marksEmptyRows: true,
-		onGuard: job.OnGuard,
+		zone:           job.Typing.Zone,
+		separator:      cmp.Or(strings.ReplaceAll(job.Delimiter, `\t`, "\t"), usualSeparator(format, job.DecimalComma)),
+		decimalComma:   job.DecimalComma,
+		noHeader:       job.NoHeader,
+		forSpreadsheet: job.ForSpreadsheet,
+		marksEmptyRows: true,
+		onGuard:        job.OnGuard,
 	}}
 	if job.Verbatim && job.ForSpreadsheet {
 		return nil, errors.New("give ForSpreadsheet or Verbatim, not both")
@@ -117,7 +121,7 @@ func (t *Text) layout(fields []column.Field) layout {
 // Head gives what comes before the rows, without a byte-order mark.
 func (t *Text) Head(fields []column.Field) ([]byte, error) {
 	for _, f := range fields {
-		if err := t.holds([]byte(f.Name)); err != nil {
+		if err := t.checkEncodable([]byte(f.Name)); err != nil {
 			return nil, fmt.Errorf("the name of column %q: %w", f.Name, err)
 		}
 	}
@@ -128,7 +132,9 @@ func (t *Text) Head(fields []column.Field) ([]byte, error) {
 func (t *Text) WriteRows(run *work.Run, w io.Writer, rows codec.Rows) error {
 	const chunksPerWorker, bytesPerWorker = 8, 8 << 20
 	var texts [][]byte
-	for batch, err := range rows.Batches(run, chunksPerWorker*run.Workers*run.ChunkRows, run.Buffer(bytesPerWorker*int64(run.Workers))) {
+	mostRows := chunksPerWorker * run.Workers * run.ChunkRows
+	mostBytes := run.Buffer(bytesPerWorker * int64(run.Workers))
+	for batch, err := range rows.Batches(run, mostRows, mostBytes) {
 		if err != nil {
 			return err
 		}
@@ -159,11 +165,12 @@ func (t *Text) appendRows(b []byte, fields []column.Field, p codec.Piece) (_ []b
 	if err == nil && !mayHaveReplaced {
 		return b, nil
 	}
+	// Some cell may not have come through. Find it, for the error.
 	var cell []byte
 	for i := range p.N {
 		for c := range p.Cells {
 			cell = p.Cells[c].AppendText(cell[:0], i, t.style.zone)
-			if err := t.holds(cell); err != nil {
+			if err := t.checkEncodable(cell); err != nil {
 				return nil, fmt.Errorf("row %d of column %q: %w", p.Start+i, fields[c].Name, err)
 			}
 		}
@@ -171,9 +178,9 @@ func (t *Text) appendRows(b []byte, fields []column.Field, p codec.Piece) (_ []b
 	return b, err
 }
 
-// holds gives an error if text would not come through unchanged. Delimited
+// checkEncodable gives an error if text would not come through unchanged. Delimited
 // UTF-8 takes any bytes.
-func (t *Text) holds(text []byte) error {
+func (t *Text) checkEncodable(text []byte) error {
 	if !t.Delimited() && !utf8.Valid(text) {
 		return errNotUTF8
 	}

@@ -1,18 +1,16 @@
-// Package grid types the cells of one or more files together.
+// Package grid types the cells of one or more files together. A format of untyped text
+// gives a Grid for each file. Join matches their columns by name, and has package infer
+// type them. JoinLarge does the same for files that are not in memory.
 package grid
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/format/infer"
 	"github.com/weir/weir/tables/internal/work"
 )
-
-var errManyColumns = fmt.Errorf("there are more columns than the limit of %d", cells.MaxColumns)
 
 // A Source is rows, and the records that scanning them left out.
 type Source interface {
@@ -57,7 +55,7 @@ func Table(s Source, t infer.Table) codec.Table {
 func Join(job codec.Job, grids []Grid) (codec.Table, error) {
 	u := newUnion(grids)
 	if len(u.names) > cells.MaxColumns {
-		return codec.Table{}, errManyColumns
+		return codec.Table{}, cells.ErrManyColumns
 	}
 	for _, g := range grids {
 		job.Typing = job.Typing.Implying(g.Implied)
@@ -74,24 +72,4 @@ func Join(job codec.Job, grids []Grid) (codec.Table, error) {
 	}
 	t.Fields = u.unpadded(t.Fields)
 	return Table(u, t), nil
-}
-
-// unpadded drops the last columns of each grid that have neither name nor text.
-func (u *union) unpadded(fields []column.Field) []column.Field {
-	padding := make(map[string]bool, len(fields))
-	for _, name := range u.names {
-		padding[name] = true
-	}
-	for _, m := range u.members {
-		n := len(m.Names)
-		for ; n > len(m.Names)-m.Nameless; n-- {
-			if v := fields[m.places[n-1]].Data.(*column.Vector); v.Type != column.String || v.Dict.Len() > 1 {
-				break
-			}
-		}
-		for _, name := range m.Names[:n] {
-			padding[name] = false
-		}
-	}
-	return slices.DeleteFunc(fields, func(f column.Field) bool { return padding[f.Name] })
 }

@@ -24,16 +24,16 @@ type joiner struct {
 	survey *infer.Survey
 
 	mu       sync.Mutex
-	byName   map[string]*named
-	nameless [][]*named // by file: its last columns, whose names are made up
+	byName   map[string]*joinedColumn
+	nameless [][]*joinedColumn // by file: its last columns, whose names are made up
 }
 
-// A named is one column of the whole.
-type named struct {
+// A joinedColumn is one column of the whole.
+type joinedColumn struct {
 	*infer.Column
-	name    string
-	first   place
-	isMeant bool // it is more than padding in some file
+	name   string
+	first  place
+	isKept bool // some file names it, or has a value in it or to its right
 }
 
 // A place is a cell of a segment's rows.
@@ -43,13 +43,13 @@ func (p place) compare(other place) int {
 	return cmp.Or(cmp.Compare(p.segment, other.segment), cmp.Compare(p.cell, other.cell))
 }
 
-// settle gives the typed columns in order of first appearance, and then the other declared ones.
-func (j *joiner) settle(run *work.Run) (columns []*infer.Column, notices []string, err error) {
+// typeColumns gives the typed columns in order of first appearance, and then the other declared ones.
+func (j *joiner) typeColumns(run *work.Run) (columns []*infer.Column, notices []string, err error) {
 	if err := j.survey.Run(run, j.visit); err != nil {
 		return nil, nil, err
 	}
 	var names []string
-	for _, c := range slices.SortedFunc(maps.Values(j.byName), func(a, b *named) int { return a.first.compare(b.first) }) {
+	for _, c := range slices.SortedFunc(maps.Values(j.byName), func(a, b *joinedColumn) int { return a.first.compare(b.first) }) {
 		names = append(names, c.name)
 		columns = append(columns, c.Column)
 	}
@@ -80,12 +80,13 @@ func (j *joiner) grid(run *work.Run, w *window.Window) (Grid, error) {
 	return j.files[w.File].Grid(job, w)
 }
 
+// visit shows a window's cells to the survey.
 func (j *joiner) visit(run *work.Run, w *window.Window) error {
 	g, err := j.grid(run, w)
 	if err != nil {
 		return err
 	}
-	columns, err := j.meet(w, g)
+	columns, err := j.columnsOf(w, g)
 	if err != nil {
 		return err
 	}
@@ -105,27 +106,27 @@ func (j *joiner) visit(run *work.Run, w *window.Window) error {
 	return nil
 }
 
-// meet gives the columns of a window's grid, and adds those that are new.
-func (j *joiner) meet(w *window.Window, g Grid) ([]*infer.Column, error) {
+// columnsOf gives the columns of a window's grid, and adds those that are new.
+func (j *joiner) columnsOf(w *window.Window, g Grid) ([]*infer.Column, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	columns := make([]*infer.Column, len(g.Names))
-	var nameless []*named
+	var nameless []*joinedColumn
 	for i, name := range g.Names {
 		here := place{w.Segment, i}
 		c := j.byName[name]
 		if c == nil {
-			c = &named{Column: j.survey.Add(j.presume(name)), name: name, first: here}
+			c = &joinedColumn{Column: j.survey.Add(j.provisionalPlan(name)), name: name, first: here}
 			j.byName[name] = c
 		}
 		if len(j.byName) > cells.MaxColumns {
-			return nil, errManyColumns
+			return nil, cells.ErrManyColumns
 		}
 		if here.compare(c.first) < 0 {
 			c.first = here
 		}
 		if i < len(g.Names)-g.Nameless {
-			c.isMeant = true
+			c.isKept = true
 		} else {
 			nameless = append(nameless, c)
 		}
@@ -135,8 +136,8 @@ func (j *joiner) meet(w *window.Window, g Grid) ([]*infer.Column, error) {
 	return columns, nil
 }
 
-// presume gives what Types would say of a column that was the only one.
-func (j *joiner) presume(name string) infer.Known {
+// provisionalPlan gives what Types would say of a column that was the only one.
+func (j *joiner) provisionalPlan(name string) infer.Known {
 	known, _, err := j.job.Typing.Plan([]string{name})
 	if err != nil { // it comes again among all the names, if it is real
 		return infer.Known{Name: name, Class: infer.Guessed}
@@ -147,15 +148,15 @@ func (j *joiner) presume(name string) infer.Known {
 // unpadded drops the last columns of each file that have neither name nor text.
 func (j *joiner) unpadded(columns []*infer.Column) []*infer.Column {
 	for _, last := range j.nameless {
-		isMeant := false
+		isKept := false
 		for _, c := range slices.Backward(last) {
-			isMeant = isMeant || c.Type() != column.String || c.HasText()
-			c.isMeant = c.isMeant || isMeant
+			isKept = isKept || c.Type() != column.String || c.HasText()
+			c.isKept = c.isKept || isKept
 		}
 	}
 	isPadding := map[*infer.Column]bool{}
 	for _, c := range j.byName {
-		isPadding[c.Column] = !c.isMeant
+		isPadding[c.Column] = !c.isKept
 	}
 	return slices.DeleteFunc(columns, func(c *infer.Column) bool { return isPadding[c] })
 }

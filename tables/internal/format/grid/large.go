@@ -66,13 +66,13 @@ type Joined struct {
 	FileNotices [][]string
 }
 
-// JoinLarge is Join for files that are not in memory, of which there must be one.
+// JoinLarge is Join for files that are not in memory. There must be at least one.
 func JoinLarge(job codec.Job, inputs []Input, keep segment.Keep) (Joined, error) {
 	j, err := newJoiner(job, inputs, keep)
 	if err != nil {
 		return Joined{}, err
 	}
-	columns, notices, err := j.settle(job.Run)
+	columns, notices, err := j.typeColumns(job.Run)
 	if err != nil {
 		return Joined{}, err
 	}
@@ -120,7 +120,7 @@ func newJoiner(job codec.Job, inputs []Input, keep segment.Keep) (*joiner, error
 	j.job = job
 	j.size = text.Size()
 	j.survey = infer.NewSurvey(text, job.Typing, keep)
-	j.byName = map[string]*named{}
-	j.nameless = make([][]*named, len(inputs))
+	j.byName = map[string]*joinedColumn{}
+	j.nameless = make([][]*joinedColumn, len(inputs))
 	return j, nil
 }

@@ -3,6 +3,7 @@ package grid
 import (
 	"slices"
 
+	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/cells"
 )
 
@@ -15,12 +16,14 @@ type union struct {
 	size    int
 }
 
+// A member is one grid of a union.
 type member struct {
 	Grid
 	places []int // of its columns among the union's
 	offset int   // of its text
 }
 
+// A piece of a union is a piece of one of its members.
 type piece struct{ member, index int }
 
 func newUnion(grids []Grid) *union {
@@ -30,7 +33,8 @@ func newUnion(grids []Grid) *union {
 		m := member{Grid: g, offset: u.size}
 		for _, name := range g.Names {
 			if _, seen := places[name]; !seen {
-				places[name], u.names = len(u.names), append(u.names, name)
+				places[name] = len(u.names)
+				u.names = append(u.names, name)
 			}
 			m.places = append(m.places, places[name])
 		}
@@ -38,7 +42,8 @@ func newUnion(grids []Grid) *union {
 			u.pieces = append(u.pieces, piece{i, index})
 			u.room = append(u.room, room)
 		}
-		u.members, u.size = append(u.members, m), u.size+g.Size()
+		u.members = append(u.members, m)
+		u.size += g.Size()
 	}
 	return u
 }
@@ -51,14 +56,16 @@ func (u *union) Scan(piece int, b *cells.Batch, yield func() bool) error {
 	p := u.pieces[piece]
 	width := len(u.names)
 	m := &u.members[p.member]
-	aligned := len(m.places) == width && slices.IsSorted(m.places)
+	hasSameColumns := len(m.places) == width && slices.IsSorted(m.places)
 	var wide []cells.Span
 	return m.Scan(p.index, b, func() bool {
-		for i := 0; m.offset > 0 && i < len(b.Records); i++ {
-			b.Records[i].Start += m.offset
-			b.Records[i].End += m.offset
+		if m.offset > 0 {
+			for i := range b.Records {
+				b.Records[i].Start += m.offset
+				b.Records[i].End += m.offset
+			}
 		}
-		if aligned {
+		if hasSameColumns {
 			return yield()
 		}
 		own := b.Spans
@@ -72,18 +79,46 @@ func (u *union) Scan(piece int, b *cells.Batch, yield func() bool) error {
 		}
 		b.Spans = wide
 		b.Width = width
-		defer func() { b.Spans, b.Width = own, ownWidth }()
-		return yield()
+		wantsMore := yield()
+		b.Spans = own
+		b.Width = ownWidth
+		return wantsMore
 	})
 }
 
 func (u *union) Rejects() (rejects []cells.Reject) {
 	for _, m := range u.members {
 		for _, r := range m.Rejects() {
-			r.Start = r.Start + m.offset
-			r.End = r.End + m.offset
+			r.Start += m.offset
+			r.End += m.offset
 			rejects = append(rejects, r)
 		}
 	}
 	return rejects
+}
+
+// unpadded drops the last columns of each grid that have neither name nor text.
+func (u *union) unpadded(fields []column.Field) []column.Field {
+	padding := make(map[string]bool, len(fields))
+	for _, name := range u.names {
+		padding[name] = true
+	}
+	for _, m := range u.members {
+		n := len(m.Names)
+		for ; n > len(m.Names)-m.Nameless; n-- {
+			if HasValues(fields[m.places[n-1]]) {
+				break
+			}
+		}
+		for _, name := range m.Names[:n] {
+			padding[name] = false
+		}
+	}
+	return slices.DeleteFunc(fields, func(f column.Field) bool { return padding[f.Name] })
+}
+
+// HasValues reports whether a column that infer has typed has more than nulls and empty text.
+func HasValues(f column.Field) bool {
+	v := f.Data.(*column.Vector)
+	return v.Type != column.String || v.Dict.Len() > 1
 }

@@ -35,29 +35,32 @@ func IsFigure(cell string) bool {
 func Find(rows []Row) int {
 	const longestTitle = 50
 	for at := min(len(rows)-2, longestTitle); at > 0; at-- {
-		if heads(rows[at], rows[at+1:]) && titles(rows[:at], rows[at], rows[at+1:]) {
+		if couldBeHeader(rows[at], rows[at+1:]) && areTitles(rows[:at], rows[at], rows[at+1:]) {
 			return at
 		}
 	}
 	return 0
 }
 
-// heads reports whether row could name the columns of body. Figures, such as
+// couldBeHeader reports whether row could name the columns of body. Figures, such as
 // years, may be names, but not in the first column.
-func heads(row Row, body []Row) bool {
+func couldBeHeader(row Row, body []Row) bool {
 	alike := 0
 	for _, r := range body {
-		if r.Width == row.Width || r.Width == row.Width+1 && r.Filled <= row.Width {
+		hasEmptyExtraCell := r.Width == row.Width+1 && r.Filled <= row.Width
+		if r.Width == row.Width || hasEmptyExtraCell {
 			alike++
 		}
 	}
-	return row.Filled >= 2 && 2*row.Filled > row.Width && !IsFigure(row.First) && 2*alike >= len(body)
+	isMostlyFilled := row.Filled >= 2 && 2*row.Filled > row.Width
+	return isMostlyFilled && !IsFigure(row.First) && 2*alike >= len(body)
 }
 
-// titles reports whether the rows above head are a title, and not a header
+// areTitles reports whether the rows above head are a title, and not a header
 // with short rows under it. The more they resemble one, the more proof it takes.
-func titles(above []Row, head Row, body []Row) bool {
-	wordsOverFigures := head.Figures == 0 && body[0].Figures > 0
+func areTitles(above []Row, head Row, body []Row) bool {
+	headIsWords := head.Figures == 0
+	wordsOverFigures := headIsWords && body[0].Figures > 0
 	setApart := head.AfterGap && !body[0].AfterGap
 	proof := wordsOverFigures || setApart
 	top := above[0]
@@ -65,22 +68,30 @@ func titles(above []Row, head Row, body []Row) bool {
 		return false
 	}
 	for _, r := range above {
-		var title bool
+		var isTitle bool
 		switch {
-		case strings.HasPrefix(r.First, "#") && r.Width != head.Width && head.Figures == 0:
-			title = proof || len(r.First) > 1 && r.Filled < head.Filled
+		case strings.HasPrefix(r.First, "#") && r.Width != head.Width && headIsWords:
+			isShortComment := len(r.First) > 1 && r.Filled < head.Filled
+			isTitle = proof || isShortComment
 		case r.Filled == 1 && r.Width == 1:
-			title = proof || head.Figures == 0 && head.Width > 2 || strings.Contains(r.First, " ") && (head.Figures == 0 || head.Width > 2)
+			headIsWide := head.Width > 2
+			isPhrase := strings.Contains(r.First, " ")
+			if isPhrase {
+				isTitle = proof || headIsWords || headIsWide
+			} else {
+				isTitle = proof || headIsWords && headIsWide
+			}
 		case r.Filled == 1:
-			title = r.First != "" && (proof || head.Figures == 0 && head.Filled > 2)
+			headIsManyWords := headIsWords && head.Filled > 2
+			isTitle = r.First != "" && (proof || headIsManyWords)
 		case r.Width < head.Width:
-			title = proof && head.Figures == 0
+			isTitle = proof && headIsWords
 		case r.Filled < head.Filled:
-			title = wordsOverFigures && (setApart || top.Filled == 1)
+			isTitle = wordsOverFigures && (setApart || top.Filled == 1)
 		default:
-			title = wordsOverFigures && setApart && r.Width > head.Width
+			isTitle = wordsOverFigures && setApart && r.Width > head.Width
 		}
-		if !title {
+		if !isTitle {
 			return false
 		}
 	}

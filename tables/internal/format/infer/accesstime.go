@@ -1,5 +1,7 @@
 package infer
 
+import "github.com/weir/weir/tables/internal/cell/when"
+
 // parseAccessTime is a short cut for the times of web servers' access logs:
 // 19/Jun/2026:14:30:15 +0200. What it does not take may still be a time.
 func parseAccessTime(cell string) (nanos int64, ok bool) {
@@ -25,7 +27,7 @@ func parseAccessTime(cell string) (nanos int64, ok bool) {
 		return 0, false
 	}
 	offset, isOffset := shortOffset(cell[21:])
-	seconds := daysSince1970(year, month, day)*86400 + int64(hour*3600+minute*60+second-offset)
+	seconds := when.DaysSince1970(year, month, day)*86400 + int64(hour*3600+minute*60+second-offset)
 	return seconds * 1e9, isOffset
 }
 

@@ -18,7 +18,7 @@ import (
 	"github.com/weir/weir/tables/internal/memory/pages"
 )
 
-// A builder is one column on its way. Workers fill different rows at once.
+// A builder holds one column while it is parsed. Workers fill different rows at once.
 type builder struct {
 	*loader
 	index    int
@@ -32,18 +32,18 @@ type builder struct {
 	// have the same one, it does not matter which cell gave it.
 	symbol atomic.Pointer[string]
 	remark string // a notice about the finished column's values
-	// inquiry is set if the finished column is text, and a notice may say why.
-	inquiry *inquiry
+	// diagnosis is set if the finished column is text, and a notice may say why.
+	diagnosis *diagnosis
 	// checksOnly is set if no cells are made.
 	checksOnly bool
-	// countsCodes is set if text that is only checked has its codes counted.
-	countsCodes bool
-	// sought has the texts that are demanded of a segment, and that no cell has yet had.
-	sought []string
+	// countsDigitCells is set if the cells that are only digits are counted, for the diagnosis.
+	countsDigitCells bool
+	// unmetDemands has the texts that are demanded of a segment, and that no cell has yet had.
+	unmetDemands []string
 	// earlier is the extent of the column's decimals in other segments.
 	earlier Extent
 
-	// Of the pass in hand:
+	// These belong to the current pass.
 	reading  *reading // nil for text
 	bit      uint32   // the reading's, in ruledOut
 	values   []int64
@@ -51,27 +51,27 @@ type builder struct {
 	codes    []uint32
 	nulls    []bool
 	anyNull  *sync.Once // makes nulls
-	shares   []share    // by worker
+	partials []partial  // by worker
 }
 
-// A share is what one worker has gathered of a column.
-type share struct {
-	verdict    verdict
-	doubted    string // the first cell with a doubt
-	doubtedRow int
-	nulled     spellings
-	misfits    []cells.Reject
-	text       *coder
-	clock      when.Reader
-	versions   versions
-	extent     Extent
-	symbolled  symbolledCell // the first that does not fit a declared float or decimal
+// A partial is what one worker has gathered of a column.
+type partial struct {
+	verdict     verdict
+	doubted     string // the first cell with a doubt
+	doubtedRow  int
+	nulled      spellings // those that were read as null
+	misfits     []cells.Reject
+	text        *coder
+	clock       when.Reader
+	versions    versions
+	extent      Extent
+	firstAmount amountCell // the first that does not fit a declared float or decimal
 
 	// Only a Survey has these, of a column of text.
-	spelled           spellings
-	codeCount         int
-	hasOtherThanCodes bool
-	hasText           bool
+	spelled      spellings // those that occur as text
+	digitCells   int
+	hasNonDigits bool
+	hasText      bool // some cell is not empty
 }
 
 // best gives the index of the first reading that is not ruled out, or -1.
@@ -82,7 +82,22 @@ func (c *builder) best() int {
 	return -1
 }
 
+// failed reports whether the reading of the current pass has been ruled out.
 func (c *builder) failed() bool { return c.ruledOut.Load()&c.bit != 0 }
+
+// ruleOutAll leaves the column as text.
+func (c *builder) ruleOutAll() { c.ruledOut.Store(^uint32(0)) }
+
+// setReadings replaces the column's readings, of which none is yet ruled out.
+func (c *builder) setReadings(readings []reading) {
+	c.readings = readings
+	c.ruledOut.Store(0)
+}
+
+// isGuessed reports whether the column's type depends on how its text is spelled.
+func (c *builder) isGuessed() bool {
+	return !c.declared && (c.class == Guessed || c.class == Strings)
+}
 
 func (c *builder) typ() column.Type {
 	switch {
@@ -94,11 +109,12 @@ func (c *builder) typ() column.Type {
 	return c.reading.typ
 }
 
-// choose takes the best reading that is left.
-func (c *builder) choose() {
-	if symbol := c.symbol.Load(); symbol != nil && c.best() < 0 && c.doubted == nil && c.readings[0].symbol == "" {
-		c.readings = symbolGuesses(*symbol, c.options)
-		c.ruledOut.Store(0)
+// chooseReading takes the best reading that is left.
+func (c *builder) chooseReading() {
+	symbol := c.symbol.Load()
+	mayBeAmounts := symbol != nil && c.best() < 0 && c.doubted == nil
+	if mayBeAmounts && c.readings[0].symbol == "" {
+		c.setReadings(symbolGuesses(*symbol, c.options))
 	}
 	c.reading = nil
 	c.bit = 0
@@ -108,15 +124,15 @@ func (c *builder) choose() {
 	}
 }
 
-// begin readies the column for a pass with its best reading.
-func (c *builder) begin() {
+// beginPass readies the column for a pass with its best reading.
+func (c *builder) beginPass() {
 	c.nulls = nil
 	c.anyNull = new(sync.Once)
-	c.shares = make([]share, c.run.Workers)
-	for i := range c.shares {
-		c.shares[i].clock.Zone = c.options.zone()
+	c.partials = make([]partial, c.run.Workers)
+	for i := range c.partials {
+		c.partials[i].clock.Zone = c.options.zone()
 	}
-	c.choose()
+	c.chooseReading()
 	switch {
 	case c.checksOnly:
 	case c.reading == nil:
@@ -187,11 +203,13 @@ func (c *builder) ruleOutBy(cell string) bool {
 			unfit |= 1 << i
 		}
 	}
-	if c.declared && unfit == 1<<len(c.readings)-1 {
+	fitsNone := unfit == 1<<len(c.readings)-1
+	if c.declared && fitsNone {
 		return false
 	}
 	c.ruledOut.Or(unfit)
-	if c.class == Guessed && !c.declared && c.best() < 0 && c.symbol.Load() == nil {
+	hasNoGuessLeft := c.class == Guessed && !c.declared && c.best() < 0
+	if hasNoGuessLeft && c.symbol.Load() == nil {
 		if a, ok := splitAmount(cell); ok {
 			c.symbol.Store(new(strings.Clone(a.symbol)))
 		}
@@ -202,7 +220,7 @@ func (c *builder) ruleOutBy(cell string) bool {
 // fill parses the column's cells of a batch into the rows from row on.
 func (c *builder) fill(worker int, b *cells.Batch, row int) {
 	c.applyNulls(b)
-	s := &c.shares[worker]
+	s := &c.partials[worker]
 	if c.reading == nil {
 		c.fillText(s, b, row)
 		return
@@ -211,27 +229,28 @@ func (c *builder) fill(worker int, b *cells.Batch, row int) {
 		c.fillDecimals(s, b, row)
 		return
 	}
-	if c.reading.versions {
-		s.versions.survey(b, c.index, row)
+	if c.reading.mayBeVersions {
+		s.versions.addCells(b, c.index, row)
 	}
 	seen := s.verdict
 	values := c.valuesFrom(row, len(b.Records))
-	bareFloats := c.reading.decimal != 0 && c.reading.symbol == ""
+	bareFloats := c.reading.decimalMark != 0 && c.reading.symbol == ""
 	var last cells.Span
 	var lastValue int64
 	for i, end := 0, len(b.Records); i < end; i++ {
+		// A fast loop reads as many cells as it can. The reading's parser takes the next one.
 		at := c.index + i*b.Width
 		switch {
-		case c.reading.digits:
+		case c.reading.fastInts:
 			i += shortInts(b, at, values[i:])
 		case bareFloats && seen&proof != 0:
 			if c.checksOnly {
-				i += tinyFloats(b, at, end-i, c.reading.decimal)
+				i += tinyFloats(b, at, end-i, c.reading.decimalMark)
 			}
-			i += shortFloats(b, c.index+i*b.Width, values[i:], c.reading.decimal)
-		case c.reading.days:
+			i += shortFloats(b, c.index+i*b.Width, values[i:], c.reading.decimalMark)
+		case c.reading.fastDays:
 			i += shortDays(b, at, values[i:])
-		case c.reading.iso && seen&wallTime != 0:
+		case c.reading.fastTimes && seen&wallTime != 0:
 			n := shortDates(b, at, values[i:])
 			c.placeInZone(s, values[i:i+n], row+i)
 			i += n
@@ -251,7 +270,8 @@ func (c *builder) fill(worker int, b *cells.Batch, row int) {
 		cell := b.At(span)
 		value, v := c.reading.parse(cell)
 		if v&misfit != 0 {
-			if !c.excuse(s, cell, b.Records[i]) {
+			isNull := c.takeMisfit(s, cell, b.Records[i])
+			if !isNull {
 				c.ruleOut(b)
 				return
 			}
@@ -264,20 +284,20 @@ func (c *builder) fill(worker int, b *cells.Batch, row int) {
 			last = span
 			lastValue = value
 		}
-		if v&^seen&doubt != 0 {
+		if isFirstDoubt := v&^seen&doubt != 0; isFirstDoubt {
 			s.doubted = strings.Clone(cell)
 			s.doubtedRow = row + i
 		}
 		values[i] = value
-		seen = seen | v
+		seen |= v
 	}
-	if seen != s.verdict {
+	if seen != s.verdict { // workers' partials may share a cache line
 		s.verdict = seen
 	}
 }
 
 // placeInZone makes instants of the wall times of the rows from row on.
-func (c *builder) placeInZone(s *share, times []int64, row int) {
+func (c *builder) placeInZone(s *partial, times []int64, row int) {
 	if c.checksOnly || s.clock.Zone == time.UTC {
 		return
 	}
@@ -286,8 +306,9 @@ func (c *builder) placeInZone(s *share, times []int64, row int) {
 	}
 }
 
-// excuse reports whether a cell that does not fit the reading is a null.
-func (c *builder) excuse(s *share, cell string, record cells.Record) bool {
+// takeMisfit takes a cell that does not fit the reading, and reports whether it is read as null:
+// it spells null, or is a reject in a declared column. Otherwise the reading is ruled out.
+func (c *builder) takeMisfit(s *partial, cell string, record cells.Record) bool {
 	if spelling := c.options.nullSpelling(cell); spelling != 0 {
 		s.nulled |= spelling
 		return true
@@ -295,24 +316,35 @@ func (c *builder) excuse(s *share, cell string, record cells.Record) bool {
 	if c.ruleOutBy(cell) {
 		return false
 	}
-	if c.reading.decimal != 0 && c.reading.symbol == "" {
-		s.symbolled.note(cell, record.Start)
+	if c.reading.decimalMark != 0 && c.reading.symbol == "" {
+		s.firstAmount.note(cell, record.Start)
 	}
 	reason := fmt.Sprintf("%.60q in column %q %s", cell, c.name, c.whyUnfit(cell))
 	s.misfits = append(s.misfits, cells.Reject{Record: record, Reason: reason})
 	return true
 }
 
+// verdict joins those on all the cells so far.
 func (c *builder) verdict() (v verdict) {
-	for i := range c.shares {
-		v |= c.shares[i].verdict
+	for i := range c.partials {
+		v |= c.partials[i].verdict
 	}
 	return v
 }
 
+// misfitsInOrder gives the cells that do not fit a declared type.
+func (c *builder) misfitsInOrder() (misfits []cells.Reject) {
+	for i := range c.partials {
+		misfits = append(misfits, c.partials[i].misfits...)
+	}
+	slices.SortFunc(misfits, cells.ByStart)
+	return misfits
+}
+
+// firstDoubted gives the earliest cell with a doubt, or "".
 func (c *builder) firstDoubted() string {
-	first := share{doubtedRow: math.MaxInt}
-	for _, s := range c.shares {
+	first := partial{doubtedRow: math.MaxInt}
+	for _, s := range c.partials {
 		if s.doubted != "" && s.doubtedRow < first.doubtedRow {
 			first = s
 		}
@@ -325,8 +357,9 @@ func (c *builder) vector() (v column.Vector, err error) {
 	v = column.Vector{Type: c.typ(), N: c.rows}
 	switch v.Type.Storage() {
 	case column.InStrings:
-		if c.reading != nil {
-			v.Dict, v.Codes = column.NewDictBuilder().Dict(), make([]uint32, c.rows)
+		if c.reading != nil { // the one that fits only nulls
+			v.Dict = column.NewDictBuilder().Dict()
+			v.Codes = make([]uint32, c.rows)
 			break
 		}
 		v.Dict, err = c.mergeText()
@@ -357,22 +390,4 @@ func (c *builder) vector() (v column.Vector, err error) {
 	c.nulls = nil
 	c.decimals = nil
 	return v, nil
-}
-
-// closeGaps moves the pieces' rows together, in place unless that would leave
-// much of the memory unused.
-func closeGaps[T bool | uint32 | int64 | decimal.Value](l *loader, spread []T) []T {
-	packed := spread[:l.rows:l.rows]
-	moved := l.rows < l.room-l.room/8
-	if moved {
-		packed = pages.Make[T](l.rows)
-	}
-	at := 0
-	for piece, offset := range l.offsets {
-		if moved || at != offset {
-			copy(packed[at:], spread[offset:offset+l.counts[piece]])
-		}
-		at += l.counts[piece]
-	}
-	return packed
 }

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -35,7 +34,7 @@ type Typed struct {
 	Vector  *column.Vector
 	Misfits []cells.Reject
 	Notice  string // may be ""
-	fixed   fixed
+	fixed   fixedColumn
 }
 
 // Verbatim gives options under which no text is null or has its accents composed.
@@ -43,8 +42,8 @@ func Verbatim(zone *time.Location) Options {
 	return Options{NullsSet: true, Zone: zone, verbatim: true}
 }
 
-// Classed is Columns, or if the source is growing Fix, for columns of known classes.
-// Of the options, it heeds only Zone and History.
+// Classed types columns whose classes are known. It works as Columns does, or as Fix does
+// if the source is growing. Of the options, it heeds only Zone and History.
 func Classed(run *work.Run, source Source, known []Known, options Options, growing bool) ([]Typed, error) {
 	o := Verbatim(options.Zone)
 	o.History = options.History
@@ -57,20 +56,10 @@ func Classed(run *work.Run, source Source, known []Known, options Options, growi
 		l.columns = append(l.columns, k.builder(l, i))
 	}
 	l.sample()
-	if err := l.parse(l.columns, true); err != nil {
+	if err := l.parseUntilSettled(l.columns); err != nil {
 		return nil, err
 	}
-	for again, err := l.settle(l.columns); len(again) > 0 || err != nil; again, err = l.settle(again) {
-		if err == nil {
-			err = l.parse(again, false)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	for _, count := range l.counts {
-		l.rows += count
-	}
+	l.countRows()
 	typed := make([]Typed, len(known))
 	return typed, run.Tasks(len(known), func(_ *work.Worker, i int) error {
 		v, err := l.columns[i].vector()
@@ -85,6 +74,7 @@ func (k Known) builder(l *loader, index int) *builder {
 	return &builder{loader: l, index: index, name: k.Name, class: k.Class, declared: k.Declared != nil, readings: k.readings(l)}
 }
 
+// readings gives those to try on the column, best first. Text has none.
 func (k Known) readings(l *loader) []reading {
 	switch {
 	case k.Declared != nil:
@@ -95,7 +85,7 @@ func (k Known) readings(l *loader) []reading {
 		}
 		return l.guesses
 	case k.Class == Numbers:
-		return []reading{{typ: column.Int, digits: true, parse: pointStyle().intParser(false)}, exactFloats()}
+		return []reading{{typ: column.Int, fastInts: true, parse: pointStyle().intParser(false)}, exactFloats()}
 	case k.Class == Bools:
 		return []reading{{typ: column.Bool, parse: parseBool}}
 	case k.Class == Strings:
@@ -108,8 +98,9 @@ func (k Known) readings(l *loader) []reading {
 func exactFloats() reading {
 	r := pointStyle().floatReading(false, numeral.plainVerdict)
 	general := r.parse
-	r.advise, r.parse = nil, func(cell string) (int64, verdict) {
-		if value, digits := digitRun(cell, 0); digits == len(cell) && digits <= 15 {
+	r.advise = nil
+	r.parse = func(cell string) (int64, verdict) {
+		if value, digits := digitRun(cell, 0); digits == len(cell) && digits <= floatDigits {
 			return int64(math.Float64bits(float64(int64(value)))), 0
 		}
 		return general(cell)
@@ -117,16 +108,13 @@ func exactFloats() reading {
 	return r
 }
 
+// typed finishes a column of Classed.
 func (c *builder) typed(v column.Vector, growing bool) Typed {
 	c.review(&v)
-	t := Typed{Vector: &v, Notice: c.notice()}
-	for _, share := range c.shares {
-		t.Misfits = append(t.Misfits, share.misfits...)
-	}
-	slices.SortFunc(t.Misfits, func(a, b cells.Reject) int { return cmp.Compare(a.Start, b.Start) })
+	t := Typed{Vector: &v, Notice: c.notice(), Misfits: c.misfitsInOrder()}
 	if growing {
 		var s Schema
-		s.add(c.name, c.makeRoomIn(&v), c.verdict())
+		s.add(c.name, c.widenForGrowth(&v), c.verdict())
 		t.fixed = s.columns[0]
 	}
 	return t
@@ -143,6 +131,3 @@ func (s *Schema) With(columns []Typed) *Schema {
 	}
 	return next
 }
-
-// FewNotices drops the empty ones, and all but the first few.
-func FewNotices(notices []string) []string { return fewNotices(notices) }

@@ -12,7 +12,7 @@ import (
 func parseClock(cell string) (int64, verdict) {
 	c := cursor{rest: cell}
 	seconds, nanos := c.clock()
-	if c.bad || c.rest != "" {
+	if !c.isDone() {
 		return 0, misfit
 	}
 	return int64(seconds)*1e9 + int64(nanos), proof
@@ -46,9 +46,9 @@ func declaredMinutes(cell string) (int64, verdict) {
 	}
 	minuteText, rest, _ := strings.Cut(cell, ":")
 	minuteText, negative := strings.CutPrefix(minuteText, "-")
-	minutes, digits := digitRun(minuteText, 0)
+	minutes, ok := leadingCount(minuteText)
 	nanos, v := parseClock("0:00:" + rest)
-	if v&misfit != 0 || digits == 0 || digits > 7 || digits < len(minuteText) {
+	if v&misfit != 0 || !ok {
 		return 0, misfit
 	}
 	nanos += int64(minutes) * int64(time.Minute)
@@ -79,9 +79,9 @@ func declaredDuration(cell string) (int64, verdict) {
 	}
 	const hour = 3600e9
 	hourText, negative := strings.CutPrefix(hourText, "-")
-	hours, digits := digitRun(hourText, 0)
+	hours, ok := leadingCount(hourText)
 	nanos, v := parseClock("0:" + rest)
-	if v&misfit != 0 || digits == 0 || digits > 7 || digits < len(hourText) || hours >= math.MaxInt64/uint64(hour) {
+	if v&misfit != 0 || !ok || hours >= math.MaxInt64/uint64(hour) {
 		return 0, misfit
 	}
 	nanos += int64(hours) * hour
@@ -89,4 +89,10 @@ func declaredDuration(cell string) (int64, verdict) {
 		return -nanos, 0
 	}
 	return nanos, 0
+}
+
+// leadingCount reads the hours or minutes that start a duration: one to seven digits.
+func leadingCount(text string) (count uint64, ok bool) {
+	count, digits := digitRun(text, 0)
+	return count, digits == len(text) && digits >= 1 && digits <= 7
 }

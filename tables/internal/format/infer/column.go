@@ -10,7 +10,7 @@ import (
 // A Column is what a Survey knows of one column.
 type Column struct {
 	survey *Survey
-	// The builder parses nothing. It has the readings, and one share for all the segments.
+	// The builder parses nothing. It has the readings, and one partial for all the segments.
 	*builder
 	known      Known
 	dropped    bool
@@ -21,24 +21,24 @@ type Column struct {
 	misfits     *rejectLog
 	pages       map[int]*column.Vector
 	excerpts    map[int]*when.Excerpt
-	lacks       map[int][]string // of the texts that are demanded
+	lacks       map[int][]string // the demanded texts that it lacks
 	corrections [][]when.Correction
-	hasOddTimes bool // that the clocks skipped or showed twice
+	hasOddTimes bool // some wall time is one that the zone skips or has twice
 
-	// While inquiring is set, the inquiry waits for the segments from nextSegment on.
-	inquiring            bool
+	// While isDiagnosing is set, the diagnosis waits for the segments from nextSegment on.
+	isDiagnosing         bool
 	nextSegment, nextRow int
-	stalled              bool // this pass has gone by a segment that it waits for
-	onlyCounts           bool // as the inquiry said after its last segment
-	hasOtherThanCodes    bool // so that counting those proved not enough
+	stalled              bool // this pass has skipped the segment that it waits for
+	onlyCounts           bool // it needs only the number of cells that are digits
+	hasNonDigits         bool // some cell is not, so a count is not enough
 }
 
 // progress is how far a column has come with one segment.
 type progress uint8
 
 const (
-	lacking progress = iota
-	pending
+	lacking progress = iota // the segment does not have the column
+	pending                 // it must be parsed with the present reading
 	parsed
 )
 
@@ -46,8 +46,10 @@ const (
 func (c *Column) Change(k Known) {
 	c.survey.mu.Lock()
 	defer c.survey.mu.Unlock()
-	if k.Class != c.known.Class || k.Declared != c.known.Declared || k.Name != c.name && c.declared {
-		c.become(k) // the reasons for misfits have the name
+	changesType := k.Class != c.known.Class || k.Declared != c.known.Declared
+	changesReasons := k.Name != c.name && c.declared // those for misfits have the name
+	if changesType || changesReasons {
+		c.reset(k)
 		return
 	}
 	c.known = k
@@ -79,12 +81,13 @@ func (c *Column) Type() column.Type {
 }
 
 // HasText reports, after Run, whether the column is text and not all null or empty.
-func (c *Column) HasText() bool { return c.shares[0].hasText }
+func (c *Column) HasText() bool { return c.partials[0].hasText }
 
 // Notice says, after Run, what the user may not expect of the column, or gives "".
 func (c *Column) Notice() string { return c.notice() }
 
-func (c *Column) become(k Known) {
+// reset starts the column afresh, as k describes it.
+func (c *Column) reset(k Known) {
 	c.known = k
 	c.builder = k.builder(&loader{options: &c.survey.options}, 0)
 	c.restart()
@@ -93,8 +96,8 @@ func (c *Column) become(k Known) {
 // restart takes the best reading that is left, and forgets what the last one found.
 func (c *Column) restart() {
 	c.generation++
-	c.choose()
-	c.shares = make([]share, 1)
+	c.chooseReading()
+	c.partials = make([]partial, 1)
 	c.remark = ""
 	for i, p := range c.progress {
 		c.progress[i] = min(p, pending)
@@ -108,12 +111,12 @@ func (c *Column) restart() {
 	c.lacks = map[int][]string{}
 	c.corrections = nil
 	c.hasOddTimes = false
-	c.restartInquiry()
+	c.restartDiagnosis()
 }
 
-func (c *Column) restartInquiry() {
-	c.inquiry = c.newInquiry()
-	c.inquiring = c.inquiry != nil
+func (c *Column) restartDiagnosis() {
+	c.diagnosis = c.newDiagnosis()
+	c.isDiagnosing = c.diagnosis != nil
 	c.nextSegment = 0
 	c.nextRow = 0
 	c.onlyCounts = false
@@ -126,10 +129,11 @@ func (c *Column) need(segment int) {
 	}
 	c.progress[segment] = pending
 	if segment < c.nextSegment {
-		c.restartInquiry()
+		c.restartDiagnosis()
 	}
 }
 
+// wants reports whether the column needs a trial of the segment.
 func (c *Column) wants(segment int) bool {
 	switch c.progress[segment] {
 	case lacking:
@@ -137,14 +141,15 @@ func (c *Column) wants(segment int) bool {
 	case pending:
 		return true
 	}
-	return c.inquiresInto(segment) || c.hasOddTimes && c.excerpts[segment] == nil
+	needsExcerpt := c.hasOddTimes && c.excerpts[segment] == nil
+	return c.diagnosisNeeds(segment) || needsExcerpt
 }
 
-func (c *Column) inquiresInto(segment int) bool {
-	return c.inquiring && !c.stalled && segment >= c.nextSegment
+func (c *Column) diagnosisNeeds(segment int) bool {
+	return c.isDiagnosing && !c.stalled && segment >= c.nextSegment
 }
 
-// advanceTo moves the inquiry past the segments that lack the column, and reports
+// advanceTo moves the diagnosis past the segments that lack the column, and reports
 // whether it has come to this one.
 func (c *Column) advanceTo(segment int) bool {
 	for c.nextSegment < segment && c.progress[c.nextSegment] == lacking {
@@ -159,7 +164,7 @@ func (c *Column) review() {
 	switch {
 	case c.isRounded():
 		c.remark = c.roundingNotice()
-	case c.reading != nil && c.reading.versions:
+	case c.reading != nil && c.reading.mayBeVersions:
 		c.suspectVersions()
 	}
 	if !c.hasOddTimes {

@@ -11,6 +11,10 @@ type cursor struct {
 	bad  bool
 }
 
+// isDone reports whether the whole cell has been read, with no failure.
+func (c *cursor) isDone() bool { return !c.bad && c.rest == "" }
+
+// skip takes the next byte if it is b.
 func (c *cursor) skip(b byte) bool {
 	if c.rest == "" || c.rest[0] != b {
 		return false
@@ -29,6 +33,7 @@ func (c *cursor) oneOf(set string) byte {
 	return 0
 }
 
+// need fails the cursor unless ok.
 func (c *cursor) need(ok bool) { c.bad = c.bad || !ok }
 
 // number takes a run of digits, which must be of a length within the bounds.
@@ -51,6 +56,7 @@ func (c *cursor) word(words ...string) bool {
 	return false
 }
 
+// letters counts the ASCII letters that come next, and takes none.
 func (c *cursor) letters() (n int) {
 	for n < len(c.rest) && c.rest[n]|0x20-'a' < 26 {
 		n++
@@ -164,14 +170,17 @@ func (c *cursor) clock() (seconds, nanos int) {
 		seconds, _ = c.number(2, 2)
 		if c.oneOf(".,") != 0 {
 			var digits int
-			for nanos, digits = c.number(1, 9); digits < 9; digits++ {
+			nanos, digits = c.number(1, 9)
+			for ; digits < 9; digits++ {
 				nanos *= 10
 			}
 		}
 	}
 	if len(c.rest) >= 2 {
 		c.rest = strings.TrimPrefix(strings.TrimPrefix(c.rest, " "), "\u202f")
-		if pm := c.word("pm"); pm || c.word("am") {
+		pm := c.word("pm")
+		am := !pm && c.word("am")
+		if pm || am {
 			c.need(hour >= 1 && hour <= 12)
 			hour %= 12
 			if pm {
@@ -195,7 +204,8 @@ func (c *cursor) offset() int {
 	hours, digits := c.number(1, 4)
 	minutes := 0
 	if digits > 2 {
-		hours, minutes = hours/100, hours%100
+		minutes = hours % 100
+		hours /= 100
 	} else if c.skip(':') {
 		minutes, _ = c.number(2, 2)
 	}

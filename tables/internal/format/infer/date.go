@@ -1,23 +1,22 @@
 package infer
 
 import (
-	"fmt"
 	"math"
 	"strings"
 	"time"
 
-	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/cell/when"
 	"github.com/weir/weir/tables/internal/format/logkeys"
 	"github.com/weir/weir/tables/internal/format/logline"
 )
 
-// timeReadings differ only on dates in figures that end with the year.
+// timeReadings gives one reading with the day first and one with the month first. They
+// differ only on dates in figures that end with the year.
 func timeReadings() []reading {
 	var readings []reading
 	for _, dayFirst := range []bool{true, false} {
-		readings = append(readings, reading{typ: column.Time, iso: true, advise: adviseOnOrder, parse: func(cell string) (int64, verdict) {
+		parse := func(cell string) (int64, verdict) {
 			if nanos, ok := parseUTC(cell); ok {
 				return nanos, 0
 			}
@@ -25,7 +24,8 @@ func timeReadings() []reading {
 				return nanos, 0
 			}
 			return parseDate(cell, dayFirst)
-		}})
+		}
+		readings = append(readings, reading{typ: column.Time, fastTimes: true, advise: adviseOnOrder, parse: parse})
 	}
 	return readings
 }
@@ -54,7 +54,8 @@ func declaredTimeReadings() []reading {
 // parseStamp reads the other spellings that logs have, if the cell alone says what time it is.
 func parseStamp(cell string) (int64, verdict) {
 	s, ok := logline.ParseStamp([]byte(cell), logline.Unsettled)
-	if !ok || s.Yearless || s.Proves != logline.Unsettled || !s.Zone.IsNull() {
+	needsOtherCells := s.Yearless || s.Proves != logline.Unsettled || !s.Zone.IsNull()
+	if !ok || needsOtherCells {
 		return 0, misfit
 	}
 	nanos, ok := s.Nanos(time.Time{})
@@ -103,10 +104,11 @@ func timeValue(t when.Parsed) (int64, verdict) {
 	return nanos, wallTime | fitsIf(err == nil && -limit < nanos && nanos < limit)
 }
 
+// parseDate reads a date with an optional time of day and offset, as nanoseconds.
 func parseDate(cell string, dayFirst bool) (int64, verdict) {
 	c := cursor{rest: cell}
 	year, month, day, v := c.date(dayFirst)
-	if c.bad || month < 1 || month > 12 || day < 1 || day > daysIn(year, month) {
+	if c.bad || !isInCalendar(year, month, day) {
 		return 0, misfit
 	}
 	var seconds, nanos int
@@ -120,7 +122,7 @@ func parseDate(cell string, dayFirst bool) (int64, verdict) {
 			v &^= wallTime
 		}
 	}
-	if c.bad || c.rest != "" {
+	if !c.isDone() {
 		return 0, misfit
 	}
 	t := time.Date(year, time.Month(month), day, 0, 0, seconds, nanos, time.UTC)
@@ -131,52 +133,13 @@ func parseDate(cell string, dayFirst bool) (int64, verdict) {
 	return value, v | fit
 }
 
+func isInCalendar(year, month, day int) bool {
+	return month >= 1 && month <= 12 && day >= 1 && day <= daysIn(year, month)
+}
+
 func daysIn(year, month int) int {
-	if month == 2 && year%4 == 0 && (year%100 != 0 || year%400 == 0) {
+	if month == 2 && when.IsLeap(year) {
 		return 29
 	}
 	return [...]int{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}[month-1]
-}
-
-var dateInFigures = lazyregexp.New(`^(\d\d?)(\D)(\d\d?)\D(\d+)(?:(\D+)\d+:\d+(:[\d.,]+)?)?(\s?[AaPp][Mm])?(\s?)(Z|[+-]\d\d:\d\d|[+-]\d+)?`)
-
-// adviseOnOrder offers a layout for each order, modelled on the cell.
-func adviseOnOrder(name, cell string) string {
-	m := dateInFigures.FindStringSubmatch(cell)
-	if m == nil {
-		return "could have the day or the month first; " + typesCall(name, "time LAYOUT") + " reads it, given a layout of Go's time package"
-	}
-	typ := "time "
-	if m[5] == "" {
-		typ = "date "
-	}
-	day := "02"
-	month := "01"
-	mark := m[2]
-	year := "2006"[4-len(m[4]):]
-	rest := ""
-	if len(m[1]) == 1 || len(m[3]) == 1 {
-		day = "2"
-		month = "1"
-	}
-	if m[5] != "" {
-		clock := "15:04"
-		if m[7] != "" {
-			clock = "3:04"
-		}
-		rest += m[5] + clock
-		if m[6] != "" {
-			rest += ":05"
-		}
-		rest += strings.NewReplacer("A", "P", "a", "p").Replace(m[7]) + m[8]
-		if m[9] != "" {
-			rest += map[int]string{1: "Z07:00", 3: "Z07", 5: "Z0700", 6: "Z07:00"}[len(m[9])]
-		}
-	}
-	reads := func(parts ...string) string { return typesCall(name, typ+strings.Join(parts, mark)+rest) }
-	if len(year) == 2 && mark != "/" {
-		return fmt.Sprintf("has no year of four digits to show its order; %s reads the day first, %s the month, %s the year",
-			reads(day, month, year), reads(month, day, year), reads(year, month, day))
-	}
-	return fmt.Sprintf("could have the day or the month first; %s reads the day first, %s the month", reads(day, month, year), reads(month, day, year))
 }

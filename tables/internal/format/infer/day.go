@@ -13,7 +13,7 @@ func dayReadings(parse func(cell string, dayFirst bool) (int64, verdict)) []read
 	var readings []reading
 	for _, dayFirst := range []bool{true, false} {
 		inOrder := func(cell string) (int64, verdict) { return parse(cell, dayFirst) }
-		readings = append(readings, reading{typ: column.Date, days: true, advise: adviseOnOrder, parse: inOrder})
+		readings = append(readings, reading{typ: column.Date, fastDays: true, advise: adviseOnOrder, parse: inOrder})
 	}
 	return readings
 }
@@ -23,10 +23,11 @@ func guessDay(cell string, dayFirst bool) (int64, verdict) {
 	c := cursor{rest: cell}
 	year, month, day, v := c.date(dayFirst)
 	isDistant := year < 1678 || year > 2261
-	if c.bad || c.rest != "" || !isDay(year, month, day) || isDistant && len(cell) < dateBytes {
+	mayBeVersion := isDistant && len(cell) < dateBytes
+	if !c.isDone() || !isDay(year, month, day) || mayBeVersion {
 		return 0, misfit
 	}
-	return daysSince1970(year, month, day), v
+	return when.DaysSince1970(year, month, day), v
 }
 
 // declaredDay also takes a day's midnight, with any offset.
@@ -42,14 +43,14 @@ func declaredDay(cell string, dayFirst bool) (int64, verdict) {
 	if c.rest != "" {
 		c.offset()
 	}
-	if c.bad || c.rest != "" || !isDay(year, month, day) {
+	if !c.isDone() || !isDay(year, month, day) {
 		return 0, misfit
 	}
-	return daysSince1970(year, month, day), v
+	return when.DaysSince1970(year, month, day), v
 }
 
 func isDay(year, month, day int) bool {
-	return year >= 1 && year <= 9999 && month >= 1 && month <= 12 && day >= 1 && day <= daysIn(year, month)
+	return year >= 1 && year <= 9999 && isInCalendar(year, month, day)
 }
 
 // dayLayoutParser refuses a cell with a time of day, which a date would drop.
@@ -63,6 +64,6 @@ func dayLayoutParser(layout string) func(string) (int64, verdict) {
 		if err != nil || when.TimeOfDay(t) != 0 || year < 1 {
 			return 0, misfit
 		}
-		return daysSince1970(year, int(month), day), 0
+		return when.DaysSince1970(year, int(month), day), 0
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/weir/weir/tables/internal/format/cells"
 )
 
-// roomyScale is that of a column whose values do not show what scale it needs.
-const roomyScale = 9
+// defaultScale is that of a column whose values do not show what scale it needs.
+const defaultScale = 9
 
 // An exactParser gives a cell's digits, and how many of them follow the decimal mark.
 type exactParser func(cell string) (value decimal.Value, scale int, ok bool)
@@ -49,14 +49,14 @@ func (s style) exactAmount(cell string) (decimal.Value, int, bool) {
 
 func (s style) declaredDecimals(d Declaration) reading {
 	anyNumber := func(string) (int64, verdict) { return 0, proof }
-	return reading{typ: d.Type, anyScale: d.AnyScale, decimal: s.decimal, parse: anyNumber, exact: s.exact}
+	return reading{typ: d.Type, anyScale: d.AnyScale, decimalMark: s.decimal, parse: anyNumber, exact: s.exact}
 }
 
 // asDecimals gives a reading of the same spellings as r, which is one of floats.
 func (r reading) asDecimals(typ column.Type, anyScale bool) reading {
 	r.typ = typ
 	r.anyScale = anyScale
-	r.versions = false
+	r.mayBeVersions = false
 	return r
 }
 
@@ -98,7 +98,8 @@ func (e *Extent) Join(other Extent) {
 	if !other.hasValues {
 		return
 	}
-	e.ragged = e.ragged || other.ragged || e.hasValues && e.places != other.places
+	placesDiffer := e.hasValues && e.places != other.places
+	e.ragged = e.ragged || other.ragged || placesDiffer
 	e.whole = max(e.whole, other.whole)
 	e.places = max(e.places, other.places)
 	e.hasValues = true
@@ -113,13 +114,13 @@ func (e Extent) Check(name string) error {
 		return nil
 	}
 	return fmt.Errorf("column %q has up to %d digits before the decimal mark and %d after it, and a decimal holds %d in all; %s rounds them, and %s keeps the text",
-		name, e.whole, e.places, decimal.MaxDigits, typesCall(name, "float"), typesCall(name, "string"))
+		name, e.whole, e.places, decimal.MaxDigits, TypesCall(name, "float"), TypesCall(name, "string"))
 }
 
 // Type gives the type with the least scale that holds the values.
 func (e Extent) Type() column.Type {
 	if !e.hasValues {
-		return column.DecimalOf(roomyScale)
+		return column.DecimalOf(defaultScale)
 	}
 	return column.DecimalOf(e.places)
 }
@@ -130,20 +131,20 @@ func (e Extent) growingType() column.Type {
 	if isPadded := !e.ragged && e.places >= 2; isPadded {
 		return e.Type()
 	}
-	return column.DecimalOf(max(e.places, min(roomyScale, decimal.MaxDigits-e.whole)))
+	return column.DecimalOf(max(e.places, min(defaultScale, decimal.MaxDigits-e.whole)))
 }
 
 // extent is that of the cells so far.
 func (c *builder) extent() Extent {
 	e := c.earlier
-	for i := range c.shares {
-		e.Join(c.shares[i].extent)
+	for i := range c.partials {
+		e.Join(c.partials[i].extent)
 	}
 	return e
 }
 
 // fillDecimals is fill for a reading of decimals. Each cell keeps its own scale, in values.
-func (c *builder) fillDecimals(s *share, b *cells.Batch, row int) {
+func (c *builder) fillDecimals(s *partial, b *cells.Batch, row int) {
 	extent := s.extent
 	seen := s.verdict
 	for i := range b.Records {
@@ -154,13 +155,14 @@ func (c *builder) fillDecimals(s *share, b *cells.Batch, row int) {
 		}
 		value, scale, v := c.reading.readDecimal(cell)
 		if v&misfit != 0 {
-			if !c.excuse(s, cell, b.Records[i]) {
+			isNull := c.takeMisfit(s, cell, b.Records[i])
+			if !isNull {
 				return
 			}
 			c.setNull(row + i)
 			continue
 		}
-		if v&^seen&doubt != 0 {
+		if isFirstDoubt := v&^seen&doubt != 0; isFirstDoubt {
 			s.doubted = strings.Clone(cell)
 			s.doubtedRow = row + i
 		}
@@ -198,30 +200,30 @@ func rescale(v *column.Vector, to column.Type) {
 	v.Type = to
 }
 
-// keepDigits turns guessed floats into decimals, if some cell has digits that no float would
-// print. Should decimals not fit, they are floats again, or text if that would change an int.
-// So they are in a growing source, where any float may come next.
+// switchToDecimals turns guessed floats into decimals, if some cell has digits that no float would
+// print. If decimals do not fit either, the column falls back to floats, or to text if a float
+// would change an int. A growing source takes that fallback at once, since any float may come next.
 // It reports whether the column must be parsed again.
-func (c *builder) keepDigits() bool {
+func (c *builder) switchToDecimals() bool {
 	r := c.reading
-	if c.declared || r == nil || r.typ != column.Float || r.exact == nil || c.verdict()&inexact == 0 {
+	mayBeDecimals := !c.declared && r != nil && r.typ == column.Float && r.exact != nil
+	if !mayBeDecimals || c.verdict()&inexact == 0 {
 		return false
 	}
 	if c.options.growing {
 		changesInt := c.verdict()&wideInt != 0
 		if changesInt {
-			c.ruledOut.Store(^uint32(0))
+			c.ruleOutAll()
 		}
 		return changesInt
 	}
-	readings := []reading{r.asDecimals(column.DecimalOf(roomyScale), true)}
+	readings := []reading{r.asDecimals(column.DecimalOf(defaultScale), true)}
 	if c.verdict()&wideInt == 0 {
 		rounded := *r
 		rounded.exact = nil
 		readings = append(readings, rounded)
 	}
-	c.readings = readings
-	c.ruledOut.Store(0)
+	c.setReadings(readings)
 	return true
 }
 
@@ -241,5 +243,5 @@ func (c *builder) checkExtent() error {
 // roundingNotice has one wording, whatever the values, so that a follower gives it once.
 func (c *builder) roundingNotice() string {
 	return fmt.Sprintf("column %q is read as floats, which round some of its digits; %s keeps up to %d digits, and %s the text",
-		c.name, typesCall(c.name, "decimal"), decimal.MaxDigits, typesCall(c.name, "string"))
+		c.name, TypesCall(c.name, "decimal"), decimal.MaxDigits, TypesCall(c.name, "string"))
 }

@@ -23,6 +23,8 @@ type Declaration struct {
 // Holds reports whether a column of type t is already as declared.
 func (d Declaration) Holds(t column.Type) bool { return t == d.Type || d.AnyScale && t.IsDecimal() }
 
+// The forms of a declaration. The last two groups of each are the type and the layout,
+// and the others make up the name.
 var (
 	quotedName  = lazyregexp.New("(?s)^col\\((?:'(.*)'|\"(.*)\"|`(.*)`)\\)\\s+(\\S+)\\s*(.*)$")
 	nameAndTime = lazyregexp.New(`(?s)^(.*\S)\s+(time|date)\s+(.*(?:[\d%]|YY|yy).*)$`)
@@ -47,13 +49,14 @@ func ParseDeclaration(text string) (Declaration, error) {
 			continue
 		}
 		if d.Type == column.Decimal {
-			d.Type = column.DecimalOf(roomyScale)
+			d.Type = column.DecimalOf(defaultScale)
 			d.AnyScale = true
 		}
 		if d.Type == column.Duration && d.Layout == minutesFirst {
 			return d, nil
 		}
-		if d.Type == column.Any || d.Layout != "" && !d.Type.Temporal() {
+		hasStrayLayout := d.Layout != "" && !d.Type.Temporal()
+		if d.Type == column.Any || hasStrayLayout {
 			err = fmt.Errorf("text can be read as int, float, decimal, bool, string, duration, or time or date with an optional layout")
 		} else if d.Layout != "" {
 			err = when.CheckReading(d.Layout)
@@ -66,4 +69,5 @@ func ParseDeclaration(text string) (Declaration, error) {
 	return Declaration{}, fmt.Errorf("Types(%q): %w", text, err)
 }
 
-func typesCall(name, typ string) string { return fmt.Sprintf("Types(%q)", name+" "+typ) }
+// TypesCall spells the option that declares a column's type, for a message.
+func TypesCall(name, typ string) string { return fmt.Sprintf("Types(%q)", name+" "+typ) }

@@ -3,13 +3,13 @@ package infer
 import (
 	"slices"
 
-	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/cells"
 )
 
-// A query for one id wants few segments, and a column that is too large to keep. So a
+// A query for one id needs few segments, of a column that may be too large to keep. So a
 // Survey looks for each text that is demanded of a column, and notes the segments that
-// lack it. It keeps no pages of those, and after one it makes none for the next.
+// lack it. It keeps no pages of those. After one, it expects the next segment to lack the
+// text too, and makes no pages of that either.
 
 // demandsOf gives the texts to look for in a column.
 func (s *Survey) demandsOf(c *Column) (texts []string) {
@@ -21,10 +21,10 @@ func (s *Survey) demandsOf(c *Column) (texts []string) {
 	return texts
 }
 
-// seek drops from sought the texts that a cell of the batch has.
-func (c *builder) seek(b *cells.Batch) {
-	if len(c.sought) > 0 {
-		c.sought = slices.DeleteFunc(c.sought, func(text string) bool { return c.hasCell(b, text) })
+// dropMetDemands drops from unmetDemands the texts that a cell of the batch has.
+func (c *builder) dropMetDemands(b *cells.Batch) {
+	if len(c.unmetDemands) > 0 {
+		c.unmetDemands = slices.DeleteFunc(c.unmetDemands, func(text string) bool { return c.hasCell(b, text) })
 	}
 }
 
@@ -44,16 +44,10 @@ func (c *builder) hasCell(b *cells.Batch, text string) bool {
 // noteDemands is given the trials that have read a whole segment. It needs the lock.
 func (s *Survey) noteDemands(segment int, trials []*trial) {
 	for _, t := range trials {
-		if len(t.sought) > 0 && t.of.generation == t.generation {
-			t.of.lacks[segment] = t.sought
+		if len(t.unmetDemands) > 0 && t.owner.generation == t.generation {
+			t.owner.lacks[segment] = t.unmetDemands
 			s.segments[segment].unwanted = true
 		}
 	}
 	s.lastUnwanted = s.segments[segment].unwanted
-}
-
-func (d *decoder) Bounds(segment, field int) column.Bounds {
-	c := d.columns[field]
-	at := d.windows[segment]
-	return column.Bounds{AllNull: c.progress[at] == lacking, Lacks: c.lacks[at]}
 }

@@ -2,7 +2,6 @@ package infer
 
 import (
 	"fmt"
-	"sort"
 	"sync"
 
 	"github.com/weir/weir/tables/internal/cell/column"
@@ -13,27 +12,27 @@ import (
 // zero value has seen no rows. It takes one batch at a time.
 type History struct {
 	mu      sync.Mutex // a batch's columns finish side by side
-	columns map[string]*past
+	columns map[string]*columnHistory
 }
 
-// A past is the History of one column.
-type past struct {
+// A columnHistory is the History of one column.
+type columnHistory struct {
 	order    when.Order
 	versions versions
 }
 
-// of gives a column's past, which is blank if h is nil.
-func (h *History) of(name string) *past {
+// of gives a column's history, which is blank if h is nil.
+func (h *History) of(name string) *columnHistory {
 	if h == nil {
-		return new(past)
+		return new(columnHistory)
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.columns == nil {
-		h.columns = map[string]*past{}
+		h.columns = map[string]*columnHistory{}
 	}
 	if h.columns[name] == nil {
-		h.columns[name] = new(past)
+		h.columns[name] = new(columnHistory)
 	}
 	return h.columns[name]
 }
@@ -45,22 +44,24 @@ func (c *builder) review(v *column.Vector) {
 		c.orderTimes(v)
 	case c.isRounded():
 		c.remark = c.roundingNotice()
-	case c.reading != nil && c.reading.versions:
+	case c.reading != nil && c.reading.mayBeVersions:
 		c.suspectVersions()
 	case c.reading == nil:
-		c.inquiry = c.newInquiry()
-		if c.inquiry != nil {
-			c.inquiry.read(v, 0)
+		c.diagnosis = c.newDiagnosis()
+		if c.diagnosis != nil {
+			c.diagnosis.read(v, 0)
 		}
 	}
 }
 
+// isRounded reports whether the column is floats that lose some cell's digits.
 func (c *builder) isRounded() bool { return c.typ() == column.Float && c.verdict()&inexact != 0 }
 
+// orderTimes uses the order of the rows to place the wall times that a zone has twice.
 func (c *builder) orderTimes(v *column.Vector) {
-	times := when.Column{Times: v.Ints, Nulls: v.Nulls, Zone: c.shares[0].clock.Zone}
-	for i := range c.shares {
-		times.Odd = append(times.Odd, c.shares[i].clock.Odd...)
+	times := when.Column{Times: v.Ints, Nulls: v.Nulls, Zone: c.partials[0].clock.Zone}
+	for i := range c.partials {
+		times.Odd = append(times.Odd, c.partials[i].clock.Odd...)
 	}
 	if len(times.Odd) == 0 && c.options.History == nil {
 		return
@@ -77,17 +78,5 @@ func (c *builder) orderTimes(v *column.Vector) {
 func (c *builder) remarkOnTimes(remark string) {
 	if remark != "" {
 		c.remark = fmt.Sprintf("column %q %s", c.name, remark)
-	}
-}
-
-// renumber gives rows the numbers that they have after closeGaps.
-func (l *loader) renumber(rows []when.Odd) {
-	starts := make([]int, len(l.counts))
-	for piece := 1; piece < len(starts); piece++ {
-		starts[piece] = starts[piece-1] + l.counts[piece-1]
-	}
-	for i := range rows {
-		piece := sort.SearchInts(l.offsets, rows[i].Row+1) - 1
-		rows[i].Row += starts[piece] - l.offsets[piece]
 	}
 }

@@ -1,12 +1,18 @@
-// Package infer turns cells of text into typed columns.
+// Package infer turns cells of text into typed columns. Start at Columns.
 //
-// A column takes the first of a list of readings that fits all its values, and
-// is text if none does. A sample rules out most readings; the pieces of the
-// input are then parsed in parallel, straight into the columns. If a late cell
-// rules out a column's reading, that column alone is parsed again. The result
-// thus never depends on the sample or on how the input was cut.
+// A reading is one way to take a column's text, such as "floats with a decimal comma".
+// It gives a verdict on each cell: the cell fits, does not fit, leaves a doubt, or proves
+// the reading. A column takes the first reading that fits all its values, and is text if
+// none does. A sample rules out most readings; the pieces of the input are then parsed in
+// parallel, straight into the columns. If a late cell rules out a column's reading, that
+// column alone is parsed again. The result thus never depends on the sample or on how the
+// input was cut.
 //
-// A Survey comes to the same result for a text that is too large to hold.
+// There are four ways in, and they share the loader (loader.go) and the builder (builder.go):
+//   - Columns types a text that is in memory.
+//   - Classed does so for a format that knows something of its values, as JSON does.
+//   - A Schema reads the later rows of a growing source as its first rows were read.
+//   - A Survey comes to the result of Columns for a text that is too large to hold.
 package infer
 
 import (
@@ -84,24 +90,6 @@ type Table struct {
 	Notices []string
 }
 
-// A loader is the state of one call of Columns.
-type loader struct {
-	run     *work.Run
-	source  Source
-	options *Options
-	columns []*builder
-	batches []cells.Batch // by worker
-	guesses []reading     // for any column of the class Guessed
-	// discarded takes the values of the columns that are only checked, which have one worker.
-	discarded []int64
-
-	// Until the end, each piece's rows start at its offset, with gaps between.
-	offsets, counts []int
-	room, rows      int
-	records         []cells.Extents // by piece, unless they are not wanted
-	continues       bool            // the rows come after those in the options' History
-}
-
 // Columns reads the source's cells as columns with these names. Declared
 // columns that it lacks come after them, all null.
 func Columns(run *work.Run, source Source, names []string, o Options) (Table, error) {
@@ -115,7 +103,7 @@ func Columns(run *work.Run, source Source, names []string, o Options) (Table, er
 		return Table{}, err
 	}
 	for _, d := range absent {
-		t.Fields = append(t.Fields, nullField(d.Name, d.Type, t.Rows))
+		t.Fields = append(t.Fields, NullField(d.Name, d.Type, t.Rows))
 		t.Notices = append(t.Notices, AbsenceNotice(d.Name, names))
 	}
 	return t, nil
@@ -125,42 +113,6 @@ func Columns(run *work.Run, source Source, names []string, o Options) (Table, er
 func AbsenceNotice(name string, names []string) string {
 	hint := (&column.UnknownError{Name: name, Columns: names}).Hint()
 	return fmt.Sprintf("Types declares %q, which is not in the file, so it is all null; %s", name, hint)
-}
-
-func (l *loader) load() (t Table, err error) {
-	l.noteRecords()
-	l.sample()
-	for pending, first := l.columns, true; len(pending) > 0; first = false {
-		if err := l.parse(pending, first); err != nil {
-			return Table{}, err
-		}
-		pending, err = l.settle(pending)
-		if err != nil {
-			return Table{}, err
-		}
-	}
-	t, err = l.finish()
-	if err != nil {
-		return Table{}, err
-	}
-	spelled := func(i int) spellings { return spellingsIn(t.Fields[i].Data.(*column.Vector).Dict) }
-	t.Notices = append(t.Notices, nullNotices(l.columns, spelled)...)
-	return t, nil
-}
-
-// noteRecords has the first parse keep the records of the rows.
-func (l *loader) noteRecords() { l.records = make([]cells.Extents, len(l.offsets)) }
-
-// plan makes a builder for each column, and gives the declarations left over.
-func (l *loader) plan(names []string) (absent []Declaration, err error) {
-	if err := l.measure(len(names)); err != nil {
-		return nil, err
-	}
-	known, absent, err := l.options.Plan(names)
-	for i, k := range known {
-		l.columns = append(l.columns, k.builder(l, i))
-	}
-	return absent, err
 }
 
 // Plan matches Types with the names of a file's columns, and gives the declarations left over.
@@ -174,13 +126,17 @@ func (o Options) Plan(names []string) (known []Known, absent []Declaration, err 
 		}
 	}
 	for at, d := range o.Types {
-		var unknown *column.UnknownError
 		i, err := column.Find(fields, d.Name)
+		_, isAbsent := errors.AsType[*column.UnknownError](err)
+		isRepeat := err == nil && known[i].Declared != nil
+		if isAbsent {
+			isRepeat = slices.ContainsFunc(absent, func(a Declaration) bool { return a.Name == d.Name })
+		}
 		switch {
-		case errors.As(err, &unknown) && !slices.ContainsFunc(absent, func(a Declaration) bool { return a.Name == d.Name }):
-			absent = append(absent, d)
-		case unknown != nil || err == nil && known[i].Declared != nil:
+		case isRepeat:
 			return nil, nil, fmt.Errorf("column %q is in Types twice", d.Name)
+		case isAbsent:
+			absent = append(absent, d)
 		case err != nil:
 			return nil, nil, err
 		default:
@@ -191,24 +147,11 @@ func (o Options) Plan(names []string) (known []Known, absent []Declaration, err 
 	return known, absent, nil
 }
 
+// A table of more than fewCells may have cellsPerByte for each byte of its input.
 const fewCells, cellsPerByte = 1 << 26, 16
 
 // TooSparse reports whether a table is too large for the bytes that it comes from.
 func TooSparse(rows, width, size int) bool { return rows*width > max(fewCells, cellsPerByte*size) }
-
-// measure places the pieces. It refuses, among others, a small file whose short
-// rows under a wide header would fill the memory with nulls.
-func (l *loader) measure(width int) error {
-	for _, room := range l.source.Room() {
-		l.offsets = append(l.offsets, l.room)
-		l.room = l.room + room
-	}
-	l.counts = make([]int, len(l.offsets))
-	if l.room > column.MaxRows {
-		return fmt.Errorf("there are more lines than the limit of %d rows", column.MaxRows)
-	}
-	return CheckDensity(l.room, width, l.source.Size())
-}
 
 // CheckDensity refuses a table that is TooSparse.
 func CheckDensity(rows, width, size int) error {
@@ -218,85 +161,8 @@ func CheckDensity(rows, width, size int) error {
 	return nil
 }
 
-// sample rules out readings by the first batch of a few pieces. It leaves
-// errors for parse to find, which gives the earliest.
-func (l *loader) sample() {
-	n := len(l.offsets)
-	pieces := slices.Compact([]int{0, n / 2, max(n-1, 0)})[:min(n, 3)]
-	_ = l.run.Tasks(len(pieces), func(w *work.Worker, i int) error {
-		b := &l.batches[w.ID]
-		return l.source.Scan(pieces[i], b, func() bool {
-			for _, c := range l.columns {
-				c.applyNulls(b)
-				c.ruleOut(b)
-			}
-			return false
-		})
-	})
-}
-
-// parse fills columns by their best remaining readings. The first pass also
-// counts rows, so it cannot stop when all of those have been ruled out.
-func (l *loader) parse(columns []*builder, first bool) error {
-	for _, c := range columns {
-		c.begin()
-	}
-	return l.run.Tasks(len(l.offsets), func(w *work.Worker, piece int) error {
-		b := &l.batches[w.ID]
-		rows := 0
-		err := l.source.Scan(piece, b, func() bool {
-			wanted := first
-			for _, c := range columns {
-				if !c.failed() {
-					c.fill(w.ID, b, l.offsets[piece]+rows)
-					wanted = true
-				}
-			}
-			if first && l.records != nil {
-				l.records[piece].Add(b.Records...)
-			}
-			rows += len(b.Records)
-			return wanted && l.run.Ctx.Err() == nil
-		})
-		if first {
-			l.counts[piece] = rows
-			w.Rows += rows
-		}
-		return err
-	})
-}
-
-func (l *loader) finish() (Table, error) {
-	for _, count := range l.counts {
-		l.rows += count
-	}
-	t := Table{Rows: l.rows, Fields: make([]column.Field, len(l.columns))}
-	for i := range l.records {
-		t.Records.AddBlocks(l.records[i].Blocks()...)
-	}
-	vectors := make([]column.Vector, len(l.columns))
-	notices := make([]string, len(l.columns))
-	err := l.run.Tasks(len(l.columns), func(_ *work.Worker, i int) (err error) {
-		c := l.columns[i]
-		vectors[i], err = c.vector()
-		if err != nil {
-			return err
-		}
-		c.review(&vectors[i])
-		t.Fields[i] = column.Field{Name: c.name, Type: vectors[i].Type, Data: &vectors[i]}
-		notices[i] = c.notice()
-		return nil
-	})
-	if err != nil {
-		return Table{}, err
-	}
-	t.Notices = fewNotices(notices)
-	for _, c := range l.columns {
-		start := len(t.Misfits)
-		for _, share := range c.shares {
-			t.Misfits = append(t.Misfits, share.misfits...)
-		}
-		slices.SortFunc(t.Misfits[start:], func(a, b cells.Reject) int { return cmp.Compare(a.Start, b.Start) })
-	}
-	return t, nil
+// NullField gives a column of nulls.
+func NullField(name string, typ column.Type, rows int) column.Field {
+	nulls := (*column.Scratch)(nil).AllNull(typ, rows)
+	return column.Field{Name: name, Type: typ, Data: &nulls}
 }

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -24,12 +23,14 @@ func (o *Options) style() style {
 
 func (s style) other() style { return style{decimal: s.group, group: s.decimal} }
 
+// numberGuesses gives the readings of numbers, best first: ints, then floats with no
+// other mark than the options', then those with more.
 func numberGuesses(o *Options) []reading {
 	point := pointStyle()
 	comma := commaStyle()
 	if o.DecimalComma {
 		return []reading{
-			{typ: column.Int, digits: true, parse: comma.intParser(true)},
+			{typ: column.Int, fastInts: true, parse: comma.intParser(true)},
 			comma.floatReading(true, numeral.plainVerdict),
 		}
 	}
@@ -38,38 +39,28 @@ func numberGuesses(o *Options) []reading {
 		commaVerdict = numeral.contestedVerdict
 	}
 	plain := point.floatReading(false, numeral.contestedVerdict)
-	plain.versions = true
+	plain.mayBeVersions = true
 	return []reading{
-		{typ: column.Int, digits: true, parse: point.intParser(false)},
+		{typ: column.Int, fastInts: true, parse: point.intParser(false)},
 		plain,
 		point.floatReading(true, numeral.contestedVerdict),
 		comma.floatReading(true, commaVerdict),
 	}
 }
 
+// floatReading gives a reading whose verdict on a number's marks is judge's.
 func (s style) floatReading(groups bool, judge func(numeral) verdict) reading {
-	return reading{typ: column.Float, decimal: s.decimal, groups: groups, advise: adviseOnMarks, parse: s.floatParser(groups, judge), exact: s.exact}
-}
-
-func adviseOnMarks(name, cell string) string {
-	_, asPoint := pointStyle().declaredFloat(cell)
-	_, asComma := commaStyle().declaredFloat(cell)
-	switch {
-	case strings.Trim(cell, "+-0123456789") == "":
-		return ""
-	case asPoint&misfit == 0 && asComma&misfit == 0 && strings.ContainsAny(cell, ".,"):
-		return fmt.Sprintf("could have a decimal point or a decimal comma; %s reads it with a point, DecimalComma() with a comma", typesCall(name, "float"))
-	case asPoint&misfit == 0:
-		return fmt.Sprintf("may be a number; %s reads it", typesCall(name, "float"))
-	}
-	return "may be a number with a decimal comma; DecimalComma() reads it"
+	return reading{typ: column.Float, decimalMark: s.decimal, groups: groups, advise: adviseOnMarks, parse: s.floatParser(groups, judge), exact: s.exact}
 }
 
 func (s style) intParser(groups bool) func(string) (int64, verdict) {
 	return func(cell string) (int64, verdict) {
 		n, ok := s.scan(cell)
 		value, fits := n.int()
-		return value, fitsIf(ok && fits && n.isWhole() && !n.isCode() && (groups || !n.grouped) && (value != 0 || n.sign != '-'))
+		isInt := ok && fits && n.isWhole()
+		isMinusZero := value == 0 && n.sign == '-'
+		hasAllowedGroups := groups || !n.grouped
+		return value, fitsIf(isInt && hasAllowedGroups && !isMinusZero && !n.isCode())
 	}
 }
 
@@ -81,7 +72,8 @@ func (s style) floatParser(groups bool, judge func(numeral) verdict) func(string
 			return parseNonFinite(cell)
 		}
 		f, ok := s.float(n, cell)
-		if !ok || n.isCode() || n.grouped && !groups {
+		hasAllowedGroups := groups || !n.grouped
+		if !ok || !hasAllowedGroups || n.isCode() {
 			return 0, misfit
 		}
 		v := judge(n)
@@ -125,7 +117,7 @@ func (n numeral) contestedVerdict() verdict {
 	if n.grouped {
 		return n.groupedVerdict()
 	}
-	if n.fraction == 3 && n.whole >= 1 && n.whole <= 3 && !n.zeroLed && !n.exponent {
+	if n.fraction == 3 && n.mayStartGroups() && !n.exponent {
 		return doubt
 	}
 	return n.plainVerdict()
@@ -194,7 +186,8 @@ func (s style) declaredInt(cell string) (int64, verdict) {
 	if n.exponent {
 		f, ok := s.float(n, cell)
 		value, whole := column.WholeInt(f)
-		return value, fitsIf(ok && whole && n.whole+n.fraction <= 15 && math.Abs(f) <= 1<<53)
+		isExact := n.whole+n.fraction <= floatDigits && math.Abs(f) <= 1<<53
+		return value, fitsIf(ok && whole && isExact)
 	}
 	whole, fraction, _ := strings.Cut(s.bare(cell), ".")
 	value, err := strconv.ParseInt(whole, 10, 64)

@@ -36,21 +36,21 @@ func (s style) scan(cell string) (n numeral, ok bool) {
 	n.zeroLed = i < len(cell) && cell[i] == '0'
 	n.mantissa, n.whole = digitRun(cell[i:], 0)
 	i += n.whole
-	if i < len(cell) && cell[i] != s.decimal && n.whole >= 1 && n.whole <= 3 && !n.zeroLed {
+	if i < len(cell) && cell[i] != s.decimal && n.mayStartGroups() {
 		for mark := s.groupMark(cell[i:]); mark != "" && strings.HasPrefix(cell[i:], mark); i += len(mark) + 3 {
 			var count int
 			n.mantissa, count = digitRun(cell[i+len(mark):], n.mantissa)
 			if count != 3 {
 				return n, false
 			}
-			n.whole = n.whole + 3
+			n.whole += 3
 			n.grouped = true
 		}
 	}
 	if i < len(cell) && cell[i] == s.decimal {
 		n.mantissa, n.fraction = digitRun(cell[i+1:], n.mantissa)
 		n.marked = true
-		i = i + 1 + n.fraction
+		i += 1 + n.fraction
 	}
 	if i+1 < len(cell) && cell[i]|0x20 == 'e' {
 		i++
@@ -73,6 +73,7 @@ func digitRun(text string, value uint64) (uint64, int) {
 	return value, i
 }
 
+// groupMark gives the mark between groups of digits that text starts with, or "".
 func (s style) groupMark(text string) string {
 	if text[0] == s.group {
 		return text[:1]
@@ -87,11 +88,17 @@ func (s style) groupMark(text string) string {
 
 func (n numeral) isWhole() bool { return !n.marked && !n.exponent }
 
+// mayStartGroups reports whether the whole digits could be the first group of a longer number.
+func (n *numeral) mayStartGroups() bool { return n.whole >= 1 && n.whole <= 3 && !n.zeroLed }
+
 // isCode reports whether a number would lose something that was written: the
 // zeros of 0017, or the plus of a telephone number.
 func (n numeral) isCode() bool {
 	const shortestPhone = 7
-	return n.zeroLed && n.whole > 1 || n.sign == '+' && n.whole >= shortestPhone && n.isWhole()
+	if n.zeroLed && n.whole > 1 {
+		return true
+	}
+	return n.sign == '+' && n.whole >= shortestPhone && n.isWhole()
 }
 
 func (n numeral) int() (int64, bool) {

@@ -12,15 +12,15 @@ import (
 type verdict uint16
 
 const (
-	misfit verdict = 1 << iota
-	doubt
-	proof
-	shortYear  // the century is assumed
-	wallTime   // the value is a time with no zone, for a when.Reader
-	inexact    // no float would print these digits
-	wideInt    // goes with inexact, for an int
-	twoParts   // a clock time such as 03:45, which may be minutes and seconds
-	plainUnits // a duration that can be read in only one way
+	misfit     verdict = 1 << iota // the cell does not fit
+	doubt                          // it fits, but may mean something else, as 1.234 and 06/07/2026 may
+	proof                          // it fits, and no other reading would do
+	shortYear                      // the century is assumed
+	wallTime                       // the value is a time with no zone, for a when.Reader
+	inexact                        // no float would print these digits
+	wideInt                        // goes with inexact, for an int
+	twoParts                       // a clock time such as 03:45, which may be minutes and seconds
+	plainUnits                     // a duration that can be read in only one way
 )
 
 func (v verdict) doubtful() bool { return v&(doubt|proof) == doubt }
@@ -30,23 +30,21 @@ func (v verdict) doubtful() bool { return v&(doubt|proof) == doubt }
 type reading struct {
 	typ   column.Type
 	parse func(cell string) (int64, verdict)
-	// digits is set if a short run of digits with no leading zero is just that int.
-	digits bool
-	// iso is set if a date that starts with its year is just that wall time.
-	iso bool
-	// days is set if the likes of 2026-06-19 are just that date.
-	days bool
+	// These say which fast loop gives the same values as parse.
+	fastInts  bool // shortInts
+	fastTimes bool // shortDates
+	fastDays  bool // shortDays
 	// exact is set for decimals, and for floats that may give way to them.
 	exact exactParser
 	// anyScale is set if the values choose the scale of decimals, in place of typ.
 	anyScale bool
 	// A reading of floats or decimals has this decimal mark, and may allow groups of digits.
-	decimal byte
-	groups  bool
+	decimalMark byte
+	groups      bool
 	// symbol, if set, is the currency or percent sign that every cell has.
 	symbol string
-	// versions is set if the cells that fit may be versions, such as 1.10.
-	versions bool
+	// mayBeVersions is set if the cells that fit may be versions, such as 1.10.
+	mayBeVersions bool
 	// advise says, of a doubted cell, what is unclear and which option settles
 	// it. If it is nil or gives "", the column is text with no more said.
 	advise func(name, cell string) string
@@ -84,13 +82,13 @@ func temporalGuesses(o *Options) []reading {
 // spellings than a guess dares to. Text needs none.
 func readingsFor(d Declaration, o *Options) []reading {
 	only := func(parse func(string) (int64, verdict)) []reading {
-		return []reading{{typ: d.Type, parse: parse, digits: d.Type == column.Int}}
+		return []reading{{typ: d.Type, parse: parse, fastInts: d.Type == column.Int}}
 	}
 	switch {
 	case d.Type == column.Int:
 		return only(o.style().declaredInt)
 	case d.Type == column.Float:
-		return []reading{{typ: d.Type, parse: o.style().declaredFloat, decimal: o.style().decimal}}
+		return []reading{{typ: d.Type, parse: o.style().declaredFloat, decimalMark: o.style().decimal}}
 	case d.Type == column.Bool:
 		return only(parseDeclaredBool)
 	case d.Type == column.Duration && d.Layout == minutesFirst:
@@ -149,7 +147,10 @@ func guessDuration(cell string) (int64, verdict) {
 // guessUnits is sure of a duration in units below a second or as Go prints it.
 // Others wait for such a one, since 5m may be metres, 20s an age and 1990s a decade.
 func guessUnits(cell string) (int64, verdict) {
-	if last := cell[len(cell)-1]; last != 's' && last != 'm' && last != 'h' || !isDigit(cell[0]) && cell[0] != '-' {
+	last := cell[len(cell)-1]
+	endsWithUnit := last == 's' || last == 'm' || last == 'h'
+	startsWithNumber := isDigit(cell[0]) || cell[0] == '-'
+	if !endsWithUnit || !startsWithNumber {
 		return 0, misfit
 	}
 	d, err := time.ParseDuration(cell)
@@ -158,36 +159,12 @@ func guessUnits(cell string) (int64, verdict) {
 	}
 	number, inSeconds := strings.CutSuffix(cell, "s")
 	subsecond := inSeconds && !isDigit(number[len(number)-1]) && number[len(number)-1] != '.'
-	if tens := len(cell) == 3 && cell[1] == '0'; subsecond || !tens && d.String() == cell {
+	if subsecond {
+		return int64(d), proof
+	}
+	mayBeAge := len(cell) == 3 && cell[1] == '0'
+	if !mayBeAge && d.String() == cell {
 		return int64(d), proof
 	}
 	return int64(d), doubt
-}
-
-// nullSpellings stand for null in a column that is not text.
-var nullSpellings = [...]string{"NA", "N/A", "null", "#N/A", "NULL", "n/a"}
-
-// spellings is a set of nullSpellings, a bit for each.
-type spellings uint8
-
-const shortestSpelling, longestSpelling = 2, 4
-
-func spellingOf(cell string) spellings {
-	if len(cell) < shortestSpelling || len(cell) > longestSpelling || cell[0]|0x20 != 'n' && cell[0] != '#' {
-		return 0
-	}
-	for i, spelling := range &nullSpellings {
-		if cell == spelling {
-			return 1 << i
-		}
-	}
-	return 0
-}
-
-// nullSpelling gives the default spelling of null that cell is, if they apply.
-func (o *Options) nullSpelling(cell string) spellings {
-	if o.NullsSet {
-		return 0
-	}
-	return spellingOf(cell)
 }

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/weir/weir/tables/internal/format/cells"
@@ -22,7 +21,7 @@ type rejectLog struct {
 // segmentRejects is what a rejectLog has of one segment.
 type segmentRejects struct {
 	kept []cells.Reject // at least the first
-	// The others are counted, or if the log overlaps, listed in a few bytes each.
+	// The others are only counted. If the log overlaps, they are listed, in a few bytes each.
 	counted int
 	listed  cells.Extents
 }
@@ -45,7 +44,7 @@ func (l *rejectLog) put(segment int, rejects []cells.Reject) {
 		l.bySegment[segment] = segmentRejects{kept: rejects}
 		return
 	}
-	first := slices.MinFunc(rejects, func(a, b cells.Reject) int { return cmp.Compare(a.Start, b.Start) })
+	first := slices.MinFunc(rejects, cells.ByStart)
 	own := segmentRejects{kept: []cells.Reject{first}}
 	for _, r := range rejects {
 		switch {
@@ -130,6 +129,6 @@ func (s *Survey) Rejects(run *work.Run, columns []*Column) ([]reject.Reject, err
 }
 
 func ofFirstRecord(rejects []cells.Reject) []cells.Reject {
-	first := slices.MinFunc(rejects, func(a, b cells.Reject) int { return cmp.Compare(a.Start, b.Start) })
+	first := slices.MinFunc(rejects, cells.ByStart)
 	return slices.DeleteFunc(rejects, func(r cells.Reject) bool { return r.Start != first.Start })
 }

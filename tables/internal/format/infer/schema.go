@@ -4,22 +4,25 @@ import (
 	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/column"
-	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/work"
 )
 
 // A Schema reads a growing source's later cells as its first ones were read.
 type Schema struct {
 	options Options
-	columns []fixed
+	columns []fixedColumn
 }
 
-// A fixed column has one reading, or none if it is text.
-type fixed struct {
+// A fixedColumn has one reading, or none if it is text.
+type fixedColumn struct {
 	name     string
 	typ      column.Type
 	readings []reading
 	untyped  bool // it has held only nulls
+}
+
+func (f fixedColumn) builder(l *loader, index int) *builder {
+	return &builder{loader: l, index: index, name: f.name, declared: true, readings: f.readings}
 }
 
 // Fix is Columns for the first rows of a source that will grow. Whole numbers
@@ -41,7 +44,7 @@ func Fix(run *work.Run, source Source, names []string, o Options) (*Schema, Tabl
 		s.fix(c, &t.Fields[i])
 	}
 	for _, d := range absent {
-		t.Fields = append(t.Fields, nullField(d.Name, d.Type, t.Rows))
+		t.Fields = append(t.Fields, NullField(d.Name, d.Type, t.Rows))
 		if readings := readingsFor(d, &o); len(readings) > 0 {
 			s.add(d.Name, &readings[0], 0)
 		} else {
@@ -60,9 +63,9 @@ func Begin(run *work.Run, source Source, names []string, o Options) (*Schema, Ta
 	return s, t, err
 }
 
-// makeRoomIn turns a column's first cells, in place, into a type that suits later
+// widenForGrowth turns a column's first cells, in place, into a type that suits later
 // ones too: ints into floats, and decimals into more places. It gives that type's reading.
-func (c *builder) makeRoomIn(v *column.Vector) *reading {
+func (c *builder) widenForGrowth(v *column.Vector) *reading {
 	if v.Type.IsDecimal() && c.reading.anyScale {
 		rescale(v, c.extent().growingType())
 		return new(c.reading.asDecimals(v.Type, false))
@@ -77,21 +80,22 @@ func (c *builder) makeRoomIn(v *column.Vector) *reading {
 	case c.class == Numbers:
 		return new(exactFloats())
 	}
-	return &numberGuesses(c.options)[1]
+	const plainFloats = 1 // the guess after ints
+	return &numberGuesses(c.options)[plainFloats]
 }
 
 // fix adds a column by its first cells, whose type it may change.
 func (s *Schema) fix(c *builder, f *column.Field) {
 	v := f.Data.(*column.Vector)
-	r := c.makeRoomIn(v)
+	r := c.widenForGrowth(v)
 	f.Type = v.Type
 	s.add(c.name, r, c.verdict())
 	s.columns[len(s.columns)-1].untyped = r != nil && r.typ == column.String
 }
 
-// Grow is Columns for a source that may have more names. Such a column is typed as Begin
-// would, and so is one that has held only nulls. The table has the named columns alone, in
-// order, and the schema is for later cells. Those that are implied are as if declared.
+// Grow is Columns for a source that may have new names. A new column is typed as Begin would
+// type it, and so is one that has held only nulls. The table has just the named columns, in
+// order. The schema that it gives is for later cells. Implied declarations apply to new columns.
 func (s *Schema) Grow(run *work.Run, source Source, names []string, history *History, implied ...Declaration) (*Schema, Table, error) {
 	o := s.options
 	o.Types = implied // the others have their columns
@@ -103,7 +107,7 @@ func (s *Schema) Grow(run *work.Run, source Source, names []string, history *His
 		return nil, Table{}, err
 	}
 	next := &Schema{options: s.options}
-	typed := map[string]fixed{}
+	typed := map[string]fixedColumn{}
 	for _, c := range s.columns {
 		if !c.untyped {
 			typed[c.name] = c
@@ -113,12 +117,16 @@ func (s *Schema) Grow(run *work.Run, source Source, names []string, history *His
 	var fresh []*builder
 	for i, name := range names {
 		if c, isTyped := typed[name]; isTyped {
-			l.columns[i] = &builder{loader: l, index: i, name: name, declared: true, readings: c.readings}
+			l.columns[i] = c.builder(l, i)
 		} else {
 			fresh = append(fresh, l.columns[i])
 		}
 	}
-	t, err := l.loadAmong(fresh)
+	l.noteRecords()
+	if err := l.parseUntilSettled(fresh); err != nil {
+		return nil, Table{}, err
+	}
+	t, err := l.finish()
 	if err != nil {
 		return nil, Table{}, err
 	}
@@ -135,26 +143,6 @@ func (s *Schema) WithClasses(classes func(name string) Class) *Schema {
 	next := *s
 	next.options.Classes = classes
 	return &next
-}
-
-// loadAmong is load where only some of the columns have readings to choose from.
-func (l *loader) loadAmong(open []*builder) (Table, error) {
-	l.noteRecords()
-	if err := l.parse(l.columns, true); err != nil {
-		return Table{}, err
-	}
-	all := l.columns
-	l.columns = open
-	for again, err := l.settle(open); len(again) > 0 || err != nil; again, err = l.settle(again) {
-		if err == nil {
-			err = l.parse(again, false)
-		}
-		if err != nil {
-			return Table{}, err
-		}
-	}
-	l.columns = all
-	return l.finish()
 }
 
 // toFloats converts v in place, if floats can hold its ints exactly.
@@ -176,12 +164,13 @@ func toFloats(v *column.Vector) bool {
 // An int that a float would change does not fit.
 func (s *Schema) add(name string, r *reading, seen verdict) {
 	if r == nil || r.typ == column.String {
-		s.columns = append(s.columns, fixed{name: name, typ: column.String})
+		s.columns = append(s.columns, fixedColumn{name: name, typ: column.String})
 		return
 	}
-	settled := seen&(proof|doubt) != 0 || r.decimal == '.' && r.pointUsual() && !s.options.CommaLikely
+	isPointLikely := r.decimalMark == '.' && r.isPointUsual() && !s.options.CommaLikely
+	isSettled := seen&(proof|doubt) != 0 || isPointLikely
 	var refused verdict
-	if !settled {
+	if !isSettled {
 		refused |= doubt
 	}
 	if r.typ == column.Float {
@@ -197,7 +186,7 @@ func (s *Schema) add(name string, r *reading, seen verdict) {
 		}
 		return value, v &^ doubt
 	}
-	s.columns = append(s.columns, fixed{name: name, typ: r.typ, readings: []reading{sure}})
+	s.columns = append(s.columns, fixedColumn{name: name, typ: r.typ, readings: []reading{sure}})
 }
 
 // Drop leaves out the columns [from, to).
@@ -221,7 +210,7 @@ func (s *Schema) Columns(run *work.Run, source Source, names []string, history *
 	}
 	for _, c := range s.columns {
 		if i, ok := places[c.name]; ok {
-			l.columns = append(l.columns, &builder{loader: l, index: i, name: c.name, declared: true, readings: c.readings})
+			l.columns = append(l.columns, c.builder(l, i))
 		}
 	}
 	if err := l.parse(l.columns, true); err != nil {
@@ -238,17 +227,8 @@ func (s *Schema) Columns(run *work.Run, source Source, names []string, history *
 			t.Fields = append(t.Fields, present[0])
 			present = present[1:]
 		} else {
-			t.Fields = append(t.Fields, nullField(c.name, c.typ, t.Rows))
+			t.Fields = append(t.Fields, NullField(c.name, c.typ, t.Rows))
 		}
 	}
 	return t, nil
-}
-
-func newLoader(run *work.Run, source Source, o *Options) *loader {
-	return &loader{run: run, source: source, options: o, batches: make([]cells.Batch, run.Workers)}
-}
-
-func nullField(name string, typ column.Type, rows int) column.Field {
-	nulls := (*column.Scratch)(nil).AllNull(typ, rows)
-	return column.Field{Name: name, Type: typ, Data: &nulls}
 }

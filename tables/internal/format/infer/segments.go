@@ -103,7 +103,7 @@ func (d *decoder) Decode(ctx context.Context, index int, fields []int) ([]column
 			return err
 		}
 		l := newLoader(run, source, d.options)
-		l.makeRoom()
+		l.measureRoom()
 		for i, c := range columns {
 			if targets[c] != nil {
 				l.columns = append(l.columns, c.copyFor(l, i))
@@ -149,4 +149,10 @@ func (d *decoder) WithRecords(ctx context.Context, index int, f func(*window.Win
 		f(w, &records)
 		return nil
 	})
+}
+
+func (d *decoder) Bounds(segment, field int) column.Bounds {
+	c := d.columns[field]
+	at := d.windows[segment]
+	return column.Bounds{AllNull: c.progress[at] == lacking, Lacks: c.lacks[at]}
 }

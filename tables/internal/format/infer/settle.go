@@ -2,35 +2,47 @@ package infer
 
 import "fmt"
 
-// settle gives the columns that must be parsed again. Doubts wait until no
-// reading has failed, since one column's decimal mark bears on another's.
-func (l *loader) settle(parsed []*builder) (again []*builder, err error) {
+// settle gives the columns that must be parsed again, after a pass over those in parsed.
+// The doubts of all the columns wait until no reading has failed, since one column's
+// decimal mark bears on another's.
+func settle(parsed, all []*builder, o *Options) (again []*builder, err error) {
 	for _, c := range parsed {
-		if c.declared && len(c.readings) > 0 && c.best() < 0 {
+		// Only dates have several declared readings, and no one cell rules out all of them.
+		hasMixedOrders := c.declared && len(c.readings) > 0 && c.best() < 0
+		if hasMixedOrders {
 			return nil, fmt.Errorf("column %q has some dates with the day first and some with the month first; choose with a layout, as in %s",
-				c.name, typesCall(c.name, c.readings[0].typ.String()+" 02/01/2006"))
+				c.name, TypesCall(c.name, c.readings[0].typ.String()+" 02/01/2006"))
 		}
 		if err := c.checkExtent(); err != nil {
 			return nil, err
 		}
-		if c.failed() || c.declareSymbol() || c.keepDigits() {
+		if c.failed() {
+			again = append(again, c)
+			continue
+		}
+		hasChanged := c.adoptSymbol()
+		if !hasChanged {
+			hasChanged = c.switchToDecimals()
+		}
+		if hasChanged {
 			again = append(again, c)
 		}
 	}
 	if len(again) > 0 {
 		return again, nil
 	}
-	marks := l.marks()
-	for _, c := range l.columns {
+	marks := marksOf(all, o)
+	for _, c := range all {
 		if c.reading == nil || !c.verdict().doubtful() {
 			continue
 		}
 		switch cell := c.firstDoubted(); {
 		case c.declared:
 			return nil, fmt.Errorf("column %q: %q %s", c.name, cell, c.reading.advise(c.name, cell))
-		case !marks.vouchFor(c.reading, cell):
-			c.doubted, again = c.reading, append(again, c)
-			c.ruledOut.Store(^uint32(0))
+		case !marks.confirmPoint(c.reading, cell):
+			c.doubted = c.reading
+			c.ruleOutAll()
+			again = append(again, c)
 		}
 	}
 	return again, nil
@@ -39,14 +51,14 @@ func (l *loader) settle(parsed []*builder) (again []*builder, err error) {
 // marks is what a file as a whole shows of its decimal mark.
 type marks struct{ pointProved, commaProved, commaLikely bool }
 
-func (l *loader) marks() marks {
-	m := marks{commaLikely: l.options.CommaLikely}
-	for _, c := range l.columns {
-		if c.reading == nil || c.reading.decimal == 0 || c.declared {
+func marksOf(columns []*builder, o *Options) marks {
+	m := marks{commaLikely: o.CommaLikely}
+	for _, c := range columns {
+		if c.reading == nil || c.reading.decimalMark == 0 || c.declared {
 			continue
 		}
 		proved := c.verdict()&proof != 0
-		if c.reading.decimal == '.' {
+		if c.reading.decimalMark == '.' {
 			m.pointProved = m.pointProved || proved
 		} else {
 			m.commaLikely = true
@@ -56,15 +68,17 @@ func (l *loader) marks() marks {
 	return m
 }
 
-// vouchFor reports whether the point in a doubted cell such as 1.234 is a
+// confirmPoint reports whether the point in a doubted cell such as 1.234 is a
 // decimal point, as r takes it to be.
-func (m marks) vouchFor(r *reading, cell string) bool {
+func (m marks) confirmPoint(r *reading, cell string) bool {
 	if r.symbol != "" {
 		a, _ := splitAmount(cell)
 		cell = a.number
 	}
-	if n, _ := pointStyle().scan(cell); r.decimal != '.' || !n.marked || m.commaProved {
+	n, _ := pointStyle().scan(cell)
+	if r.decimalMark != '.' || !n.marked || m.commaProved {
 		return false
 	}
-	return m.pointProved || !m.commaLikely && r.pointUsual()
+	isPointLikely := !m.commaLikely && r.isPointUsual()
+	return m.pointProved || isPointLikely
 }

@@ -12,6 +12,8 @@ import (
 // their length costs no branch. Each reads a column's cells from span at on,
 // stops at the first that it must leave to the reading's parser, and gives how
 // many it read.
+//
+// Lengths are unsigned, so n-1 < 8 tests that n is from 1 to 8 in one comparison.
 
 // digitsAt gives eight bytes of text, with each digit replaced by its value.
 func digitsAt(text []byte, at uint32) uint64 {
@@ -25,6 +27,7 @@ func notDigits(word uint64) uint64 { return (word + 0x7676767676767676 | word) &
 // firstOf keeps the first n of eight digits, and puts zeros before them.
 func firstOf(word uint64, n uint32) uint64 { return word << (64 - 8*n) }
 
+// valueOf gives the number that eight digits spell.
 func valueOf(digits uint64) int64 {
 	digits = digits * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
 	digits = digits * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
@@ -47,10 +50,13 @@ func shortInts(b *cells.Batch, at int, values []int64) int {
 		if int(span.Start)+17 > len(text) {
 			return i
 		}
-		if n, word := span.End-span.Start, digitsAt(text, span.Start); n-1 < 8 && !zeroLed(word, n) {
-			if digits := word << ((64 - 8*n) & 63); notDigits(digits) == 0 {
+		// The commonest case is up to eight digits with no sign.
+		length := span.End - span.Start
+		first := digitsAt(text, span.Start)
+		if length-1 < 8 && !zeroLed(first, length) {
+			if digits := first << ((64 - 8*length) & 63); notDigits(digits) == 0 {
 				values[i] = valueOf(digits)
-				at = at + width
+				at += width
 				continue
 			}
 		}
@@ -93,9 +99,12 @@ func tinyNumber(word uint64, n uint32, decimal byte) (digits, mark uint64, ok bo
 	return digits, mark, n-1 < 8 && others == 0
 }
 
-// startsWell reports whether a number of n bytes starts with a digit, and is not like 007.
-func startsWell(word uint64, n uint32) bool {
-	return byte(word)-1 < 9 || byte(word) == 0 && (n == 1 || byte(word>>8) > 9)
+// startsPlainly reports whether a number of n bytes starts with a digit, and is not like 007.
+func startsPlainly(word uint64, n uint32) bool {
+	if byte(word)-1 < 9 { // from 1 to 9
+		return true
+	}
+	return byte(word) == 0 && (n == 1 || byte(word>>8) > 9)
 }
 
 // tinyFloats passes over up to most floats of up to eight bytes, and makes no values.
@@ -108,8 +117,9 @@ func tinyFloats(b *cells.Batch, at, most int, decimal byte) int {
 		if int(span.Start)+8 > len(text) {
 			return i
 		}
-		word, n := digitsAt(text, span.Start), span.End-span.Start
-		if _, _, ok := tinyNumber(word, n, decimal); !ok || !startsWell(word, n) {
+		word := digitsAt(text, span.Start)
+		n := span.End - span.Start
+		if _, _, ok := tinyNumber(word, n, decimal); !ok || !startsPlainly(word, n) {
 			return i
 		}
 		at += width
@@ -129,8 +139,9 @@ func shortFloats(b *cells.Batch, at int, values []int64, decimal byte) int {
 		if int(span.Start)+18 > len(text) {
 			return i
 		}
-		first, n := digitsAt(text, span.Start), span.End-span.Start
-		if digits, mark, ok := tinyNumber(first, n, decimal); ok && startsWell(first, n) {
+		first := digitsAt(text, span.Start)
+		n := span.End - span.Start
+		if digits, mark, ok := tinyNumber(first, n, decimal); ok && startsPlainly(first, n) {
 			before := mark - 1 // the digits before the mark
 			if mark != 0 {
 				digits = digits&before<<8 | digits&^(before<<8|0xff)
@@ -146,7 +157,10 @@ func shortFloats(b *cells.Batch, at int, values []int64, decimal byte) int {
 		whole := uint32(bits.TrailingZeros64(notDigits(word))) / 8
 		places := span.End - start - whole - 1
 		fraction := firstOf(digitsAt(text, start+whole+1), places)
-		if whole-1 >= 7 || places > 8 || text[start+whole] != decimal || notDigits(fraction) != 0 || zeroLed(word, whole) {
+		if whole-1 >= 7 || places > 8 { // a part is missing or too long
+			return i
+		}
+		if text[start+whole] != decimal || notDigits(fraction) != 0 || zeroLed(word, whole) {
 			return i
 		}
 		f := float64(valueOf(firstOf(word, whole))*powers[places]+valueOf(fraction)) / float64(powers[places])

@@ -3,6 +3,7 @@ package infer
 import (
 	"unsafe"
 
+	"github.com/weir/weir/tables/internal/cell/when"
 	"github.com/weir/weir/tables/internal/format/cells"
 )
 
@@ -74,17 +75,26 @@ func pairsOf(word uint64, mark byte) (first, second, third int, ok bool) {
 func shortDate(cell string) (days int64, ok bool) {
 	year, month, day, ok := pairsOf(wordOf(cell[2:]), '-')
 	year += 1000*int(cell[0]-'0') + 100*int(cell[1]-'0')
-	if !ok || !isDigit(cell[1]) || year < 1700 || year > 2200 || month < 1 || month > 12 || day < 1 || day > 28 && day > daysIn(year, month) {
+	if !ok || !isDigit(cell[1]) {
 		return 0, false
 	}
-	return daysSince1970(year, month, day), true
+	if year < 1700 || year > 2200 || month < 1 || month > 12 {
+		return 0, false
+	}
+	if day < 1 || day > 28 && day > daysIn(year, month) {
+		return 0, false
+	}
+	return when.DaysSince1970(year, month, day), true
 }
 
 // shortClock gives the nanoseconds into the day of what follows a date.
 func shortClock(rest string) (nanos int64, ok bool) {
 	const wholeBytes = len(" 15:04:05")
 	hour, minute, second, ok := pairsOf(wordOf(rest[1:]), ':')
-	if !ok || rest[0] != ' ' && rest[0] != 'T' || hour > 23 || minute > 59 || second > 59 {
+	if !ok || rest[0] != ' ' && rest[0] != 'T' {
+		return 0, false
+	}
+	if hour > 23 || minute > 59 || second > 59 {
 		return 0, false
 	}
 	nanos = int64(hour*3600+minute*60+second) * 1e9
@@ -102,11 +112,13 @@ func shortClock(rest string) (nanos int64, ok bool) {
 // placeValues are the nanoseconds in each decimal place of a second.
 var placeValues = [...]int64{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 1e2, 1e1, 1}
 
-// daysSince1970 counts in years that start in March, so that the leap day comes last.
-func daysSince1970(year, month, day int) int64 {
-	const daysBefore1970 = 719468
-	early := (month - 3) >> 63 // -1 in January and February
-	years := uint32(year + early)
-	months := uint32(month - 3 + 12&early)
-	return int64(365*years+years/4-years/100+years/400+(153*months+2)/5) + int64(day-1-daysBefore1970)
+// parseUTC is a short cut for what most logs have: 2026-06-19T14:30:15.123Z,
+// with any fraction or none. What it does not take may still be a time.
+func parseUTC(cell string) (nanos int64, ok bool) {
+	if len(cell) <= wholeTimeBytes || cell[len(cell)-1] != 'Z' {
+		return 0, false
+	}
+	days, isDate := shortDate(cell)
+	nanos, isClock := shortClock(cell[dateBytes : len(cell)-1])
+	return days*86400e9 + nanos, isDate && isClock
 }

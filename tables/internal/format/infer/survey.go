@@ -3,8 +3,9 @@ package infer
 // Invariants of a Survey:
 //   - mu guards the Survey and its Columns. Cells are parsed outside it, by trials.
 //   - All that a Column knows was found with its present reading. When that changes, its
-//     generation goes up, it forgets all, and the trials under way count for nothing.
-//   - An inquiry is read by one goroutine at a time, once the earlier segments are done with.
+//     generation goes up, it forgets what it found, and the trials under way are ignored.
+//   - A diagnosis takes a segment's cells outside the lock, once the earlier segments are
+//     done. So only one goroutine uses it at a time.
 
 import (
 	"errors"
@@ -27,24 +28,25 @@ type Survey struct {
 
 	mu       sync.Mutex
 	columns  []*Column
-	segments []surveyed
+	segments []segmentState
 	leftOut  *rejectLog
 	kept     int64 // the bytes of pages, with those set aside for trials
-	takes    int   // that had something to learn
-	// lastUnwanted is that of the segment that was last read.
+	takes    int   // counts the rounds of Take that had something to learn
+	// lastUnwanted is set if the segment that was last read is unwanted.
 	lastUnwanted bool
 }
 
-// surveyed is what is known of a segment apart from its columns.
-type surveyed struct {
-	visited, counted bool
-	unwanted         bool // no row of it meets some demand
-	rows             int
+// segmentState is what is known of a segment apart from its columns.
+type segmentState struct {
+	visited  bool
+	counted  bool // rows is known
+	unwanted bool // there is a demand that none of its rows meets
+	rows     int
 }
 
 // NewSurvey gives a survey with no columns. It does not heed the options' Types: see Plan.
 func NewSurvey(text *window.Text, o Options, keep segment.Keep) *Survey {
-	return &Survey{text: text, options: o, keep: keep, segments: make([]surveyed, text.Len()), leftOut: newRejectLog(false)}
+	return &Survey{text: text, options: o, keep: keep, segments: make([]segmentState, text.Len()), leftOut: newRejectLog(false)}
 }
 
 // Add gives a new column, which is null in each segment whose Take does not name it.
@@ -52,7 +54,7 @@ func (s *Survey) Add(k Known) *Column {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	c := &Column{survey: s, progress: make([]progress, len(s.segments))}
-	c.become(k)
+	c.reset(k)
 	s.columns = append(s.columns, c)
 	return c
 }
@@ -62,10 +64,14 @@ func (s *Survey) Add(k Known) *Column {
 // Take each column that it has taken from that window before.
 func (s *Survey) Run(run *work.Run, visit func(*work.Run, *window.Window) error) error {
 	for {
-		for s.hasWork() {
+		for _, c := range s.columns {
+			c.stalled = false
+		}
+		if s.hasWork() {
 			if err := s.pass(run, visit); err != nil {
 				return err
 			}
+			continue
 		}
 		again, err := s.settle()
 		if err != nil || !again {
@@ -75,9 +81,6 @@ func (s *Survey) Run(run *work.Run, visit func(*work.Run, *window.Window) error)
 }
 
 func (s *Survey) hasWork() bool {
-	for _, c := range s.columns {
-		c.stalled = false
-	}
 	for i := range s.segments {
 		if s.wants(i) {
 			return true
@@ -86,12 +89,14 @@ func (s *Survey) hasWork() bool {
 	return false
 }
 
+// wants reports whether a segment is new, or some column needs it again.
 func (s *Survey) wants(segment int) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return !s.segments[segment].visited || slices.ContainsFunc(s.columns, func(c *Column) bool { return c.wants(segment) })
 }
 
+// pass visits the segments that are wanted.
 func (s *Survey) pass(run *work.Run, visit func(*work.Run, *window.Window) error) error {
 	takes := s.takes
 	isFirst := !s.segments[0].visited
@@ -117,11 +122,11 @@ func (s *Survey) pass(run *work.Run, visit func(*work.Run, *window.Window) error
 
 // settle weighs the doubts, and reports whether some column must be read again.
 func (s *Survey) settle() (again bool, err error) {
-	l := &loader{options: &s.options}
+	var builders []*builder
 	for _, c := range s.columns {
-		l.columns = append(l.columns, c.builder)
+		builders = append(builders, c.builder)
 	}
-	changed, err := l.settle(l.columns)
+	changed, err := settle(builders, builders, &s.options)
 	for _, c := range s.columns {
 		if slices.Contains(changed, c.builder) {
 			c.restart()
@@ -139,10 +144,10 @@ func (s *Survey) settle() (again bool, err error) {
 // Take learns what it lacks from the rows of a window. Each row of source has a cell for
 // each of columns, of which any may be nil, and its records are ranges of the window's Text.
 func (s *Survey) Take(run *work.Run, w *window.Window, source Source, columns []*Column) error {
-	served := make([]bool, len(columns))
+	served := make([]bool, len(columns)) // by column: a trial of this call has given it all that it can
 	for {
 		l := newLoader(run, source, &s.options)
-		l.makeRoom()
+		l.measureRoom()
 		trials, needed := s.beginTrials(l, w.Segment, columns, served)
 		if !needed {
 			return nil
@@ -150,7 +155,7 @@ func (s *Survey) Take(run *work.Run, w *window.Window, source Source, columns []
 		complete, err := l.parseInOrder()
 		for _, t := range trials {
 			if complete && err == nil && !t.failed() {
-				served[t.index] = !t.miscounted()
+				served[t.index] = !t.needsCells()
 				err = t.finish(w)
 			}
 		}
@@ -170,7 +175,8 @@ func (s *Survey) beginTrials(l *loader, segment int, columns []*Column, served [
 			continue
 		}
 		c.need(segment)
-		if c.progress[segment] == pending || !served[i] && c.wants(segment) {
+		isWantedAgain := !served[i] && c.wants(segment)
+		if c.progress[segment] == pending || isWantedAgain {
 			t := c.newTrial(l, segment, i)
 			trials = append(trials, t)
 			l.columns = append(l.columns, t.builder)
@@ -214,6 +220,6 @@ func (s *Survey) Notices(columns []*Column) []string {
 		notices = append(notices, c.Notice())
 		builders = append(builders, c.builder)
 	}
-	spelled := func(i int) spellings { return columns[i].shares[0].spelled }
-	return append(fewNotices(notices), nullNotices(builders, spelled)...)
+	spelled := func(i int) spellings { return columns[i].partials[0].spelled }
+	return append(FewNotices(notices), nullNotices(builders, spelled)...)
 }

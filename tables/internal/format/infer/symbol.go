@@ -46,7 +46,8 @@ func splitAmount(cell string) (a amount, ok bool) {
 			signs++
 		}
 	}
-	before, after = strings.TrimSpace(before), strings.TrimSpace(after)
+	before = strings.TrimSpace(before)
+	after = strings.TrimSpace(after)
 	switch {
 	case before == "":
 		a.symbol = after
@@ -66,7 +67,11 @@ func isCurrency(symbol string) bool {
 		return slices.Contains([]string{"kr", "zł", "Kč", "円", "元"}, symbol)
 	}
 	country := symbol[:len(symbol)-size]
-	return country == "" || (sign == '$' || sign == '¥') && len(country) <= 3 && strings.Trim(country, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+	if country == "" {
+		return true
+	}
+	isCountryCode := len(country) <= 3 && strings.Trim(country, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+	return isCountryCode && (sign == '$' || sign == '¥')
 }
 
 // takesPoint reports whether those who write a currency mostly group its thousands with commas.
@@ -74,8 +79,8 @@ func takesPoint(symbol string) bool {
 	return slices.Contains([]string{"$", "US$", "£", "¥", "￥", "円", "元", "₹", "₩", "₪", "₱", "฿"}, symbol)
 }
 
-// pointUsual reports whether, for want of other signs, the point of 1.234 is a decimal point.
-func (r *reading) pointUsual() bool {
+// isPointUsual reports whether, for want of other signs, the point of 1.234 is a decimal point.
+func (r *reading) isPointUsual() bool {
 	return !r.groups || r.symbol == percent || takesPoint(r.symbol)
 }
 
@@ -129,43 +134,43 @@ func (s style) symbolReading(symbol string, judge func(numeral) verdict) reading
 		a, _ := splitAmount(cell)
 		return adviseOnMarks(name, a.number)
 	}
-	return reading{typ: column.Float, decimal: s.decimal, groups: true, symbol: symbol, parse: parse, advise: advise, exact: s.exactAmount}
+	return reading{typ: column.Float, decimalMark: s.decimal, groups: true, symbol: symbol, parse: parse, advise: advise, exact: s.exactAmount}
 }
 
 // hundredth gives the float nearest to a hundredth of a number. Dividing the
 // number's float would round twice: 1.1 / 100 is not 0.011.
 func (s style) hundredth(number string) float64 {
 	n, _ := s.scan(number)
-	if n.whole+n.fraction <= 15 {
+	if n.whole+n.fraction <= floatDigits {
 		return float64(n.mantissa) / math.Pow10(n.fraction+2)
 	}
 	f, _ := strconv.ParseFloat(s.bare(number)+"e-2", 64)
 	return f
 }
 
-// A symbolledCell is the earliest of some cells that is an amount.
-type symbolledCell struct {
+// An amountCell is the earliest of some cells that is an amount.
+type amountCell struct {
 	symbol string
 	start  int // of its record
 }
 
-func (s *symbolledCell) isAfter(start int) bool { return s.symbol == "" || start < s.start }
+func (s *amountCell) isAfter(start int) bool { return s.symbol == "" || start < s.start }
 
-func (s *symbolledCell) note(cell string, start int) {
+func (s *amountCell) note(cell string, start int) {
 	if !s.isAfter(start) {
 		return
 	}
 	if a, ok := splitAmount(cell); ok {
-		*s = symbolledCell{strings.Clone(a.symbol), start}
+		*s = amountCell{strings.Clone(a.symbol), start}
 	}
 }
 
-// declareSymbol lets a declared float or decimal that has no plain number take the symbol
+// adoptSymbol lets a declared float or decimal that has no plain number take the symbol
 // of its first amount. It reports whether the column must be parsed again.
-func (c *builder) declareSymbol() bool {
-	var first symbolledCell
-	for i := range c.shares {
-		if s := c.shares[i].symbolled; s.symbol != "" && first.isAfter(s.start) {
+func (c *builder) adoptSymbol() bool {
+	var first amountCell
+	for i := range c.partials {
+		if s := c.partials[i].firstAmount; s.symbol != "" && first.isAfter(s.start) {
 			first = s
 		}
 	}
@@ -190,5 +195,5 @@ func (c *builder) symbolNotice() string {
 	if c.reading.symbol == percent {
 		meaning = "with 50% as 0.5"
 	}
-	return fmt.Sprintf("column %q is read as numbers, %s; %s keeps the text", c.name, meaning, typesCall(c.name, "string"))
+	return fmt.Sprintf("column %q is read as numbers, %s; %s keeps the text", c.name, meaning, TypesCall(c.name, "string"))
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/weir/weir/tables/internal/format/cells"
 )
 
-func (c *builder) fillText(s *share, b *cells.Batch, row int) {
-	c.seek(b)
-	if c.countsCodes {
-		c.countCodes(s, b)
+func (c *builder) fillText(s *partial, b *cells.Batch, row int) {
+	c.dropMetDemands(b)
+	if c.countsDigitCells {
+		c.countDigitCells(s, b)
 	}
 	if c.checksOnly {
 		s.checkText(b, c.index, !c.options.NullsSet)
@@ -20,7 +20,7 @@ func (c *builder) fillText(s *share, b *cells.Batch, row int) {
 	}
 	if s.text == nil {
 		s.text = newCoder()
-		if s == &c.shares[0] {
+		if s == &c.partials[0] {
 			s.text.whole = extent{c.room, c.source.Size()}
 		}
 	}
@@ -35,27 +35,29 @@ func (c *builder) fillText(s *share, b *cells.Batch, row int) {
 	}
 }
 
-// countCodes counts the column's values for as long as they are digits alone.
-func (c *builder) countCodes(s *share, b *cells.Batch) {
-	for at := c.index; at < len(b.Spans) && !s.hasOtherThanCodes; at += b.Width {
+// countDigitCells counts the column's values for as long as they are digits alone.
+func (c *builder) countDigitCells(s *partial, b *cells.Batch) {
+	for at := c.index; at < len(b.Spans) && !s.hasNonDigits; at += b.Width {
 		switch cell := b.At(b.Spans[at]); {
 		case isDigits(cell):
-			s.codeCount++
+			s.digitCells++
 		case cell != "" && c.options.nullSpelling(cell) == 0:
-			s.hasOtherThanCodes = true
+			s.hasNonDigits = true
 		}
 	}
 }
 
 // checkText notes what a Survey must know of a column's cells, from span at on.
-func (s *share) checkText(b *cells.Batch, at int, spellingsMatter bool) {
+func (s *partial) checkText(b *cells.Batch, at int, spellingsMatter bool) {
 	hasText := s.hasText
 	for i, spans, width := at, b.Spans, b.Width; i < len(spans) && !hasText; i += width {
 		hasText = spans[i].Start < spans[i].End
 	}
 	s.hasText = hasText
 	for ; spellingsMatter && at < len(b.Spans); at += b.Width {
-		if span := b.Spans[at]; span.End-span.Start-shortestSpelling <= longestSpelling-shortestSpelling {
+		span := b.Spans[at]
+		mayBeSpelling := span.End-span.Start-shortestSpelling <= longestSpelling-shortestSpelling // a shorter one wraps around
+		if mayBeSpelling {
 			s.spelled |= spellingOf(b.At(span))
 		}
 	}
@@ -64,8 +66,8 @@ func (s *share) checkText(b *cells.Batch, at int, spellingsMatter bool) {
 // mergeText gives one dictionary for all the workers' codes, and rewrites them to match.
 func (c *builder) mergeText() (*column.Dict, error) {
 	var coders []*coder
-	for i := range c.shares {
-		if s := &c.shares[i]; s.text != nil {
+	for i := range c.partials {
+		if s := &c.partials[i]; s.text != nil {
 			coders = append(coders, s.text)
 			s.text = nil
 		}

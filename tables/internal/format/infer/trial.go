@@ -9,44 +9,47 @@ import (
 // A trial parses one segment of a Column with the reading that it had at the start.
 type trial struct {
 	*builder
-	of         *Column
+	owner      *Column
 	generation int
 
-	// The cells are made only for one of these:
-	setAside  int64 // the bytes for a page, if one is to be kept
-	inquires  bool
-	excerpted bool // they are times whose order may matter
+	// The cells are made only if one of these asks for them. Otherwise they are only checked.
+	reservedBytes int64 // the bytes reserved for a page, if one is to be kept
+	diagnoses     bool  // the column's diagnosis waits for the segment
+	mayExcerpt    bool  // they are times whose order may matter
 
-	// skimmed is the inquiry, if it may do with a count of codes in place of the cells.
-	skimmed *inquiry
-
+	// countedFor is the diagnosis, if a count of the cells that are digits may be enough for it.
+	countedFor *diagnosis
+	// mustExcerpt is set if the column needs an excerpt even of a segment with no wall times.
 	mustExcerpt bool
-	cells       *column.Vector
-	excerpt     *when.Excerpt
+
+	// These are the results.
+	cells   *column.Vector
+	excerpt *when.Excerpt
 }
 
 // newTrial needs the Survey's lock.
 func (c *Column) newTrial(l *loader, segment, index int) *trial {
 	s := c.survey
-	t := &trial{builder: c.copyFor(l, index), of: c, generation: c.generation}
+	t := &trial{builder: c.copyFor(l, index), owner: c, generation: c.generation}
 	likely := int64(8*l.room + 1)
 	if c.typ().IsDecimal() {
 		likely *= 2
 	}
 	isWanted := s.keep.Wants != nil && s.keep.Wants(c.name) && c.pages[segment] == nil
 	if isWanted && !s.lastUnwanted && s.kept+likely <= s.keep.Bytes {
-		t.setAside = likely
+		t.reservedBytes = likely
 		s.kept += likely
 	}
-	t.sought = s.demandsOf(c)
-	t.inquires = c.inquiresInto(segment)
-	t.excerpted = c.typ() == column.Time && when.HasJumps(s.options.zone())
+	t.unmetDemands = s.demandsOf(c)
+	t.diagnoses = c.diagnosisNeeds(segment)
+	t.mayExcerpt = c.typ() == column.Time && when.HasJumps(s.options.zone())
 	t.mustExcerpt = c.hasOddTimes
-	t.countsCodes = t.inquires && t.setAside == 0 && c.onlyCounts && !c.hasOtherThanCodes
-	if t.countsCodes {
-		t.skimmed = c.inquiry
+	t.countsDigitCells = t.diagnoses && t.reservedBytes == 0 && c.onlyCounts && !c.hasNonDigits
+	if t.countsDigitCells {
+		t.countedFor = c.diagnosis
 	}
-	t.checksOnly = t.setAside == 0 && (!t.inquires || t.countsCodes) && !t.excerpted
+	diagnosisNeedsCells := t.diagnoses && !t.countsDigitCells
+	t.checksOnly = t.reservedBytes == 0 && !diagnosisNeedsCells && !t.mayExcerpt
 	return t
 }
 
@@ -61,9 +64,9 @@ func (c *builder) copyFor(l *loader, index int) *builder {
 
 // finish does what needs the segment's cells, which have all fitted.
 func (t *trial) finish(w *window.Window) error {
-	if t.countsCodes && !t.miscounted() {
+	if t.countsDigitCells && !t.needsCells() {
 		w.AwaitEarlier()
-		t.inquire(w.Segment)
+		t.diagnose(w.Segment)
 	}
 	if t.checksOnly {
 		return nil
@@ -73,47 +76,51 @@ func (t *trial) finish(w *window.Window) error {
 		return err
 	}
 	t.cells = &v
-	own := &t.shares[0]
+	own := &t.partials[0]
 	if t.reading == nil {
 		own.spelled = spellingsIn(v.Dict)
 		own.hasText = v.Dict.Len() > 1
 	}
-	if t.excerpted && (t.mustExcerpt || own.verdict&wallTime != 0) {
+	if t.mayExcerpt && (t.mustExcerpt || own.verdict&wallTime != 0) {
 		t.excerpt = when.Column{Times: v.Ints, Nulls: v.Nulls, Odd: own.clock.Odd, Zone: own.clock.Zone}.Excerpt()
 	}
-	if t.inquires {
+	if t.diagnoses {
 		w.AwaitEarlier()
-		t.inquire(w.Segment)
+		t.diagnose(w.Segment)
 	}
 	return nil
 }
 
-// miscounted reports whether the inquiry needs the cells after all.
-func (t *trial) miscounted() bool { return t.countsCodes && t.shares[0].hasOtherThanCodes }
+// needsCells reports whether the diagnosis needs the cells after all.
+func (t *trial) needsCells() bool { return t.countsDigitCells && t.partials[0].hasNonDigits }
 
-// inquire shows the cells to the column's inquiry, if they are the next.
-func (t *trial) inquire(segment int) {
-	c := t.of
-	mu := &t.of.survey.mu
+// diagnose shows the cells to the column's diagnosis, if they are the next.
+func (t *trial) diagnose(segment int) {
+	c := t.owner
+	mu := &t.owner.survey.mu
 	mu.Lock()
-	isOpen := c.generation == t.generation && c.inquiresInto(segment) && (!t.countsCodes || t.skimmed == c.inquiry)
-	isNext := isOpen && c.advanceTo(segment)
-	c.stalled = c.stalled || isOpen && !isNext
-	q := c.inquiry
+	isCurrent := c.generation == t.generation && (!t.countsDigitCells || t.countedFor == c.diagnosis)
+	if !isCurrent || !c.diagnosisNeeds(segment) {
+		mu.Unlock()
+		return
+	}
+	isNext := c.advanceTo(segment)
+	c.stalled = !isNext
+	q := c.diagnosis
 	row := c.nextRow
 	mu.Unlock()
 	if !isNext {
 		return
 	}
-	if t.countsCodes {
-		q.addCodes(t.shares[0].codeCount)
+	if t.countsDigitCells {
+		q.addDigitCells(t.partials[0].digitCells)
 	} else {
 		q.read(t.cells, row)
 	}
 	mu.Lock()
 	defer mu.Unlock()
-	if c.inquiry == q {
-		c.inquiring = !q.isOver()
+	if c.diagnosis == q {
+		c.isDiagnosing = !q.isOver()
 		c.onlyCounts = q.onlyCounts()
 		c.nextSegment++
 		c.nextRow += t.rows
@@ -122,9 +129,9 @@ func (t *trial) inquire(segment int) {
 
 // end tells the column what was found. It needs the Survey's lock.
 func (t *trial) end(segment int, complete bool) {
-	c := t.of
-	s := t.of.survey
-	s.kept -= t.setAside
+	c := t.owner
+	s := t.owner.survey
+	s.kept -= t.reservedBytes
 	switch {
 	case c.generation != t.generation:
 		return
@@ -136,41 +143,44 @@ func (t *trial) end(segment int, complete bool) {
 	case !complete:
 		return
 	}
-	own := &t.shares[0]
+	own := &t.partials[0]
 	c.progress[segment] = parsed
-	c.hasOtherThanCodes = c.hasOtherThanCodes || t.miscounted()
-	c.shares[0].add(own, segment<<32)
+	c.hasNonDigits = c.hasNonDigits || t.needsCells()
+	c.partials[0].add(own, segment<<32)
 	c.hasOddTimes = c.hasOddTimes || len(own.clock.Odd) > 0
 	c.misfits.put(segment, own.misfits)
 	if t.excerpt != nil {
 		c.excerpts[segment] = t.excerpt
 	}
-	if t.setAside > 0 && !s.segments[segment].unwanted && s.kept+bytesOf(t.cells) <= s.keep.Bytes {
+	isPageWanted := t.reservedBytes > 0 && !s.segments[segment].unwanted
+	if isPageWanted && s.kept+bytesOf(t.cells) <= s.keep.Bytes {
 		c.pages[segment] = t.cells
 		s.kept += bytesOf(t.cells)
 	}
 }
 
-// add takes what a segment's share says of the whole column. Adding offset to its
+// add takes what a segment's partial says of the whole column. Adding offset to its
 // rows and records puts them in order among those of other segments.
-func (s *share) add(part *share, offset int) {
+func (s *partial) add(part *partial, offset int) {
 	s.verdict |= part.verdict
 	s.extent.Join(part.extent)
 	s.nulled |= part.nulled
 	s.spelled |= part.spelled
 	s.hasText = s.hasText || part.hasText
-	if row := offset + part.doubtedRow; part.doubted != "" && (s.doubted == "" || row < s.doubtedRow) {
+	row := offset + part.doubtedRow
+	isEarlier := s.doubted == "" || row < s.doubtedRow
+	if part.doubted != "" && isEarlier {
 		s.doubted = part.doubted
 		s.doubtedRow = row
 	}
-	if start := offset + part.symbolled.start; part.symbolled.symbol != "" && s.symbolled.isAfter(start) {
-		s.symbolled = symbolledCell{part.symbolled.symbol, start}
+	if start := offset + part.firstAmount.start; part.firstAmount.symbol != "" && s.firstAmount.isAfter(start) {
+		s.firstAmount = amountCell{part.firstAmount.symbol, start}
 	}
 	s.versions.add(&part.versions, offset)
 }
 
-// makeRoom is measure for parseInOrder.
-func (l *loader) makeRoom() {
+// measureRoom sets the most rows that the source can have, for parseInOrder.
+func (l *loader) measureRoom() {
 	for _, room := range l.source.Room() {
 		l.room += room
 	}
@@ -180,7 +190,7 @@ func (l *loader) makeRoom() {
 // end. It gives up once that seems a waste, because readings have been ruled out.
 func (l *loader) parseInOrder() (complete bool, err error) {
 	for _, c := range l.columns {
-		c.begin()
+		c.beginPass()
 	}
 	b := &l.batches[0]
 	complete = true

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -21,9 +22,9 @@ type paddedCell struct {
 	row  int
 }
 
-// survey takes a column's cells of a batch, whose first row is row. Most
+// addCells takes a column's cells of a batch, whose first row is row. Most
 // columns of floats are ruled out within a few cells.
-func (v *versions) survey(b *cells.Batch, at, row int) {
+func (v *versions) addCells(b *cells.Batch, at, row int) {
 	for ; at < len(b.Spans) && !v.ruledOut; at += b.Width {
 		cell := b.At(b.Spans[at])
 		major, digits := digitRun(cell, 0)
@@ -65,32 +66,37 @@ func (v *versions) add(other *versions, offset int) {
 	}
 }
 
-// witness gives the first cell that suggests versions, or "".
-func (v *versions) witness() string {
+// firstSuspect gives the first cell that suggests versions, or "".
+func (v *versions) firstSuspect() string {
+	if v.ruledOut {
+		return ""
+	}
 	var first paddedCell
 	for major, cell := range v.padded {
-		telling := v.short&(1<<major) != 0 || v.short != 0 && strings.HasSuffix(cell.text, ".10")
-		earlier := first.text == "" || cell.row < first.row || cell.row == first.row && cell.text < first.text
-		if telling && earlier && !v.ruledOut {
+		sharesMajor := v.short&(1<<major) != 0
+		isTenth := v.short != 0 && strings.HasSuffix(cell.text, ".10")
+		isEarlier := first.text == "" || cmp.Or(cmp.Compare(cell.row, first.row), cmp.Compare(cell.text, first.text)) < 0
+		if (sharesMajor || isTenth) && isEarlier {
 			first = cell
 		}
 	}
 	return first.text
 }
 
+// suspectVersions remarks on a column of floats that looks like versions.
 func (c *builder) suspectVersions() {
 	seen := &c.options.History.of(c.name).versions
 	if !c.continues {
 		*seen = versions{}
 	}
-	for i := range c.shares {
-		seen.add(&c.shares[i].versions, 0)
+	for i := range c.partials {
+		seen.add(&c.partials[i].versions, 0)
 	}
-	cell := seen.witness()
+	cell := seen.firstSuspect()
 	if cell == "" {
 		return
 	}
 	seen.ruledOut = true // it is said once
 	c.remark = fmt.Sprintf("column %q may hold versions, but is read as numbers, so %s is %s; %s keeps the text",
-		c.name, cell, strings.TrimRight(cell, "0"), typesCall(c.name, "string"))
+		c.name, cell, strings.TrimRight(cell, "0"), TypesCall(c.name, "string"))
 }

@@ -16,23 +16,33 @@ import (
 
 // A catalog is what scanning has shown of a file's keys. It does not depend on the
 // order in which the pieces are scanned, or on how often.
+//
+// Workers share it. The fields before mu do not change while they run, and mu guards the
+// others. A scanner keeps its own findings, and publishes them when its piece is done.
 type catalog struct {
-	job      codec.Job
-	elements bool           // the records are an array's
-	isLines  bool           // they are lines
-	log      *structlog.Log // nil unless they are a log's
-	growing  bool
-	nullable kind // those of the values that Nulls may name
+	job         codec.Job
+	areElements bool           // the records are an array's
+	isLines     bool           // they are lines
+	log         *structlog.Log // nil unless they are a log's
+	growing     bool
+	nullable    kind // the kinds of the values that Nulls may name
 
 	mu            sync.Mutex
-	seen          map[key]*sighting
+	seen          map[key]*keyInfo
 	loneSurrogate bool
-	idle          []*parser // that know the keys of pieces scanned before
+	idle          []*parser // parsers that know the keys of pieces scanned before
 }
 
 func newCatalog(job codec.Job, l layout, log *structlog.Log) *catalog {
 	job.Typing = job.Typing.Implying(log.Implied())
-	return &catalog{job: job, elements: l == asArrays, isLines: l == asLines, log: log, nullable: kindsSpelled(job.Typing.Nulls), seen: map[key]*sighting{}}
+	return &catalog{
+		job:         job,
+		areElements: l == asArrays,
+		isLines:     l == asLines,
+		log:         log,
+		nullable:    kindsSpelled(job.Typing.Nulls),
+		seen:        map[key]*keyInfo{},
+	}
 }
 
 // A key is what a column holds: the values of a dotted name or, where one
@@ -42,8 +52,8 @@ type key struct {
 	repeat int
 }
 
-// A sighting is what is known of a key.
-type sighting struct {
+// A keyInfo is what is known of a key.
+type keyInfo struct {
 	key
 	kinds    kind
 	first    int                  // the offset of its first value
@@ -63,11 +73,13 @@ func newExcerpt(offset int, value []byte) excerpt {
 	return excerpt{offset, string(value[:lineEnd(value, 0)])}
 }
 
-func (s *sighting) merge(other *sighting) {
-	s.kinds = s.kinds | other.kinds
+func (s *keyInfo) merge(other *keyInfo) {
+	s.kinds |= other.kinds
 	s.first = min(s.first, other.first)
 	for i, e := range other.examples {
-		if own := &s.examples[i]; e.text != "" && (own.text == "" || e.offset < own.offset) {
+		own := &s.examples[i]
+		isEarlier := own.text == "" || e.offset < own.offset
+		if e.text != "" && isEarlier {
 			*own = e
 		}
 	}
@@ -85,8 +97,8 @@ func kindsSpelled(texts []string) (kinds kind) {
 	return kinds
 }
 
-// intact gives the names declared as text, whose objects are not flattened.
-func intact(o infer.Options) (names []string) {
+// unflattenedNames gives the names declared as text, whose objects are not flattened.
+func unflattenedNames(o infer.Options) (names []string) {
 	for _, d := range o.Types {
 		if d.Type == column.String {
 			names = append(names, d.Name)
@@ -101,7 +113,7 @@ func (s *catalog) takeParser(text []byte) *parser {
 	defer s.mu.Unlock()
 	last := len(s.idle) - 1
 	if last < 0 {
-		return newParser(text, intact(s.job.Typing))
+		return newParser(text, unflattenedNames(s.job.Typing))
 	}
 	p := s.idle[last]
 	s.idle = s.idle[:last]
@@ -112,7 +124,7 @@ func (s *catalog) takeParser(text []byte) *parser {
 // keepParser saves a scan's parser for the next, unless most of the keys that it
 // knows are no longer met: each costs every scan a slot.
 func (s *catalog) keepParser(c *scanner) {
-	if len(c.names) > 2*len(c.sighted) {
+	if len(c.names) > 2*len(c.keysMet) {
 		return
 	}
 	s.mu.Lock()
@@ -128,7 +140,7 @@ func (s *catalog) publish(p *piece, c *scanner) error {
 	p.scanned = true
 	p.room = c.rows
 	s.loneSurrogate = s.loneSurrogate || c.loneSurrogate
-	for _, found := range c.sighted {
+	for _, found := range c.keysMet {
 		if known := s.seen[found.key]; known != nil {
 			known.merge(found)
 		} else {
@@ -142,7 +154,7 @@ func (s *catalog) publish(p *piece, c *scanner) error {
 	return nil
 }
 
-// sightings gives the keys in the order of their first appearance.
-func (s *catalog) sightings() []*sighting {
-	return slices.SortedFunc(maps.Values(s.seen), func(a, b *sighting) int { return cmp.Compare(a.first, b.first) })
+// keysInOrder gives the keys in the order of their first appearance.
+func (s *catalog) keysInOrder() []*keyInfo {
+	return slices.SortedFunc(maps.Values(s.seen), func(a, b *keyInfo) int { return cmp.Compare(a.first, b.first) })
 }

@@ -23,8 +23,8 @@ type document struct {
 
 	// isPart is set if the file goes on after the text.
 	isPart bool
-	// lastCut is the start of the last record before which the text could end, with
-	// no change to the earlier ones. Text before reach has had a bearing on those.
+	// lastCut is the start of the last record before which the text could end, with no
+	// change to how the earlier ones are read. Those depend on the text before reach.
 	lastCut, reach int
 }
 
@@ -72,28 +72,32 @@ func isArray(text []byte, start int) bool {
 	}
 	if end, _ := l.list(start, 0); end != failed {
 		next := l.space(end)
-		return next == len(text) || l.at(next) == '[' && l.space(start+1) == end-1
+		isEmpty := l.space(start+1) == end-1
+		isEmptyPage := isEmpty && l.at(next) == '['
+		return next == len(text) || isEmptyPage
 	}
 	// It is a damaged array, or a log. A log has a record soon.
-	const patience = 100
+	const mostLines = 100
 	if l.pastLimit() || l.faultAt > lineEnd(text, start) {
 		return true
 	}
-	for n := 0; n < patience && start < len(text); n, start = n+1, nextLine(text, start) {
+	for n := 0; n < mostLines && start < len(text); n++ {
 		if Recognises(text[start:lineEnd(text, start)]) {
 			return false
 		}
+		start = nextLine(text, start)
 	}
 	return start == len(text) && l.faultAt >= len(bytes.TrimSpace(text))
 }
 
 // isBracketedPrefix tells [{main}] {"a":1} from an array's first line, [{"a":1}.
 func isBracketedPrefix(line []byte) bool {
-	p := newParser(line, nil)
-	if !bytes.HasSuffix(bytes.TrimSpace(line), []byte{'}'}) || !p.record(0, len(line), false) {
+	if !bytes.HasSuffix(bytes.TrimSpace(line), []byte{'}'}) {
 		return false
 	}
-	return bytes.IndexByte(line[:p.tokens[0].End], ']') >= 0
+	p := newParser(line, nil)
+	isRecord := p.record(0, len(line), false)
+	return isRecord && bytes.IndexByte(line[:p.tokens[0].End], ']') >= 0
 }
 
 // startsSequence reports whether an object starts here that spans lines, or
@@ -109,7 +113,11 @@ func startsSequence(text []byte, start int) bool {
 		return true
 	}
 	end := l.object(start, 1)
-	return end != failed && (end > eol || l.space(end) < eol && l.standsAlone(end))
+	if end == failed {
+		return false
+	}
+	sharesLine := l.space(end) < eol && l.standsAlone(end)
+	return end > eol || sharesLine
 }
 
 func hasSequence(text []byte, rejects []cells.Reject) bool {
@@ -125,6 +133,7 @@ func (l *lexer) standsAlone(end int) bool {
 	return end == l.end || strings.IndexByte("{\r\n", l.at(end)) >= 0
 }
 
+// add lists a record in the last piece, or in a new one if that is full.
 func (d *document) add(start, end int) error {
 	n := len(d.pieces)
 	if n > 0 && end > d.pieceEnd {
@@ -140,7 +149,7 @@ func (d *document) add(start, end int) error {
 	p := &d.pieces[len(d.pieces)-1]
 	p.listed = append(p.listed, cells.Record{Start: start, End: end})
 	p.end = end
-	p.room = p.room + 1
+	p.room++
 	return nil
 }
 
@@ -201,12 +210,13 @@ func (d *document) cutSequence(i int) error {
 			}
 			d.noteReach(end)
 		}
-		line := end == failed || !d.standsAlone(end)
+		takesLine := end == failed || !d.standsAlone(end)
 		i = end
-		if line {
+		if takesLine {
 			i = lineEnd(d.text, start)
 		}
-		if line && d.at(start) == '{' && !Recognises(d.text[start:i]) && d.indentedEnd(i) > i {
+		isDamaged := takesLine && d.at(start) == '{' && !Recognises(d.text[start:i])
+		if isDamaged && d.indentedEnd(i) > i { // all its lines are one reject
 			i = d.indentedEnd(i)
 			if end != failed {
 				d.fail(end, trailing)

@@ -11,18 +11,18 @@ import (
 	"github.com/weir/weir/tables/internal/format/structlog"
 )
 
-// grow gives a stream that nobody else has yet, and the table of a source that
-// has been scanned, the columns of new keys.
+// grow adds the columns of new keys to the stream, which must not be shared yet, and to
+// the table of a source that has been scanned.
 func (s *stream) grow(src *source, t *codec.Table) error {
 	plans, extra := s.latePlans(src)
-	var columns []loaded
+	var columns []loadedColumn
 	if len(plans) > 0 {
 		var err error
 		columns, err = src.load(plans)
 		if err != nil {
 			return err
 		}
-		if err := src.showEmpty(columns); err != nil {
+		if err := src.reloadWithEmpty(columns); err != nil {
 			return err
 		}
 		late, err := src.table(columns)
@@ -47,12 +47,14 @@ func (s *stream) grow(src *source, t *codec.Table) error {
 func (s *stream) latePlans(src *source) (plans []plan, extra map[key]target) {
 	extra = map[key]target{}
 	var taken []string
-	for _, seen := range src.sightings() {
+	for _, seen := range src.keysInOrder() {
 		_, hasColumn := s.targets[seen.key]
-		_, isDeclared := s.awaited[seen.label()]
+		_, isDeclared := s.declaredAbsent[seen.label()]
 		name, isUntyped := s.untyped[seen.key]
 		isEmptyParent := seen.kinds&^(kindNull|kindObject) == 0 && s.parents[seen.name]
-		if hasColumn || isDeclared || seen.isOnlyParent() || isEmptyParent || isUntyped && !seen.hasValues() {
+		isParent := seen.isOnlyParent() || isEmptyParent
+		staysUntyped := isUntyped && !seen.hasValues()
+		if hasColumn || isDeclared || isParent || staysUntyped {
 			continue
 		}
 		if !isUntyped {
@@ -97,21 +99,21 @@ func addExtra(src *source, keys map[key]target, t *codec.Table) error {
 	return nil
 }
 
-// add gives columns to a stream that nobody else has yet.
-func (s *stream) add(src *source, columns []loaded) {
+// add gives columns to the stream, which must not be shared yet.
+func (s *stream) add(src *source, columns []loadedColumn) {
 	s.columns = slices.Clip(s.columns)
 	s.names = slices.Clip(s.names)
-	s.targets = writable(s.targets)
-	s.awaited = writable(s.awaited)
-	s.untyped = writable(s.untyped)
-	s.parents = writable(s.parents)
+	s.targets = writableCopy(s.targets)
+	s.declaredAbsent = writableCopy(s.declaredAbsent)
+	s.untyped = writableCopy(s.untyped)
+	s.parents = writableCopy(s.parents)
 	var typed []infer.Typed
 	for _, c := range columns {
 		if c.isUntyped() {
 			s.untyped[c.key] = c.Name
 			continue
 		}
-		s.addFixed(fixed{plan: c.plan, typ: c.Vector.Type, element: elementType(c.kinds, true)})
+		s.addFixed(fixedColumn{plan: c.plan, typ: c.Vector.Type, element: elementType(c.kinds, true)})
 		typed = append(typed, c.Typed)
 	}
 	for _, seen := range src.seen {
@@ -123,7 +125,7 @@ func (s *stream) add(src *source, columns []loaded) {
 	s.aliases = slices.Concat(s.aliases, s.log.Aliases(s.takenNames()))
 }
 
-func (s *stream) addFixed(c fixed) {
+func (s *stream) addFixed(c fixedColumn) {
 	t := c.target(len(s.columns))
 	s.columns = append(s.columns, c)
 	s.names = append(s.names, c.Name)
@@ -132,7 +134,7 @@ func (s *stream) addFixed(c fixed) {
 		delete(s.untyped, c.key)
 		return
 	}
-	s.awaited[c.Name] = t
+	s.declaredAbsent[c.Name] = t
 	for at := range len(c.Name) {
 		if c.Name[at] == '.' {
 			s.parents[c.Name[:at]] = true
@@ -140,8 +142,8 @@ func (s *stream) addFixed(c fixed) {
 	}
 }
 
-// writable gives a copy of a map, even of a nil one.
-func writable[K comparable, V any](m map[K]V) map[K]V {
+// writableCopy gives a copy of a map, even of a nil one.
+func writableCopy[K comparable, V any](m map[K]V) map[K]V {
 	own := make(map[K]V, len(m))
 	maps.Copy(own, m)
 	return own

@@ -12,7 +12,7 @@ import (
 
 const journalMessage, journalTime = "MESSAGE", "__REALTIME_TIMESTAMP"
 
-// retypeJournalMessage makes such a token, if the record in hand is journald's.
+// retypeJournalMessage makes such a token, if the current record is journald's.
 func (p *parser) retypeJournalMessage() {
 	isJournalTime := func(t token) bool { return p.names[t.name] == journalTime }
 	i := slices.IndexFunc(p.tokens, func(t token) bool { return t.kind.has(kindList) && p.names[t.name] == journalMessage })

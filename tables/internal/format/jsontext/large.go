@@ -11,7 +11,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/cells"
@@ -49,7 +48,8 @@ func openLarge(job codec.Job, file *io.SectionReader, keep segment.Keep) (codec.
 
 // open types the file in segments of about size bytes.
 func (f largeFile) open(job codec.Job, l layout, size int, keep segment.Keep) (codec.Opened, error) {
-	log, err := structlog.RecogniseFile(f.SectionReader, f.start, func(head []byte) (*structlog.Log, int) { return recognise(job, l, head) })
+	recogniseHead := func(head []byte) (*structlog.Log, int) { return recognise(job, l, head) }
+	log, err := structlog.RecogniseFile(f.SectionReader, f.start, recogniseHead)
 	if err != nil {
 		return codec.Opened{}, err
 	}
@@ -61,7 +61,7 @@ func (f largeFile) open(job codec.Job, l layout, size int, keep segment.Keep) (c
 	s := &survey{
 		splitter: splitter{catalog: c, file: f, layout: l},
 		types:    infer.NewSurvey(text, infer.Verbatim(job.Typing.Zone), keep),
-		byKey:    map[key]*surveyed{},
+		byKey:    map[key]*surveyedColumn{},
 		scanned:  make([]bool, text.Len()),
 	}
 	columns, err := s.settle()
@@ -101,19 +101,19 @@ type survey struct {
 	splitter
 	types *infer.Survey
 
-	columns []*surveyed
-	byKey   map[key]*surveyed
-	scanned []bool // by segment, each for the worker that has it
+	columns []*surveyedColumn
+	byKey   map[key]*surveyedColumn
+	scanned []bool // by segment; only the worker that has a segment touches its element
 }
 
-// A surveyed column is a plan that an infer.Survey carries out.
-type surveyed struct {
+// A surveyedColumn is a plan that an infer.Survey carries out.
+type surveyedColumn struct {
 	plan
 	cells *infer.Column
 }
 
 // passOf gives the cells of some columns, and the column of each.
-func passOf(src *source, columns []*surveyed) (*pass, []*infer.Column) {
+func passOf(src *source, columns []*surveyedColumn) (*pass, []*infer.Column) {
 	plans := make([]plan, len(columns))
 	targets := make([]*infer.Column, len(columns))
 	for i, c := range columns {
@@ -124,7 +124,7 @@ func passOf(src *source, columns []*surveyed) (*pass, []*infer.Column) {
 }
 
 // settle gives the columns, with their final types.
-func (s *survey) settle() ([]*surveyed, error) {
+func (s *survey) settle() ([]*surveyedColumn, error) {
 	err := s.types.Run(s.job.Run, s.visit)
 	if slices.Contains(s.scanned, false) || s.types.Rows() > column.MaxRows {
 		return nil, err
@@ -150,6 +150,7 @@ func (s *survey) settle() ([]*surveyed, error) {
 	return s.columns, s.types.Run(s.job.Run, s.visit)
 }
 
+// visit shows a window to the columns. On the first visit it also adds those of the window's new keys.
 func (s *survey) visit(run *work.Run, w *window.Window) error {
 	src, rejects, err := s.source(run, w)
 	if err != nil {
@@ -158,11 +159,14 @@ func (s *survey) visit(run *work.Run, w *window.Window) error {
 	s.mu.Lock()
 	known := s.columns
 	s.mu.Unlock()
-	if err := s.take(run, w, src, known); err != nil || s.scanned[w.Segment] {
+	if err := s.take(run, w, src, known); err != nil {
 		return err
 	}
+	if s.scanned[w.Segment] {
+		return nil
+	}
 	rejects = append(src.rejects(), rejects...)
-	if err := s.checkLines(w, rejects); err != nil {
+	if err := s.checkForSequence(w, rejects); err != nil {
 		return err
 	}
 	s.types.Reject(w, rejects)
@@ -173,13 +177,13 @@ func (s *survey) visit(run *work.Run, w *window.Window) error {
 	return nil
 }
 
-func (s *survey) take(run *work.Run, w *window.Window, src *source, columns []*surveyed) error {
+func (s *survey) take(run *work.Run, w *window.Window, src *source, columns []*surveyedColumn) error {
 	ps, targets := passOf(src, columns)
 	return s.types.Take(run, w, ps, targets)
 }
 
-// checkLines gives errSequence if a line was rejected only for being taken alone.
-func (s *survey) checkLines(w *window.Window, rejects []cells.Reject) error {
+// checkForSequence gives errSequence if a line was rejected only for being taken alone.
+func (s *survey) checkForSequence(w *window.Window, rejects []cells.Reject) error {
 	if s.layout != asLines || s.log != nil {
 		return nil
 	}
@@ -196,8 +200,8 @@ func (s *survey) checkLines(w *window.Window, rejects []cells.Reject) error {
 }
 
 // addColumns guesses a column for each new key of a source that has been scanned.
-// It gives all those after the first so many.
-func (s *survey) addColumns(src *source, known int) []*surveyed {
+// It gives all the columns but the first known, with any that other workers have added.
+func (s *survey) addColumns(src *source, known int) []*surveyedColumn {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i := range src.pieces {
@@ -210,22 +214,8 @@ func (s *survey) addColumns(src *source, known int) []*surveyed {
 	return s.columns[known:]
 }
 
-func (s *sighting) hasValues() bool { return s.kinds&^(kindNull|kindParent) != 0 }
-
-// guessPlan gives the plan that a key will have, unless later records bear on it.
-func (s *catalog) guessPlan(seen *sighting) plan {
-	p := plan{Known: infer.Known{Name: seen.label(), Class: classOf(seen.kinds)}, sighting: *seen}
-	for i := range s.job.Typing.Types {
-		if d := &s.job.Typing.Types[i]; strings.EqualFold(d.Name, p.Name) {
-			p.Declared = d
-			p.Class = infer.Text
-		}
-	}
-	return p
-}
-
-func (s *survey) add(p plan) *surveyed {
-	c := &surveyed{plan: p, cells: s.types.Add(p.Known)}
+func (s *survey) add(p plan) *surveyedColumn {
+	c := &surveyedColumn{plan: p, cells: s.types.Add(p.Known)}
 	s.columns = append(s.columns, c)
 	if !p.absent {
 		s.byKey[p.key] = c
@@ -237,7 +227,7 @@ func (s *survey) add(p plan) *surveyed {
 func (s *survey) adopt(plans []plan) {
 	guessed := s.byKey
 	s.columns = nil
-	s.byKey = map[key]*surveyed{}
+	s.byKey = map[key]*surveyedColumn{}
 	for _, p := range plans {
 		c := guessed[p.key]
 		if c == nil || p.absent {
@@ -266,14 +256,14 @@ func (s *survey) addLate(p plan) {
 }
 
 // loaded gives the column as Read would, but with no rows.
-func (c *surveyed) loaded() loaded {
-	return loaded{c.plan, infer.Typed{Vector: &column.Vector{Type: c.cells.Type()}, Notice: c.cells.Notice()}}
+func (c *surveyedColumn) loaded() loadedColumn {
+	return loadedColumn{c.plan, infer.Typed{Vector: &column.Vector{Type: c.cells.Type()}, Notice: c.cells.Notice()}}
 }
 
-func (s *survey) finish(columns []*surveyed) (codec.Opened, error) {
-	typed := make([]loaded, len(columns))
+func (s *survey) finish(columns []*surveyedColumn) (codec.Opened, error) {
+	typed := make([]loadedColumn, len(columns))
 	targets := make([]*infer.Column, len(columns))
-	byTarget := map[*infer.Column]*surveyed{}
+	byTarget := map[*infer.Column]*surveyedColumn{}
 	for i, c := range columns {
 		typed[i] = c.loaded()
 		targets[i] = c.cells
@@ -285,15 +275,16 @@ func (s *survey) finish(columns []*surveyed) (codec.Opened, error) {
 	}
 	notices := s.columnNotices(typed)
 	s.job.Run = nil
-	texts, pages := s.types.Source(targets, func(run *work.Run, w *window.Window, wanted []*infer.Column) (infer.Source, []*infer.Column, error) {
-		own := make([]*surveyed, len(wanted))
+	split := func(run *work.Run, w *window.Window, wanted []*infer.Column) (infer.Source, []*infer.Column, error) {
+		own := make([]*surveyedColumn, len(wanted))
 		for i, target := range wanted {
 			own[i] = byTarget[target]
 		}
 		src, _, err := s.source(run, w)
 		ps, _ := passOf(src, own)
 		return ps, wanted, err
-	})
+	}
+	texts, pages := s.types.Source(targets, split)
 	source := newListSource(texts, typed)
 	pages = slices.DeleteFunc(pages, func(p segment.Page) bool { return source.isList(p.Field) })
 	return codec.Opened{Source: s.log.Aliased(source), Records: texts, Rejects: rejects, Notices: notices, Pages: pages}, nil

@@ -1,11 +1,6 @@
 package jsontext
 
-import (
-	"bytes"
-	"fmt"
-	"strconv"
-	"unicode/utf8"
-)
+import "strconv"
 
 const maxDepth = 200
 
@@ -13,7 +8,7 @@ const maxDepth = 200
 // starts, and give the one at which it ends, or failed.
 type lexer struct {
 	text []byte
-	end  int // of the record in hand; it is at a line end unless the record is known to be valid
+	end  int // of the current record; it is at a line end unless the record is known to be valid
 
 	fault   fault
 	faultAt int
@@ -22,59 +17,6 @@ type lexer struct {
 }
 
 const failed = -1
-
-// A fault is why a record cannot be read.
-type fault uint8
-
-const (
-	unexpected fault = iota
-	noObject
-	trailing
-	// The rest are limits.
-	tooDeep
-	tooLong
-	tooWide
-	nameTooLong
-)
-
-func (l *lexer) fail(at int, f fault) int {
-	l.fault = f
-	l.faultAt = min(at, l.end)
-	return failed
-}
-
-func (l *lexer) pastLimit() bool { return l.fault >= tooDeep }
-
-// shown is how much of the text at a fault is quoted.
-const shown, shownBytes = 12, 12 * utf8.UTFMax
-
-// faultReach gives the end of the text that the fault and its reason depend on. It is
-// past the end if more text might change them.
-func (l *lexer) faultReach() int {
-	afterNumber := l.end - len(bytes.TrimLeft(l.text[l.faultAt:l.end], "+-.0123456789eE"))
-	near := l.text[:min(afterNumber+shownBytes, l.end)]
-	return lineEnd(near, afterNumber) + 1
-}
-
-// reason explains the fault.
-func (l *lexer) reason() string {
-	switch {
-	case l.pastLimit():
-		return limitReason(l.fault)
-	case l.fault == noObject:
-		return "it is not a JSON object"
-	case l.faultAt == l.end:
-		return "the JSON is cut short"
-	case (l.at(l.faultAt) == '}' || l.at(l.faultAt) == ']') && bytes.HasSuffix(bytes.TrimRight(l.text[:l.faultAt], " \t\r\n"), []byte{','}):
-		return fmt.Sprintf("JSON allows no comma before %c", l.at(l.faultAt))
-	}
-	near := l.text[l.faultAt:min(l.faultAt+shownBytes, l.end)]
-	near = near[:max(lineEnd(near, 0), 1)]
-	if l.fault == trailing {
-		return fmt.Sprintf("%.*q follows the JSON object", shown, near)
-	}
-	return fmt.Sprintf("the JSON is not valid at %.*q", shown, near)
-}
 
 // at gives a byte of the record, or 0 past its end.
 func (l *lexer) at(i int) byte {
@@ -86,6 +28,7 @@ func (l *lexer) at(i int) byte {
 
 func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r') }
 
+// space passes any white space.
 func (l *lexer) space(i int) int {
 	for i < l.end && isSpace(l.text[i]) {
 		i++
@@ -185,7 +128,8 @@ func (l *lexer) list(i, depth int) (int, kind) {
 
 // separator passes what follows a member or an element, and reports whether another comes.
 func (l *lexer) separator(i int, closer byte) (int, bool) {
-	switch i = l.space(i); l.at(i) {
+	i = l.space(i)
+	switch l.at(i) {
 	case ',':
 		return l.space(i + 1), true
 	case closer:
@@ -204,7 +148,7 @@ func (l *lexer) number(start int) (int, kind) {
 	switch {
 	case i == first && l.at(i) == 'I':
 		return l.word(i, "Infinity"), kindFloat
-	case i == first || text[first] == '0' && i > first+1:
+	case i == first, text[first] == '0' && i > first+1: // no digits, or a leading zero
 		return l.fail(start, unexpected), 0
 	}
 	const surelyExact, surelyInRange = 15, 200
@@ -215,7 +159,8 @@ func (l *lexer) number(start int) (int, kind) {
 		}
 		return i, kindOfLong(text[first:i], first > start)
 	}
-	if point := i; c == '.' {
+	if c == '.' {
+		point := i
 		i = digitsEnd(text, point+1)
 		if i == point+1 {
 			return l.fail(start, unexpected), 0
@@ -232,7 +177,8 @@ func (l *lexer) number(start int) (int, kind) {
 			return l.fail(start, unexpected), 0
 		}
 	}
-	if (i-exponent > 2 || i-start > surelyInRange) && !fitsFloat(text[start:i]) {
+	mayBeOutOfRange := i-exponent > 2 || i-start > surelyInRange
+	if mayBeOutOfRange && !fitsFloat(text[start:i]) {
 		return i, kindHuge
 	}
 	return i, kindFloat
@@ -240,12 +186,15 @@ func (l *lexer) number(start int) (int, kind) {
 
 func kindOfLong(digits []byte, negative bool) kind {
 	within := func(limit string) bool {
-		return len(digits) < len(limit) || len(digits) == len(limit) && string(digits) <= limit
+		if len(digits) != len(limit) {
+			return len(digits) < len(limit)
+		}
+		return string(digits) <= limit
 	}
 	switch {
-	case within("9007199254740992"):
+	case within("9007199254740992"): // 1<<53
 		return kindInt
-	case within("9223372036854775807") || negative && within("9223372036854775808"):
+	case within("9223372036854775807"), negative && within("9223372036854775808"):
 		return kindWide
 	}
 	return kindHuge

@@ -14,8 +14,10 @@ import (
 
 // elementType gives the type that the elements of such lists share, or Any.
 func elementType(list kind, growing bool) column.Type {
-	switch k := list.elements(); {
-	case k.only(kindInt|kindWide) && (!growing || k.has(kindWide)):
+	k := list.elements()
+	mayBeInts := !growing || k.has(kindWide) // a fraction may yet come
+	switch {
+	case mayBeInts && k.only(kindInt|kindWide):
 		return column.Int
 	case k.has(numbers) && k.only(kindInt|kindFloat|kindNonFinite):
 		return column.Float
@@ -46,9 +48,9 @@ func fitting(typ column.Type) kind {
 	panic(column.Unexpected(typ))
 }
 
-// lists turns a column of valid JSON lists, as text, into one of slices. Each
+// decodeLists turns a column of valid JSON lists, as text, into one of slices. Each
 // distinct text is read once.
-func lists(run *work.Run, f column.Field, element column.Type) (column.Field, error) {
+func decodeLists(run *work.Run, f column.Field, element column.Type) (column.Field, error) {
 	texts := f.Data.(*column.Vector)
 	var distinct []any
 	if texts.Dict != nil { // or else all are null
@@ -57,8 +59,8 @@ func lists(run *work.Run, f column.Field, element column.Type) (column.Field, er
 	err := run.Chunks(len(distinct), func(_ *work.Worker, lo, hi int) error {
 		for code := max(lo, 1); code < hi; code++ {
 			text := texts.Dict.At(uint32(code))
-			b := boxer{lexer: lexer{text: unsafe.Slice(unsafe.StringData(text), len(text)), end: len(text)}}
-			distinct[code], _ = b.slice(0, element == column.Float)
+			b := valueDecoder{lexer: lexer{text: unsafe.Slice(unsafe.StringData(text), len(text)), end: len(text)}}
+			distinct[code], _ = b.decodeList(0, element == column.Float)
 		}
 		return nil
 	})
@@ -87,14 +89,17 @@ func isDecimal(number []byte) bool {
 		return false
 	}
 	digits := number
-	for len(digits) > 0 && (digits[0] == '-' || digits[0] == '0' || digits[0] == '.') {
+	for len(digits) > 0 && isBeforeDigits(digits[0]) {
 		digits = digits[1:]
 	}
 	if exponent := bytes.IndexByte(digits, 'e'); exponent >= 0 {
 		digits = digits[:exponent]
 	}
 	point := bytes.IndexByte(digits, '.')
-	isUsual := len(digits) < longestFloat && point < 0 || len(digits) <= longestFloat && point >= 0 && point <= smallWhole
+	isUsual := len(digits) < longestFloat
+	if point >= 0 {
+		isUsual = len(digits) <= longestFloat && point <= smallWhole
+	}
 	if isUsual || infer.PrintsAsFloat(string(number)) {
 		return false
 	}
@@ -102,15 +107,18 @@ func isDecimal(number []byte) bool {
 	return err == nil
 }
 
-// A boxer makes Go values of valid JSON. Its methods also give where each ends.
-type boxer struct{ lexer }
+// isBeforeDigits reports whether c may come before a number's first significant digit.
+func isBeforeDigits(c byte) bool { return c == '-' || c == '0' || c == '.' }
 
-func (b *boxer) box(i int, floats bool) (any, int) {
+// A valueDecoder makes Go values of valid JSON. Its methods also give where each ends.
+type valueDecoder struct{ lexer }
+
+func (b *valueDecoder) decode(i int, floats bool) (any, int) {
 	switch b.text[i] {
 	case '[':
-		return b.slice(i, false)
+		return b.decodeList(i, false)
 	case '{':
-		return b.mapping(i)
+		return b.decodeObject(i)
 	}
 	end, k := b.value(i, 0)
 	text := b.text[i:end]
@@ -137,7 +145,7 @@ func (b *boxer) box(i int, floats bool) (any, int) {
 	return string(text), end
 }
 
-func (b *boxer) slice(i int, floats bool) ([]any, int) {
+func (b *valueDecoder) decodeList(i int, floats bool) ([]any, int) {
 	var few [8]any
 	elements := few[:0]
 	i = b.space(i + 1)
@@ -146,14 +154,14 @@ func (b *boxer) slice(i int, floats bool) ([]any, int) {
 	}
 	for more := true; more; i, more = b.separator(i, ']') {
 		var element any
-		element, i = b.box(i, floats)
+		element, i = b.decode(i, floats)
 		elements = append(elements, element)
 	}
 	return append(make([]any, 0, len(elements)), elements...), i
 }
 
-// mapping numbers a repeated key, as is done for columns.
-func (b *boxer) mapping(i int) (map[string]any, int) {
+// decodeObject numbers a repeated key, as is done for columns.
+func (b *valueDecoder) decodeObject(i int) (map[string]any, int) {
 	members := map[string]any{}
 	repeats := map[string]int{}
 	i = b.space(i + 1)
@@ -168,7 +176,7 @@ func (b *boxer) mapping(i int) (map[string]any, int) {
 			repeats[name]++
 			free = key{name, repeats[name]}.numbered()
 		}
-		members[free], i = b.box(value, false)
+		members[free], i = b.decode(value, false)
 	}
 	return members, i
 }

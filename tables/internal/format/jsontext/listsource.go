@@ -16,7 +16,7 @@ type listSource struct {
 	elements map[int]column.Type // by field, for those that are lists
 }
 
-func newListSource(texts segment.Source, columns []loaded) *listSource {
+func newListSource(texts segment.Source, columns []loadedColumn) *listSource {
 	s := &listSource{texts: texts, layout: *texts.Layout(), elements: map[int]column.Type{}}
 	s.layout.Fields = slices.Clone(s.layout.Fields)
 	for i := range columns {
@@ -52,7 +52,7 @@ func (s *listSource) Decode(ctx context.Context, index int, fields []int) ([]col
 		if !s.isList(field) {
 			continue
 		}
-		finished, err := lists(run, column.Field{Data: pages[i]}, s.elements[field])
+		finished, err := decodeLists(run, column.Field{Data: pages[i]}, s.elements[field])
 		if err != nil {
 			return nil, err
 		}

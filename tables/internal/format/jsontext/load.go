@@ -6,41 +6,49 @@ import (
 	"github.com/weir/weir/tables/internal/format/infer"
 )
 
-// A loaded column is a plan that has been carried out.
-type loaded struct {
+// A loadedColumn is a plan that has been carried out.
+type loadedColumn struct {
 	plan
 	infer.Typed
 }
 
-func (c *loaded) isText() bool { return c.Vector.Type == column.String }
+func (c *loadedColumn) isText() bool { return c.Vector.Type == column.String }
 
 // hidesEmpty reports whether "" has passed for null among times or durations.
-func (c *loaded) hidesEmpty() bool {
+func (c *loadedColumn) hidesEmpty() bool {
 	return c.Class == infer.Strings && c.kinds.has(kindEmpty) && !c.isText()
 }
 
-// manyKeys may be data, to be refused before memory is spent on their columns.
+// manyKeys or more may be data, so they are counted before memory is spent on their columns.
 const manyKeys = 1000
 
 // guess reads the columns that a sample shows, and so learns all the keys.
-func (s *source) guess() ([]loaded, error) {
+func (s *source) guess() ([]loadedColumn, error) {
 	if err := s.sample(); err != nil {
 		return nil, err
 	}
 	dense := s.rows()*len(s.seen) <= len(s.text)
 	if len(s.seen) < manyKeys || dense {
 		// An error here is the guess's fault, or else it will come again.
-		if plans, err := s.plans(s.rows()); err == nil {
-			if columns, err := s.load(plans); err == nil {
-				return columns, nil
-			}
+		columns, err := s.loadSeen()
+		if err == nil {
+			return columns, nil
 		}
 	}
-	return nil, s.surveyAll()
+	return nil, s.scanAllKeys()
+}
+
+// loadSeen reads the columns of the keys that have been seen so far.
+func (s *source) loadSeen() ([]loadedColumn, error) {
+	plans, err := s.plans(s.rows())
+	if err != nil {
+		return nil, err
+	}
+	return s.load(plans)
 }
 
 // settle gives the columns, reading only those that were not guessed right.
-func (s *source) settle(guessed []loaded) ([]loaded, error) {
+func (s *source) settle(guessed []loadedColumn) ([]loadedColumn, error) {
 	plans, err := s.plans(s.rows())
 	if err != nil {
 		return nil, err
@@ -48,15 +56,15 @@ func (s *source) settle(guessed []loaded) ([]loaded, error) {
 	if err := checkDensity(plans, s.rows(), len(s.text)); err != nil {
 		return nil, err
 	}
-	byName := make(map[string]*loaded, len(guessed))
+	byName := make(map[string]*loadedColumn, len(guessed))
 	for i := range guessed {
 		byName[guessed[i].Name] = &guessed[i]
 	}
-	columns := make([]loaded, len(plans))
+	columns := make([]loadedColumn, len(plans))
 	var wrong []int
 	for i, p := range plans {
 		columns[i].plan = p
-		if g := byName[p.Name]; g != nil && g.Known == p.Known && g.key == p.key && g.absent == p.absent {
+		if g := byName[p.Name]; g != nil && g.readsAs(&p) {
 			columns[i].Typed = g.Typed
 		} else {
 			wrong = append(wrong, i)
@@ -65,11 +73,11 @@ func (s *source) settle(guessed []loaded) ([]loaded, error) {
 	if err := s.reload(columns, wrong); err != nil {
 		return nil, err
 	}
-	return columns, s.showEmpty(columns)
+	return columns, s.reloadWithEmpty(columns)
 }
 
-// showEmpty reads again, as text, the columns in which "" has passed for null.
-func (s *source) showEmpty(columns []loaded) error {
+// reloadWithEmpty reads again, as text, the columns in which "" has passed for null.
+func (s *source) reloadWithEmpty(columns []loadedColumn) error {
 	var wrong []int
 	for i := range columns {
 		if c := &columns[i]; c.hidesEmpty() {
@@ -80,7 +88,8 @@ func (s *source) showEmpty(columns []loaded) error {
 	return s.reload(columns, wrong)
 }
 
-func (s *source) reload(columns []loaded, which []int) error {
+// reload reads again the columns at these indexes.
+func (s *source) reload(columns []loadedColumn, which []int) error {
 	if len(which) == 0 {
 		return nil
 	}
@@ -95,24 +104,24 @@ func (s *source) reload(columns []loaded, which []int) error {
 	return err
 }
 
-func (s *source) load(plans []plan) ([]loaded, error) {
+func (s *source) load(plans []plan) ([]loadedColumn, error) {
 	typed, err := infer.Classed(s.job.Run, newPass(s, plans), knownOf(plans), s.job.Typing, s.growing)
-	columns := make([]loaded, len(typed))
+	columns := make([]loadedColumn, len(typed))
 	for i := range typed {
-		columns[i] = loaded{plans[i], typed[i]}
+		columns[i] = loadedColumn{plans[i], typed[i]}
 	}
 	return columns, err
 }
 
 // table finishes the columns, of which lists are still JSON text.
-func (s *source) table(columns []loaded) (codec.Table, error) {
+func (s *source) table(columns []loadedColumn) (codec.Table, error) {
 	t := codec.Table{Rows: s.rows(), Records: s.records(), Rejects: s.rejects()}
 	for i := range columns {
 		c := &columns[i]
 		field := column.Field{Name: c.Name, Type: c.Vector.Type, Untyped: s.growing && c.isUntyped(), Data: c.Vector}
 		if c.isList() {
 			var err error
-			field, err = lists(s.job.Run, field, elementType(c.kinds, s.growing))
+			field, err = decodeLists(s.job.Run, field, elementType(c.kinds, s.growing))
 			if err != nil {
 				return t, err
 			}

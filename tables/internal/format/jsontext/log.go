@@ -14,7 +14,9 @@ import (
 // A lineParser is a structlog.Parser.
 type lineParser struct{ *parser }
 
-func (s *catalog) newLineParser() lineParser { return lineParser{newParser(nil, intact(s.job.Typing))} }
+func (s *catalog) newLineParser() lineParser {
+	return lineParser{newParser(nil, unflattenedNames(s.job.Typing))}
+}
 
 func (p lineParser) Parse(line []byte) bool {
 	p.lexer = lexer{text: line}
@@ -58,7 +60,7 @@ func logOf(job codec.Job, l layout, text []byte) *structlog.Log {
 // recognise is structlog.Recognise for any layout.
 func recognise(job codec.Job, l layout, text []byte) (log *structlog.Log, records int) {
 	head := text[:min(len(text), structlog.HeadBytes)]
-	p := lineParser{newParser(head, intact(job.Typing))}
+	p := lineParser{newParser(head, unflattenedNames(job.Typing))}
 	if l == asLines {
 		return structlog.Recognise(p, head)
 	}

@@ -19,7 +19,7 @@ type Splitter struct {
 
 // NewSplitter gives a splitter that leaves whole the objects that the options declare as text.
 func NewSplitter(o infer.Options) *Splitter {
-	return &Splitter{parser: newParser(nil, intact(o))}
+	return &Splitter{parser: newParser(nil, unflattenedNames(o))}
 }
 
 // Split gives the members of object, which are valid until the next call, and
@@ -27,7 +27,11 @@ func NewSplitter(o infer.Options) *Splitter {
 func (s *Splitter) Split(object []byte) ([]Member, bool) {
 	p := s.parser
 	p.lexer = lexer{text: object}
-	if len(object) == 0 || object[0] != '{' || !p.record(0, len(object), false) {
+	if len(object) == 0 || object[0] != '{' {
+		return nil, false
+	}
+	isValid := p.record(0, len(object), false)
+	if !isValid {
 		return nil, false
 	}
 	s.members = s.members[:0]

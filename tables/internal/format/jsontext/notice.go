@@ -10,7 +10,7 @@ import (
 )
 
 // columnNotices gives all the notices of a table that has these columns.
-func (s *catalog) columnNotices(columns []loaded) []string {
+func (s *catalog) columnNotices(columns []loadedColumn) []string {
 	var notices []string
 	for i := range columns {
 		notices = append(notices, columns[i].nameNotice(), columns[i].typeNotice())
@@ -27,23 +27,24 @@ func (s *catalog) stringNotices() []string {
 
 // nameNotice speaks of a column that does not have its key's name.
 func (p *plan) nameNotice() string {
+	isOnlyTidied := p.Name == p.label() && p.name != column.Extra && strings.TrimSpace(p.name) != ""
 	switch {
 	case p.absent:
 	case p.repeat > 0:
 		return fmt.Sprintf("a record has the key %.60q more than once; value %d is in column %.70q", p.name, p.repeat+1, p.Name)
-	case p.Name != p.name && (p.Name != p.label() || p.name == column.Extra || strings.TrimSpace(p.name) == ""):
+	case p.Name != p.name && !isOnlyTidied:
 		return fmt.Sprintf("the key %.60q is column %.70q", p.name, p.Name)
 	}
 	return ""
 }
 
 // typeNotice says why a column is text, where the user may not expect it.
-func (c *loaded) typeNotice() string {
+func (c *loadedColumn) typeNotice() string {
 	switch {
 	case c.Declared != nil || c.isList():
 		return c.Notice
 	case c.Class == infer.Numbers && c.isText() && c.kinds.has(kindFloat|kindNonFinite):
-		return fmt.Sprintf("column %q stays text: a float would change some of its numbers; %s rounds them", c.Name, typesCall(c.Name, "float"))
+		return fmt.Sprintf("column %q stays text: a float would change some of its numbers; %s rounds them", c.Name, infer.TypesCall(c.Name, "float"))
 	case c.Class != infer.Text:
 		return c.Notice
 	case classOf(c.kinds) == infer.Strings:
@@ -60,7 +61,7 @@ func (c *loaded) typeNotice() string {
 	}
 	notice := fmt.Sprintf("column %q stays text: it has %s", c.Name, strings.Join(found, " and "))
 	if typ := scalarType(c.kinds); typ != "" {
-		notice += fmt.Sprintf("; %s reads what fits and rejects the rest, and Nulls names values that are null", typesCall(c.Name, typ))
+		notice += fmt.Sprintf("; %s reads what fits and rejects the rest, and Nulls names values that are null", infer.TypesCall(c.Name, typ))
 	}
 	return notice
 }
@@ -76,7 +77,7 @@ func scalarType(k kind) string {
 }
 
 // absenceNotices speak of declared columns that a finished file lacks.
-func (s *catalog) absenceNotices(columns []loaded) (notices []string) {
+func (s *catalog) absenceNotices(columns []loadedColumn) (notices []string) {
 	var present []string
 	for i := range columns {
 		if c := &columns[i]; !c.absent {
@@ -90,16 +91,17 @@ func (s *catalog) absenceNotices(columns []loaded) (notices []string) {
 
 // laterNotice speaks of a column's later values, which are of these kinds. It has one
 // wording, whatever the values, so that the follower gives it once.
-func (c *fixed) laterNotice(kinds kind) string {
-	if c.typ != column.String || c.isList() || c.Declared != nil || !kinds.has(c.surprises()) {
+func (c *fixedColumn) laterNotice(kinds kind) string {
+	isGuessedText := c.typ == column.String && !c.isList() && c.Declared == nil
+	if !isGuessedText || !kinds.has(c.laterKinds()) {
 		return ""
 	}
 	return fmt.Sprintf("column %q opened as text, so its later numbers, bools and lists are kept as JSON text; Types gives it another type, as in %s",
-		c.Name, typesCall(c.Name, "float"))
+		c.Name, infer.TypesCall(c.Name, "float"))
 }
 
-// surprises gives the kinds that a text column did not open with, and that it turns into text.
-func (p *plan) surprises() (kinds kind) {
+// laterKinds gives the kinds that a text column did not open with, and that it turns into text.
+func (p *plan) laterKinds() (kinds kind) {
 	for _, family := range []kind{numbers, kindBool, kindList} {
 		if !p.kinds.has(family) {
 			kinds |= family

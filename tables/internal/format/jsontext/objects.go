@@ -33,11 +33,7 @@ func ReadObjects(job codec.Job, text []byte) (codec.Table, error) {
 	if err != nil {
 		return codec.Table{}, err
 	}
-	guessed, err := s.guess()
-	if err != nil {
-		return codec.Table{}, err
-	}
-	return s.finish(guessed)
+	return s.readAll()
 }
 
 // FollowObjects gives a stream that has no columns yet.

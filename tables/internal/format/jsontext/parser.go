@@ -14,12 +14,12 @@ const maxNestedName = 4096
 // the order in which keys come, so most are known by one comparison.
 type parser struct {
 	lexer
-	tokens []token  // of the record in hand
-	names  []string // dotted, in the order first met
-	ids    map[string]int32
-	root   member
-	intact []string // names, in any case, of objects that are not to be flattened
-	buffer []byte
+	tokens      []token  // of the current record
+	names       []string // dotted, in the order first met
+	ids         map[string]int32
+	root        member
+	unflattened []string // names, in any case, of objects that are not to be flattened
+	buffer      []byte
 	// trace has, while tracing is set, the member of each token but parents and a prefix.
 	trace   []*member
 	tracing bool
@@ -43,29 +43,35 @@ func (t token) written() cells.Span {
 // A member is a key at one place in the records.
 type member struct {
 	// lead is the text last seen from the comma or brace to the value.
-	lead     string
-	head     head
-	name     int32
-	depth    int // the number of objects that it is in
-	intact   bool
-	after    guesses
-	first    guesses
-	children map[string]*member
+	lead          string
+	head          head
+	name          int32
+	depth         int // the number of objects that it is in
+	isUnflattened bool
+	after         guesses // for the next member of the same object
+	first         guesses // for the first member of its value
+	children      map[string]*member
+}
+
+// restOfLeadStarts reports whether text, which starts with the member's head, starts with all its lead.
+func (m *member) restOfLeadStarts(text []byte) bool {
+	return len(m.lead) <= headBytes || string(text[:len(m.lead)]) == m.lead
 }
 
 // guesses are the members that lately came at some place, so that a key which
 // only some records have costs no search.
 type guesses [2]*member
 
-func newParser(text []byte, intact []string) *parser {
-	return &parser{lexer: lexer{text: text}, ids: map[string]int32{}, intact: intact}
+func newParser(text []byte, unflattened []string) *parser {
+	return &parser{lexer: lexer{text: text}, ids: map[string]int32{}, unflattened: unflattened}
 }
 
 func (p *parser) id(name string) int32 {
 	id, ok := p.ids[name]
 	if !ok {
 		id = int32(len(p.names))
-		p.ids[name], p.names = id, append(p.names, name)
+		p.ids[name] = id
+		p.names = append(p.names, name)
 	}
 	return id
 }
@@ -91,14 +97,19 @@ func (p *parser) members(parent *member, i, depth int) int {
 	if end := p.space(i + 1); p.at(end) == '}' {
 		return end + 1
 	}
-	for text, expected := p.text, &parent.first; ; {
+	text := p.text
+	expected := &parent.first
+	for {
 		i++
 		m := expected[0]
-		if m != nil && i+headBytes <= len(text) && m.head.starts(text[i:]) && i+len(m.lead) < p.end &&
-			(len(m.lead) <= headBytes || string(text[i:i+len(m.lead)]) == m.lead) {
+		mayBeExpected := m != nil && i+headBytes <= len(text) && i+len(m.lead) < p.end
+		if mayBeExpected && m.head.starts(text[i:]) && m.restOfLeadStarts(text[i:]) {
 			i += len(m.lead)
-		} else if m, i = p.find(parent, expected, i); i == failed {
-			return failed
+		} else {
+			m, i = p.find(parent, expected, i)
+			if i == failed {
+				return failed
+			}
 		}
 		i = p.memberValue(m, i, depth)
 		if i == failed {
@@ -111,12 +122,14 @@ func (p *parser) members(parent *member, i, depth int) int {
 		i = p.space(i)
 		if p.at(i) == '}' {
 			return i + 1
-		} else if p.at(i) != ',' {
+		}
+		if p.at(i) != ',' {
 			return p.fail(i, unexpected)
 		}
 	}
 }
 
+// memberValue adds the token of the value at start, or the tokens of its members if it is flattened.
 func (p *parser) memberValue(m *member, start, depth int) (end int) {
 	var k kind
 	switch c := p.at(start); {
@@ -141,7 +154,7 @@ func (p *parser) memberValue(m *member, start, depth int) (end int) {
 
 // flattens reports whether a member's value is an object whose members get columns.
 func (p *parser) flattens(m *member, start int) bool {
-	return p.at(start) == '{' && !m.intact && p.at(p.space(start+1)) != '}'
+	return p.at(start) == '{' && !m.isUnflattened && p.at(p.space(start+1)) != '}'
 }
 
 // find reads a key that was not the first guess, and gives the start of its value.
@@ -184,7 +197,8 @@ func (p *parser) newMember(parent *member, key string) *member {
 			return nil
 		}
 	}
-	m := &member{name: p.id(name), depth: parent.depth + 1, intact: slices.ContainsFunc(p.intact, func(s string) bool { return strings.EqualFold(s, name) })}
+	m := &member{name: p.id(name), depth: parent.depth + 1}
+	m.isUnflattened = slices.ContainsFunc(p.unflattened, func(s string) bool { return strings.EqualFold(s, name) })
 	if parent.children == nil {
 		parent.children = map[string]*member{}
 	}

@@ -47,12 +47,13 @@ func (ps *pass) Scan(index int, b *cells.Batch, yield func() bool) error {
 		return nil
 	}
 	var records cells.Extents
-	c := ps.newScanner(ps.text[p.start:p.end], ps.start+p.start, b, func() bool {
+	noteAndYield := func() bool {
 		if !p.scanned {
 			records.Add(b.Records...)
 		}
 		return yield()
-	})
+	}
+	c := ps.newScanner(ps.text[p.start:p.end], ps.start+p.start, b, noteAndYield)
 	defer ps.keepParser(c)
 	c.base = p.start
 	if p.listed != nil {
@@ -87,26 +88,29 @@ func (ps *pass) lacksTargets(p *piece) bool {
 	return p.scanned && !slices.ContainsFunc(p.seen, ps.wants)
 }
 
-func (ps *pass) wants(s *sighting) bool {
+func (ps *pass) wants(s *keyInfo) bool {
 	_, ok := ps.targets[s.key]
 	return ok
 }
 
 // yieldNulls spares a piece a second scan for keys that it does not have.
 func (ps *pass) yieldNulls(rows int, b *cells.Batch, yield func() bool) {
-	for more := true; more && rows > 0; more = yield() {
+	for rows > 0 {
 		n := min(rows, b.Reset(nil, ps.width))
 		b.Spans = b.Spans[:n*ps.width]
 		b.Records = b.Records[:n]
-		rows = rows - n
 		clear(b.Spans)
+		if !yield() {
+			return
+		}
+		rows -= n
 	}
 }
 
 func (ps *pass) targetOf(k key) target {
 	t, ok := ps.targets[k]
 	if !ok && ps.stream != nil {
-		t, ok = ps.stream.awaited[k.label()]
+		t, ok = ps.stream.declaredAbsent[k.label()]
 	}
 	if !ok {
 		t.column = nowhere

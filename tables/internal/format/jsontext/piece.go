@@ -6,6 +6,7 @@ import (
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/charset"
 	"github.com/weir/weir/tables/internal/format/codec"
+	"github.com/weir/weir/tables/internal/format/lines"
 	"github.com/weir/weir/tables/internal/work"
 )
 
@@ -19,7 +20,7 @@ type piece struct {
 	scanned bool
 	records cells.Extents
 	rejects []cells.Reject
-	seen    []*sighting
+	seen    []*keyInfo
 }
 
 // pieceBytes gives the size of a piece, from the record at which it would usually
@@ -50,25 +51,26 @@ func (s *catalog) cutLines(text []byte, start int) ([]piece, error) {
 	return pieces, job.Run.Tasks(len(pieces), func(_ *work.Worker, i int) error {
 		p := &pieces[i]
 		own := text[p.start:p.end]
-		lines := charset.Lines(own)
-		if lineEnd(own, len(own)-1) == len(own) {
-			lines++
+		lineCount := charset.Lines(own)
+		if lacksLastEnd := lineEnd(own, len(own)-1) == len(own); lacksLastEnd {
+			lineCount++
 		}
-		p.room = s.roomFor(own, lines)
+		p.room = s.roomFor(own, lineCount)
 		return nil
 	})
 }
 
 // roomFor gives no fewer than the rows of some lines. Blank ones must cost no memory.
-func (s *catalog) roomFor(text []byte, lines int) int {
+func (s *catalog) roomFor(text []byte, lineCount int) int {
 	const shortLine = 16
-	if lines*shortLine <= len(text) {
-		return lines
+	if lineCount*shortLine <= len(text) {
+		return lineCount
 	}
 	if s.log != nil {
-		return min(lines, len(text)-bytes.Count(text, []byte{'\n'})-bytes.Count(text, []byte{'\r'}))
+		lineEnds := bytes.Count(text, []byte{'\n'}) + bytes.Count(text, []byte{'\r'})
+		return min(lineCount, len(text)-lineEnds)
 	}
-	return min(lines, bytes.Count(text, []byte{'{'}))
+	return min(lineCount, bytes.Count(text, []byte{'{'}))
 }
 
 // lineEnd gives the offset of the first CR or LF from i on, or the text's length.
@@ -82,17 +84,12 @@ func lineEnd(text []byte, i int) int {
 		}
 		if cr := bytes.IndexByte(window, '\r'); cr >= 0 {
 			return i + cr
-		} else if lf >= 0 {
+		}
+		if lf >= 0 {
 			return i + lf
 		}
 	}
 	return len(text)
 }
 
-func nextLine(text []byte, i int) int {
-	i = lineEnd(text, i)
-	if bytes.HasPrefix(text[i:], []byte("\r\n")) {
-		i++
-	}
-	return min(i+1, len(text))
-}
+func nextLine(text []byte, i int) int { return lines.PastEnd(text, lineEnd(text, i)) }

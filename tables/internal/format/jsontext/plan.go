@@ -16,8 +16,13 @@ import (
 // A plan is how one column is to be read.
 type plan struct {
 	infer.Known
-	sighting
+	keyInfo
 	absent bool // it is declared, and no record has it
+}
+
+// readsAs reports whether two plans give the same cells.
+func (p *plan) readsAs(other *plan) bool {
+	return p.Known == other.Known && p.key == other.key && p.absent == other.absent
 }
 
 func knownOf(plans []plan) []infer.Known {
@@ -27,8 +32,6 @@ func knownOf(plans []plan) []infer.Known {
 	}
 	return known
 }
-
-func typesCall(name, typ string) string { return fmt.Sprintf("Types(%q)", name+" "+typ) }
 
 // numbered tells a repeat from the first of its name.
 func (k key) numbered() string {
@@ -50,7 +53,7 @@ func (k key) label() string {
 func (s *catalog) plans(rows int) ([]plan, error) {
 	var plans []plan
 	var wanted []string
-	for _, seen := range s.sightings() {
+	for _, seen := range s.keysInOrder() {
 		if seen.isOnlyParent() {
 			continue
 		}
@@ -58,11 +61,11 @@ func (s *catalog) plans(rows int) ([]plan, error) {
 		if s.growing && strings.TrimSpace(name) == column.Extra {
 			name += "_2"
 		}
-		plans = append(plans, plan{Known: infer.Known{Class: classOf(seen.kinds)}, sighting: *seen})
+		plans = append(plans, plan{Known: infer.Known{Class: classOf(seen.kinds)}, keyInfo: *seen})
 		wanted = append(wanted, name)
 	}
-	if len(plans) == 0 && s.elements && rows > 0 {
-		plans = []plan{{sighting: sighting{key: key{name: valueName}}}}
+	if len(plans) == 0 && s.areElements && rows > 0 {
+		plans = []plan{{keyInfo: keyInfo{key: key{name: valueName}}}}
 		wanted = []string{valueName}
 	}
 	if len(plans) > cells.MaxColumns {
@@ -78,7 +81,7 @@ func (s *catalog) plans(rows int) ([]plan, error) {
 
 // isOnlyParent reports whether a key holds nothing but objects, whose members
 // have columns of their own.
-func (s *sighting) isOnlyParent() bool {
+func (s *keyInfo) isOnlyParent() bool {
 	return s.kinds.has(kindParent) && s.kinds&^(kindParent|kindObject|kindNull) == 0
 }
 
@@ -94,6 +97,8 @@ func classOf(k kind) infer.Class {
 	return infer.Text
 }
 
+// declare applies Types to the plans, whose names are in fields, and adds the declared
+// columns that no key has.
 func (s *catalog) declare(plans []plan, fields []column.Field) ([]plan, error) {
 	for i := range s.job.Typing.Types {
 		d := &s.job.Typing.Types[i]
@@ -124,7 +129,7 @@ func (p *plan) isUntyped() bool { return p.Declared == nil && !p.hasValues() }
 
 func (p *plan) isList() bool { return p.Declared == nil && p.kinds.only(kindList) }
 
-// target takes all values but those that a guessed class could not survive.
+// target sends the key's values to a column. It accepts all but those that would rule out a guessed class.
 func (p *plan) target(index int) target {
 	t := target{column: index, accepts: anyKind, typed: p.Declared != nil && p.Declared.Type != column.String}
 	switch p.Class {
@@ -156,4 +161,18 @@ func checkDensity(plans []plan, rows, size int) error {
 		advice = keysAsData(widest)
 	}
 	return fmt.Errorf("%d records with %d keys among them would make a table of almost nothing but nulls, past the limit for its size; %s", rows, len(plans), advice)
+}
+
+func (s *keyInfo) hasValues() bool { return s.kinds&^(kindNull|kindParent) != 0 }
+
+// guessPlan gives the plan that a key will have, unless later records bear on it.
+func (s *catalog) guessPlan(seen *keyInfo) plan {
+	p := plan{Known: infer.Known{Name: seen.label(), Class: classOf(seen.kinds)}, keyInfo: *seen}
+	for i := range s.job.Typing.Types {
+		if d := &s.job.Typing.Types[i]; strings.EqualFold(d.Name, p.Name) {
+			p.Declared = d
+			p.Class = infer.Text
+		}
+	}
+	return p
 }

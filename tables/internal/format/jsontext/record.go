@@ -2,7 +2,6 @@ package jsontext
 
 import (
 	"bytes"
-	"fmt"
 	"unicode"
 
 	"github.com/weir/weir/tables/internal/format/cells"
@@ -18,26 +17,12 @@ const (
 	maxKeys = 3 * cells.MaxColumns
 )
 
-func limitReason(f fault) string {
-	switch f {
-	case tooDeep:
-		return fmt.Sprintf("the nesting is deeper than the limit of %d", maxDepth)
-	case tooLong:
-		return fmt.Sprintf("the record is longer than the limit of %d MiB", cells.MaxRecordBytes>>20)
-	case nameTooLong:
-		return fmt.Sprintf("a nested key's dotted name is longer than the limit of %d bytes", maxNestedName)
-	}
-	return fmt.Sprintf("there are more keys than the limit of %d columns; %s", cells.MaxColumns, keysAsData("NAME"))
-}
-
-func keysAsData(object string) string {
-	return fmt.Sprintf("if an object's keys are data, %s keeps it as JSON text", typesCall(object, "string"))
-}
-
 // Recognises reports whether a line is a JSON object, with or without a prefix.
 func Recognises(line []byte) bool {
 	p := newParser(line, nil)
-	return p.record(0, len(bytes.TrimRight(line, "\r\n")), false) || p.pastLimit() && bytes.HasPrefix(line, []byte(`{"`))
+	isValid := p.record(0, len(bytes.TrimRight(line, "\r\n")), false)
+	isOnlyTooLarge := p.pastLimit() && bytes.HasPrefix(line, []byte(`{"`))
+	return isValid || isOnlyTooLarge
 }
 
 // record sets the tokens to those of text[start:end], a line or an array's
@@ -57,7 +42,7 @@ func (p *parser) record(start, end int, element bool) bool {
 	default:
 		end = p.line(start)
 	}
-	if end != failed && len(p.tokens) > cells.MaxColumns && p.leaves() > cells.MaxColumns {
+	if end != failed && len(p.tokens) > cells.MaxColumns && p.countLeaves() > cells.MaxColumns {
 		end = p.fail(start, tooWide)
 	}
 	if end != failed {
@@ -66,7 +51,7 @@ func (p *parser) record(start, end int, element bool) bool {
 	return end != failed
 }
 
-func (p *parser) leaves() (n int) {
+func (p *parser) countLeaves() (n int) {
 	for _, t := range p.tokens {
 		if t.kind != kindParent {
 			n++
@@ -79,7 +64,8 @@ func (p *parser) leaves() (n int) {
 // damaged, whose inner objects would otherwise pass for records with a prefix.
 func (p *parser) line(start int) int {
 	p.fail(start, noObject)
-	for i, prefixStart := start, p.padding(start); ; {
+	prefixStart := p.padding(start)
+	for i := start; ; {
 		if p.at(i) != '{' {
 			brace := bytes.IndexByte(p.text[i:p.end], '{')
 			if brace < 0 {
@@ -97,14 +83,20 @@ func (p *parser) line(start int) int {
 			p.tokens = append(p.tokens, p.prefix(p.id(prefixName), prefixStart, i))
 		}
 		end := p.members(&p.root, i, 1)
-		if end == failed && (p.pastLimit() || bytes.IndexByte(p.text[i:p.bracesEnd(i)], '"') >= 0) {
-			return failed
-		} else if end == failed {
-			i = p.bracesEnd(i)
+		if end == failed {
+			// Braces with no quote in them, such as {main}, are a part of the prefix.
+			bracesEnd := p.bracesEnd(i)
+			if p.pastLimit() || bytes.IndexByte(p.text[i:bracesEnd], '"') >= 0 {
+				return failed
+			}
+			i = bracesEnd
 			continue
 		}
 		i = p.space(end)
-		if i == p.end || p.text[i] == charset.Escape && p.padding(i) == p.end {
+		if i == p.end {
+			return p.end
+		}
+		if p.text[i] == charset.Escape && p.padding(i) == p.end { // only color codes follow
 			return p.end
 		}
 		p.fail(i, trailing)

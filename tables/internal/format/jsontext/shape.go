@@ -148,13 +148,17 @@ func (c *scanner) skimPrefix(start int, row []cells.Span) int {
 		return start
 	}
 	name, known := c.ids[prefixName]
-	if !known || int(name) >= len(c.slots) || !c.storeKnown(c.slots[name], c.prefix(name, start, start+length), row) {
+	if !known || int(name) >= len(c.slots) {
+		return failed
+	}
+	isStored := c.storeKnown(c.slots[name], c.prefix(name, start, start+length), row)
+	if !isStored {
 		return failed
 	}
 	return start + length
 }
 
-// skimWords is a short cut for skimValue, again and again. It stops at a value that
+// skimWords does what repeated calls of skimValue would, but faster. It stops at a value that
 // is not a string or a number of an easy kind, and near the end of the text.
 func (c *scanner) skimWords(i int, at *place, row []cells.Span) (stop int, last *place) {
 	text := c.text
@@ -213,7 +217,8 @@ func (c *scanner) skimValue(i int, at *place, row []cells.Span) (int, *place) {
 		if end == failed {
 			continue
 		}
-		if !c.storeKnown(l.slot, newToken(l.to.member.name, k, start, end), row) {
+		isStored := c.storeKnown(l.slot, newToken(l.to.member.name, k, start, end), row)
+		if !isStored {
 			return failed, nil
 		}
 		return end, l.to

@@ -149,7 +149,7 @@ func scanWith(ps *pass, text []byte, way skimming) (found []string, skimmed int)
 		start = next
 	}
 	c.yield()
-	for _, seen := range c.sighted {
+	for _, seen := range c.keysMet {
 		found = append(found, fmt.Sprint(*seen))
 	}
 	return append(found, fmt.Sprint(c.rejects, c.loneSurrogate)), skimmed
@@ -192,7 +192,7 @@ func randomPass(r *rand.Rand, job codec.Job, text []byte) *pass {
 	}
 	var plans []plan
 	for _, name := range []string{"a", "b", "req.a", "c", "_prefix"} {
-		p := plan{sighting: sighting{key: key{name: name}}}
+		p := plan{keyInfo: keyInfo{key: key{name: name}}}
 		p.Class = classOf(pick(r, kindInt, kindBool, kindString, kindList))
 		p.absent = r.IntN(4) == 0
 		plans = append(plans, p)

@@ -37,8 +37,8 @@ func (s *source) Room() []int {
 	return room
 }
 
-// survey scans those of the pieces that have not been, only to learn their keys.
-func (s *source) survey(pieces ...int) error {
+// scanKeys scans those of the pieces that have not been, only to learn their keys.
+func (s *source) scanKeys(pieces ...int) error {
 	return s.job.Run.Tasks(len(pieces), func(_ *work.Worker, i int) error {
 		if s.pieces[pieces[i]].scanned {
 			return nil
@@ -47,20 +47,24 @@ func (s *source) survey(pieces ...int) error {
 	})
 }
 
+// sample learns the keys of the first, middle and last pieces.
 func (s *source) sample() error {
 	n := len(s.pieces)
-	if n == 0 || s.survey(slices.Compact([]int{0, n / 2, n - 1})...) == nil {
+	if n == 0 {
 		return nil
 	}
-	return s.surveyAll() // for the earliest error
+	if err := s.scanKeys(slices.Compact([]int{0, n / 2, n - 1})...); err != nil {
+		return s.scanAllKeys() // for the earliest error
+	}
+	return nil
 }
 
-func (s *source) surveyAll() error {
+func (s *source) scanAllKeys() error {
 	all := make([]int, len(s.pieces))
 	for i := range all {
 		all[i] = i
 	}
-	return s.survey(all...)
+	return s.scanKeys(all...)
 }
 
 func (s *source) rows() (n int) {

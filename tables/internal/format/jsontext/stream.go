@@ -17,27 +17,27 @@ import (
 // streams before it, and never written.
 type stream struct {
 	lines.Stream
-	schema  *infer.Schema
-	columns []fixed
-	names   []string
-	targets map[key]target
-	awaited map[string]target // the declared columns that no key had at first
-	untyped map[key]string    // the columns that have held only nulls, which are not among the others
-	parents map[string]bool   // the names of flattened objects
+	schema         *infer.Schema
+	columns        []fixedColumn
+	names          []string
+	targets        map[key]target
+	declaredAbsent map[string]target // the declared columns that no key had at first
+	untyped        map[key]string    // the columns that have held only nulls, which are not among the others
+	parents        map[string]bool   // the names of flattened objects
 
-	intact  []string
-	log     *structlog.Log
-	records int // that were looked at to tell whether it is a log
-	aliases []structlog.Alias
+	unflattened []string
+	log         *structlog.Log
+	records     int // how many have been looked at to tell whether it is a log
+	aliases     []structlog.Alias
 }
 
-// A fixed column has a type for good. A list's is String until it is finished.
-type fixed struct {
+// A fixedColumn has a type for good. A list's is String until it is finished.
+type fixedColumn struct {
 	plan
 	typ, element column.Type
 }
 
-func (c *fixed) typeName() string {
+func (c *fixedColumn) typeName() string {
 	switch {
 	case !c.isList():
 		return c.typ.String()
@@ -47,7 +47,7 @@ func (c *fixed) typeName() string {
 	return "list of " + c.element.String()
 }
 
-func (c *fixed) target(index int) target {
+func (c *fixedColumn) target(index int) target {
 	t := c.plan.target(index)
 	switch {
 	case c.Declared != nil:
@@ -70,7 +70,7 @@ func follow(job codec.Job, text []byte) (codec.Stream, codec.Table, error) {
 	if charset.Lines(whole[:start]) < job.SkipRows {
 		return nil, codec.Table{}, codec.ErrNoRecord
 	}
-	if err := checkLines(text, start); err != nil {
+	if err := refuseDocument(text, start); err != nil {
 		return nil, codec.Table{}, err
 	}
 	s, t, err := open(job, whole, start)
@@ -99,9 +99,8 @@ func (s *stream) withoutLast(job codec.Job, opened codec.Table, whole []byte, st
 	}
 	fields := slices.Clone(opened.Fields)
 	for i := range fields {
-		nulls := (*column.Scratch)(nil).AllNull(fields[i].Type, t.Rows)
-		fields[i].Data = &nulls
-		if at := slices.Index(structlog.Names(t.Fields), fields[i].Name); at >= 0 {
+		fields[i].Data = infer.NullField(fields[i].Name, fields[i].Type, t.Rows).Data
+		if at := slices.Index(column.Names(t.Fields), fields[i].Name); at >= 0 {
 			fields[i].Data = t.Fields[at].Data
 		}
 	}
@@ -109,19 +108,30 @@ func (s *stream) withoutLast(job codec.Job, opened codec.Table, whole []byte, st
 	return codec.Table{Fields: fields, Rows: t.Rows, Records: t.Records, Rejects: shifted(t.Rejects, start), Notices: opened.Notices}, nil
 }
 
-// checkLines refuses a text that is plainly not an object to a line.
-func checkLines(text []byte, start int) error {
+// checkForSequence refuses a text that is plainly not an object to a line.
+func refuseDocument(text []byte, start int) error {
 	l := lexer{text: text, end: len(text)}
 	start = l.padding(start)
 	eol := lineEnd(text, start)
-	// An unfinished line such as [12 may yet be a prefix.
-	if isArray(text, start) && (eol < len(text) || l.at(l.space(start+1)) == '{' || text[eol-1] == ']' && slices.Contains(text[start:], ',')) {
+	if isArray(text, start) && !mayBecomePrefix(text, start) {
 		return errors.New("a JSON array cannot be followed; use Read, or write an object on each line")
 	}
 	if l.at(start) == '{' && eol < len(text) && l.space(start+1) >= eol {
 		return errors.New("JSON objects that span lines cannot be followed; use Read, or write an object on each line, as jq -c does")
 	}
 	return nil
+}
+
+// mayBecomePrefix reports whether a line that starts with a bracket is unfinished, and
+// may yet be a log's, as [12 may.
+func mayBecomePrefix(text []byte, start int) bool {
+	if lineEnd(text, start) < len(text) {
+		return false
+	}
+	l := lexer{text: text, end: len(text)}
+	hasObject := l.at(l.space(start+1)) == '{'
+	isWholeList := text[len(text)-1] == ']' && slices.Contains(text[start:], ',')
+	return !hasObject && !isWholeList
 }
 
 func shifted(rejects []cells.Reject, by int) []cells.Reject {
@@ -134,7 +144,7 @@ func shifted(rejects []cells.Reject, by int) []cells.Reject {
 
 // open fixes the columns by the lines of text from start on.
 func open(job codec.Job, text []byte, start int) (*stream, codec.Table, error) {
-	s := &stream{Stream: lines.Stream{SkipRows: job.SkipRows}, schema: infer.ClassedSchema(job.Typing.Zone), intact: intact(job.Typing)}
+	s := &stream{Stream: lines.Stream{SkipRows: job.SkipRows}, schema: infer.ClassedSchema(job.Typing.Zone), unflattened: unflattenedNames(job.Typing)}
 	s.log, s.records = structlog.Recognise(s.newParser(), text[start:])
 	src, err := linesSource(job, s.log, text, start)
 	if err != nil {
@@ -155,7 +165,7 @@ func open(job codec.Job, text []byte, start int) (*stream, codec.Table, error) {
 	return s, t, err
 }
 
-func (s *stream) newParser() structlog.Parser { return lineParser{newParser(nil, s.intact)} }
+func (s *stream) newParser() structlog.Parser { return lineParser{newParser(nil, s.unflattened)} }
 
 // keys counts those that have a column.
 func (s *stream) keys() int { return len(s.targets) + len(s.untyped) }
@@ -203,16 +213,22 @@ func (s *stream) decodeFixed(src *source) (codec.Table, error) {
 	if err != nil {
 		return codec.Table{}, err
 	}
-	t := codec.Table{Fields: typed.Fields, Rows: typed.Rows, Records: typed.Records, Rejects: append(src.rejects(), typed.Misfits...), Notices: append(typed.Notices, src.stringNotices()...)}
+	t := codec.Table{
+		Fields:  typed.Fields,
+		Rows:    typed.Rows,
+		Records: typed.Records,
+		Rejects: append(src.rejects(), typed.Misfits...),
+		Notices: append(typed.Notices, src.stringNotices()...),
+	}
 	for i := range s.columns {
 		if c := &s.columns[i]; c.isList() {
-			t.Fields[i], err = lists(src.job.Run, t.Fields[i], c.element)
+			t.Fields[i], err = decodeLists(src.job.Run, t.Fields[i], c.element)
 			if err != nil {
 				return codec.Table{}, err
 			}
 		}
 	}
-	for _, seen := range src.sightings() {
+	for _, seen := range src.keysInOrder() {
 		at := ps.targetOf(seen.key).column
 		if at == nowhere {
 			continue

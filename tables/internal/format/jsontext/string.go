@@ -30,7 +30,9 @@ func headOf(text []byte) (h head) {
 // starts reports whether text, which has headBytes or more, starts with the head.
 func (h *head) starts(text []byte) bool {
 	first := (*[headBytes]byte)(text)
-	return binary.LittleEndian.Uint64(first[:8])&h.masks[0]^h.words[0]|(binary.LittleEndian.Uint64(first[8:])&h.masks[1]^h.words[1]) == 0
+	low := binary.LittleEndian.Uint64(first[:8])&h.masks[0] ^ h.words[0]
+	high := binary.LittleEndian.Uint64(first[8:])&h.masks[1] ^ h.words[1]
+	return low|high == 0
 }
 
 // plainEnd gives the offset of the first quote, backslash or control character
@@ -140,7 +142,8 @@ func appendUnescaped(b, text []byte) []byte {
 			return append(b, text...)
 		}
 		if i+1 < len(text) && text[i+1] == '"' {
-			b = append(append(b, text[:i]...), '"')
+			b = append(b, text[:i]...)
+			b = append(b, '"')
 			text = text[i+2:]
 			continue
 		}
@@ -148,7 +151,8 @@ func appendUnescaped(b, text []byte) []byte {
 		if utf16.IsSurrogate(r) {
 			b = append(b, text[:i+size]...)
 		} else {
-			b = utf8.AppendRune(append(b, text[:i]...), r)
+			b = append(b, text[:i]...)
+			b = utf8.AppendRune(b, r)
 		}
 		text = text[i+size:]
 	}

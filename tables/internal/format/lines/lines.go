@@ -1,5 +1,6 @@
 // Package lines is what the formats with one record to a line have in common.
-// A line ends at LF, CRLF or CR.
+// A line ends at LF, CRLF or CR. Cut divides a text into pieces for the workers, and a
+// Source makes rows of their lines.
 package lines
 
 import (
@@ -18,8 +19,9 @@ func All(text []byte) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		// One search for CR serves many lines, but a caller that stops early must not pay for all.
 		const lookahead = 4 << 10
-		noReturnBefore := 0
-		for start, feed := 0, -1; start < len(text); {
+		noReturnBefore := 0 // the next CR, or as far as the search for one has come
+		feed := -1          // the next LF
+		for start := 0; start < len(text); {
 			if feed < start {
 				feed = start + indexOrEnd(text[start:], '\n')
 			}
@@ -65,12 +67,7 @@ type Piece struct{ Start, End, Lines int }
 func Cut(job codec.Job, text []byte, skip int) ([]Piece, error) {
 	var pieces []Piece
 	for start := Skip(text, skip); start < len(text); {
-		end := min(start+job.PieceBytes-1, len(text))
-		if at := bytes.IndexAny(text[end:], "\r\n"); at < 0 {
-			end = len(text)
-		} else if end += at + 1; bytes.HasPrefix(text[end-1:], []byte("\r\n")) {
-			end++
-		}
+		end := NextStart(text, min(start+job.PieceBytes-1, len(text)))
 		pieces = append(pieces, Piece{Start: start, End: end})
 		start = end
 	}
@@ -79,11 +76,29 @@ func Cut(job codec.Job, text []byte, skip int) ([]Piece, error) {
 		for start, end := range All(text[p.Start:p.End]) {
 			p.Lines++
 			if end-start > cells.MaxRecordBytes {
-				return fmt.Errorf("line %d: the record is longer than the limit of %d MiB", 1+charset.Lines(text[:p.Start+start]), cells.MaxRecordBytes>>20)
+				line := 1 + charset.Lines(text[:p.Start+start])
+				return fmt.Errorf("line %d: %w", line, cells.ErrLongRecord)
 			}
 		}
 		return nil
 	})
+}
+
+// NextStart gives the start of the line after the one that holds text[at], or the end of the text.
+func NextStart(text []byte, at int) int {
+	length := bytes.IndexAny(text[at:], "\r\n")
+	if length < 0 {
+		return len(text)
+	}
+	return PastEnd(text, at+length)
+}
+
+// PastEnd steps over the line end at text[end], unless the text ends there.
+func PastEnd(text []byte, end int) int {
+	if end+1 < len(text) && text[end] == '\r' && text[end+1] == '\n' {
+		return end + 2
+	}
+	return min(end+1, len(text))
 }
 
 // CheckOptions refuses the options that only delimited text can honour.

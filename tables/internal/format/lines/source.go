@@ -36,7 +36,9 @@ func NewSource(text []byte, pieces []Piece, width int, newSplitter func(piece in
 			clear(row)
 			if err := split(rows.Batch, start, end, row); err != nil {
 				rows.Reject(start, end, err)
-			} else if !rows.Add(start, end) {
+				continue
+			}
+			if !rows.Add(start, end) {
 				return
 			}
 		}
@@ -45,7 +47,7 @@ func NewSource(text []byte, pieces []Piece, width int, newSplitter func(piece in
 
 // NewScannedSource gives a source for a format that finds its own records.
 func NewScannedSource(text []byte, pieces []Piece, width int, scan Scanner) *Source {
-	return &Source{text, pieces, width, scan, make([][]cells.Reject, len(pieces))}
+	return &Source{text: text, pieces: pieces, width: width, scan: scan, rejects: make([][]cells.Reject, len(pieces))}
 }
 
 // Size implements infer.Source.

@@ -24,9 +24,18 @@ func openLarge(job codec.Job, file *io.SectionReader) (grid.Large, *structlog.Lo
 	}
 	log, err := structlog.RecogniseFile(file, start, recognise)
 	s := &surveys{log: log, bySegment: map[int]surveyed{}}
-	return grid.Large{Start: start, SegmentBytes: size, Cutter: log.Cutter(new(lineReader)), MayBeInvalid: true, Implied: log.Implied(), Grid: s.grid}, log, err
+	large := grid.Large{
+		Start:        start,
+		SegmentBytes: size,
+		Cutter:       log.Cutter(new(lineReader)),
+		MayBeInvalid: true,
+		Implied:      log.Implied(),
+		Grid:         s.grid,
+	}
+	return large, log, err
 }
 
+// openAlone opens a large file that is not joined with others, and adds a log's aliases.
 func openAlone(job codec.Job, file *io.SectionReader, keep segment.Keep) (codec.Opened, error) {
 	large, log, err := openLarge(job, file)
 	if err != nil {
@@ -41,6 +50,7 @@ func openAlone(job codec.Job, file *io.SectionReader, keep segment.Keep) (codec.
 }
 
 // surveys remembers each window's keys, so that decoding it parses its lines only once.
+// Workers share it, and mu guards bySegment.
 type surveys struct {
 	log       *structlog.Log
 	mu        sync.Mutex

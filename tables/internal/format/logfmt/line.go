@@ -18,7 +18,7 @@ const prefixName = "_prefix"
 // prefix. It is a structlog.Parser.
 type lineReader struct {
 	reader
-	// line is what the pairs are ranges of: the one that was given, unless isMade.
+	// line is what the pairs are ranges of. It is the line that was given, or a copy if isMade.
 	line      []byte
 	isMade    bool
 	hasPrefix bool // it is the first pair's value
@@ -32,7 +32,10 @@ func (r *lineReader) parseLine(given []byte) (err error) {
 	r.isMade = len(r.line) < len(given)
 	r.hasPrefix = false
 	r.pairs, err = parse(r.line, r.pairs[:0])
-	if errors.Is(err, errNotPairs) && r.parsePrefixed() {
+	if !errors.Is(err, errNotPairs) {
+		return err
+	}
+	if hasPairs := r.parsePrefixed(); hasPairs {
 		return nil
 	}
 	return err
@@ -89,7 +92,8 @@ func (r *lineReader) makeRun(log *structlog.Log, run structlog.Run) {
 
 func (r *lineReader) makePair(key string, value []byte) pair {
 	start := len(r.made)
-	r.made = append(append(r.made, key...), value...)
+	r.made = append(r.made, key...)
+	r.made = append(r.made, value...)
 	middle := start + len(key)
 	return pair{key: token{start: start, end: middle}, value: token{start: middle, end: len(r.made)}}
 }
@@ -152,7 +156,8 @@ func (r *lineReader) Members() iter.Seq2[string, []byte] {
 // RecognisesPrefixed reports whether a line is some other text, and then the pairs of a log's record.
 func RecognisesPrefixed(line []byte) bool {
 	var r lineReader
-	if !r.Parse(line) || !r.hasPrefix {
+	isPairs := r.Parse(line)
+	if !isPairs || !r.hasPrefix {
 		return false
 	}
 	return slices.ContainsFunc(r.keys, func(k key) bool { return logkeys.Level.Has(k.name) || logkeys.Message.Has(k.name) })

@@ -1,9 +1,14 @@
-// Package logfmt reads lines of key=value pairs.
+// Package logfmt reads lines of key=value pairs. Start at Open.
+//
+// A text is read twice: survey finds its keys, and then a source puts each value in its
+// key's column. parse.go and commas.go split one line, and line.go adds what a log's lines
+// may have around the pairs.
 package logfmt
 
 import (
 	"errors"
 
+	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/format/grid"
@@ -21,7 +26,7 @@ func Format() codec.Format {
 func read(job codec.Job, text []byte) (codec.Table, error) {
 	t, err := grid.Opener(Open).Read(job, text)
 	log, _ := recognise(text[lines.Skip(text, job.SkipRows):])
-	t.Fields = structlog.WithAliases(t.Fields, log.Aliases(structlog.Names(t.Fields)))
+	t.Fields = structlog.WithAliases(t.Fields, log.Aliases(column.Names(t.Fields)))
 	return t, err
 }
 
@@ -71,7 +76,8 @@ func survey(job codec.Job, log *structlog.Log, text []byte, skip int, isLate boo
 			if err == nil {
 				p.Lines++
 			}
-			if !isLate && (errors.Is(err, errManyKeys) || len(r.keys) > cells.MaxColumns) {
+			isPastLimit := errors.Is(err, errManyKeys) || len(r.keys) > cells.MaxColumns
+			if isPastLimit && !isLate {
 				return errManyKeys
 			}
 		}
@@ -106,4 +112,10 @@ func startAtRecords(log *structlog.Log, text []byte, pieces []lines.Piece) (move
 		}
 	}
 	return moved
+}
+
+// IsLog reports whether the first records of a text show it to be a log.
+func IsLog(text []byte) bool {
+	log, _ := recognise(text)
+	return log != nil
 }

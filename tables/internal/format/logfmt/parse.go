@@ -3,12 +3,9 @@ package logfmt
 import (
 	"bytes"
 	"errors"
-	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/charset"
@@ -25,7 +22,7 @@ var (
 type token struct {
 	start, end      int
 	quoted, escaped bool
-	single          bool // the quotes are
+	single          bool // its quotes are single ones
 }
 
 // A pair is key=value, or a bare key.
@@ -62,13 +59,19 @@ func parseSpaces(line []byte, pairs []pair) (_ []pair, err error) {
 		}
 		key := line[p.key.start:p.key.end]
 		p.bare = at == len(line) || line[at] != '='
-		if len(key) == 0 || p.bare && (p.key.quoted || !isName(key)) {
+		if len(key) == 0 {
 			return pairs, errNotPairs
 		}
 		if p.bare {
+			if p.key.quoted || !isName(key) {
+				return pairs, errNotPairs
+			}
 			bare++
-		} else if p.value, at, err = scanValue(line, at+1); err != nil {
-			return pairs, err
+		} else {
+			p.value, at, err = scanValue(line, at+1)
+			if err != nil {
+				return pairs, err
+			}
 		}
 		pairs = append(pairs, p)
 		if len(pairs) > cells.MaxColumns {
@@ -150,11 +153,15 @@ func scanQuoted(line []byte, at int) (token, int, error) {
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
+// isName reports whether a key looks like a name, and not like any word of a text.
 func isName(key []byte) bool {
 	first, _ := utf8.DecodeRune(key)
-	return (unicode.IsLetter(first) || first == '_' || first == '@') && !bytes.ContainsFunc(key, func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("_-./@#", r)
-	})
+	startsWell := unicode.IsLetter(first) || first == '_' || first == '@'
+	return startsWell && !bytes.ContainsFunc(key, isNeverInName)
+}
+
+func isNeverInName(r rune) bool {
+	return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("_-./@#", r)
 }
 
 // Recognises reports whether a line is plainly logfmt: it starts with a name,
@@ -165,66 +172,11 @@ func Recognises(line []byte) bool {
 	if err != nil {
 		return false
 	}
-	bare := 0
-	for _, p := range pairs {
-		if p.bare {
-			bare++
-		}
-	}
+	bare := len(pairs) - countValued(pairs)
 	first := pairs[0]
-	return 2*bare <= len(pairs) && (!first.bare || 2*bare < len(pairs)-1) && isName(line[first.key.start:first.key.end])
-}
-
-// text gives what a token stands for, using scratch if it has escapes.
-func (t token) text(line []byte, scratch *[]byte) []byte {
-	raw := line[t.start:t.end]
-	if !t.escaped {
-		return raw
+	hasFewBare := 2*bare <= len(pairs)
+	if first.bare {
+		hasFewBare = 2*bare < len(pairs)-1
 	}
-	*scratch = unescape((*scratch)[:0], raw, t.single, true)
-	if !utf8.Valid(*scratch) {
-		*scratch = unescape((*scratch)[:0], raw, t.single, false)
-	}
-	return *scratch
-}
-
-// unescape reads the escapes of Go and JSON, and those of single bytes only if
-// asked. Any other backslash stays.
-func unescape(out, raw []byte, single, withBytes bool) []byte {
-	for rest := unsafe.String(unsafe.SliceData(raw), len(raw)); ; {
-		at := strings.IndexByte(rest, '\\')
-		if at < 0 {
-			return append(out, rest...)
-		}
-		out = append(out, rest[:at]...)
-		rest = rest[at:]
-		r, wide, tail, err := strconv.UnquoteChar(rest, '"')
-		switch pair := surrogatePair(rest); {
-		case pair != unicode.ReplacementChar:
-			out = utf8.AppendRune(out, pair)
-			rest = rest[len(`\ud83d\ude00`):]
-		case rest[1] == '/' || rest[1] == '\'' && single:
-			out = append(out, rest[1])
-			rest = rest[2:]
-		case err != nil || rest[1] >= '0' && rest[1] <= '7' || !wide && r >= utf8.RuneSelf && !withBytes:
-			out = append(out, rest[:2]...)
-			rest = rest[2:]
-		case wide:
-			out = utf8.AppendRune(out, r)
-			rest = tail
-		default:
-			out = append(out, byte(r))
-			rest = tail
-		}
-	}
-}
-
-// surrogatePair gives the character of two \u escapes at the start of s, or U+FFFD.
-func surrogatePair(s string) rune {
-	if len(s) < 12 || s[:2] != `\u` || s[6:8] != `\u` {
-		return unicode.ReplacementChar
-	}
-	high, _ := strconv.ParseUint(s[2:6], 16, 16)
-	low, _ := strconv.ParseUint(s[8:12], 16, 16)
-	return utf16.DecodeRune(rune(high), rune(low))
+	return hasFewBare && isName(line[first.key.start:first.key.end])
 }

@@ -47,7 +47,8 @@ func (r *reader) numberKeys(line []byte) {
 		} else if r.keys[r.keyOf[i]].name != string(name) {
 			r.keyOf[i] = r.number(name)
 		}
-		for first := r.keyOf[i]; r.keys[r.keyOf[i]].line == r.lines; {
+		first := r.keyOf[i]
+		for r.keys[r.keyOf[i]].line == r.lines { // this line has had the key
 			r.keys[first].repeats++
 			r.keyOf[i] = r.number([]byte(string(name) + "_" + strconv.Itoa(r.keys[first].repeats)))
 		}

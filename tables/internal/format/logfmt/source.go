@@ -4,6 +4,8 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/weir/weir/tables/host/lazyregexp"
+	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/charset"
 	"github.com/weir/weir/tables/internal/format/lines"
@@ -40,7 +42,7 @@ func (r *lineReader) records(log *structlog.Log, text []byte) iter.Seq2[cells.Re
 			}
 			var run structlog.Run
 			isRun := false
-			if runs != nil && (err != nil || r.hasPrefix || r.MayBeText()) && !errors.Is(err, errManyKeys) {
+			if runs != nil && r.mayStartRun(err) {
 				run, isRun = runs.At(start)
 			}
 			if isRun {
@@ -57,6 +59,14 @@ func (r *lineReader) records(log *structlog.Log, text []byte) iter.Seq2[cells.Re
 			}
 		}
 	}
+}
+
+// mayStartRun reports whether the line that parseLine gave err for may be none of a log's records.
+func (r *lineReader) mayStartRun(err error) bool {
+	if err != nil {
+		return !errors.Is(err, errManyKeys)
+	}
+	return r.hasPrefix || r.MayBeText()
 }
 
 // newSource gives the rows of a text's records. The values of keys that have no
@@ -85,7 +95,7 @@ type splitter struct {
 	extra   []byte
 }
 
-// fill gives a row the values of the record in hand, which starts at b.Text[start].
+// fill gives a row the values of the current record, which starts at b.Text[start].
 func (s *splitter) fill(b *cells.Batch, start int, row []cells.Span) {
 	for _, k := range s.keys[len(s.columns):] {
 		place, isKnown := s.places[k.name]
@@ -109,5 +119,22 @@ func (s *splitter) fill(b *cells.Batch, start int, row []cells.Span) {
 		s.extra = append(s.extra, '}')
 		s.extra[0] = '{'
 		row[len(row)-1] = b.Add(s.extra)
+	}
+}
+
+var jsonLiteral = lazyregexp.New(`^(?:true|false|-?(?:0|[1-9]\d*)(?:\.\d+)?)$`)
+
+// appendMember adds a comma and a member of a JSON object.
+func appendMember(object []byte, name string, b *cells.Batch, cell cells.Span) []byte {
+	object = append(object, ',')
+	object = column.AppendJSON(object, name, nil)
+	object = append(object, ':')
+	switch value := b.At(cell); {
+	case b.IsNull(cell):
+		return append(object, "null"...)
+	case jsonLiteral.MatchString(value):
+		return append(object, value...)
+	default:
+		return column.AppendJSON(object, value, nil)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/codec"
@@ -25,7 +24,7 @@ type stream struct {
 	places map[string]int // by key
 
 	log     *structlog.Log
-	records int // that were looked at to tell whether it is a log
+	records int // how many have been looked at to tell whether it is a log
 	aliases []structlog.Alias
 }
 
@@ -59,7 +58,7 @@ func follow(job codec.Job, text []byte) (codec.Stream, codec.Table, error) {
 }
 
 // add gives columns to new keys while there are fewer than most, and reports whether
-// that was enough. Nobody else may have the stream yet.
+// that was enough. The stream must not be shared yet.
 func (s *stream) add(keys []string, most int) (allFit bool) {
 	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
 		_, isKnown := s.places[key]
@@ -141,19 +140,4 @@ func (s *stream) Settled(text []byte) int { return s.log.Settled(new(lineReader)
 func (s *stream) Restart(text []byte) (codec.Stream, int, error) {
 	start, err := s.Start(text)
 	return s, start, err
-}
-
-var jsonLiteral = lazyregexp.New(`^(?:true|false|-?(?:0|[1-9]\d*)(?:\.\d+)?)$`)
-
-// appendMember adds a comma and a member of a JSON object.
-func appendMember(object []byte, name string, b *cells.Batch, cell cells.Span) []byte {
-	object = append(column.AppendJSON(append(object, ','), name, nil), ':')
-	switch value := b.At(cell); {
-	case b.IsNull(cell):
-		return append(object, "null"...)
-	case jsonLiteral.MatchString(value):
-		return append(object, value...)
-	default:
-		return column.AppendJSON(object, value, nil)
-	}
 }

@@ -115,17 +115,22 @@ func splitClient(line []byte, cells *[accessCells]Span) int {
 	cells[accessIdent] = unlessDash(line, clientEnd+1, identEnd)
 	cells[accessUser] = unlessDash(line, identEnd+1, end)
 	userHasSpace := find(head, identEnd+1, ' ') >= 0
-	if userHasSpace && (hasHost || !cells[accessIdent].IsNull() || head[identEnd+1] == '-') {
+	if !userHasSpace {
+		return end + 1
+	}
+	mayBeOtherFields := hasHost || !cells[accessIdent].IsNull() || head[identEnd+1] == '-'
+	if mayBeOtherFields {
 		return 0
 	}
 	return end + 1
 }
 
+// readAccessTime reads the time at line[at:] into r.Stamp, and gives its end or 0.
 func (r *Record) readAccessTime(l *Layout, line []byte, at int) int {
 	seconds, isPadded := paddedClock(line, at+usualDate)
 	usualEnd := at + usualTime
 	if !isPadded || byteAt(line, usualEnd) != ']' {
-		return spelling{order: l.Order}.read(line, at, &r.Stamp)
+		return stampOptions{order: l.Order}.read(line, at, &r.Stamp)
 	}
 	last := &r.lastAccess
 	date := (*[usualDate]byte)(line[at:])
@@ -135,11 +140,11 @@ func (r *Record) readAccessTime(l *Layout, line []byte, at int) int {
 		r.Stamp.second = seconds
 		return usualEnd
 	}
-	end := spelling{order: l.Order}.read(line, at, &r.Stamp)
+	end := stampOptions{order: l.Order}.read(line, at, &r.Stamp)
 	hasUsualDate := r.Stamp.family == monthName && r.Stamp.numbers == (numericDate{}) && date[usualDate-1] == ':'
 	hasOffset := zone[0] == ' ' && isOneOf(zone[1], "+-")
 	if end == usualEnd && hasUsualDate && hasOffset {
-		*last = accessDay{*date, *zone, r.Stamp}
+		*last = accessDay{date: *date, zone: *zone, stamp: r.Stamp}
 	}
 	return end
 }
@@ -156,12 +161,16 @@ func quotedEnd(line []byte, at int, escaped bool) int {
 		if end+1 == len(line) {
 			return end
 		}
-		isEscaped := escaped && (end-skipBack(line, end, func(c byte) bool { return c == '\\' }))%2 == 1
+		isEscaped := escaped && backslashesBefore(line, end)%2 == 1
 		if line[end+1] == ' ' && !isEscaped {
 			return end
 		}
 		at = end + 1
 	}
+}
+
+func backslashesBefore(line []byte, end int) int {
+	return end - skipBack(line, end, func(c byte) bool { return c == '\\' })
 }
 
 // splitRequest reads text[at:] as a method, a path and perhaps a protocol.
@@ -198,7 +207,7 @@ func readCount(line []byte, at int, cell *Span) int {
 	default:
 		return 0
 	}
-	if end-start > mostDigits || end < len(line) && line[end] != ' ' {
+	if end-start > mostDigits || !endsWord(line, end) {
 		return 0
 	}
 	return end

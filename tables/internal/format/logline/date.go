@@ -12,25 +12,16 @@ const firstYear, lastYear = 1900, 2199
 type date struct{ year, month, day int }
 
 func (d date) isValid() bool {
-	if d.month < 1 || d.month > 12 || d.day < 1 || d.year != 0 && (d.year < firstYear || d.year > lastYear) {
+	if d.month < 1 || d.month > 12 || d.day < 1 {
+		return false
+	}
+	if d.year != 0 && (d.year < firstYear || d.year > lastYear) {
 		return false
 	}
 	return d.day <= 28 || time.Date(d.year, time.Month(d.month), d.day, 0, 0, 0, 0, time.UTC).Day() == d.day
 }
 
-// days counts from 1970. It starts each year in March, so that a leap day comes last.
-func (d date) days() int64 {
-	const daysBefore1970 = 719468
-	year := uint(d.year)
-	month := uint(d.month)
-	if month < 3 {
-		year--
-		month += 12
-	}
-	dayOfYear := (153*(month-3)+2)/5 + uint(d.day) - 1
-	return int64(year*365+year/4-year/100+year/400+dayOfYear) - daysBefore1970
-}
-
+// fullYear gives the year from 1969 to 2068 that ends with two digits.
 func fullYear(twoDigits int) int {
 	if twoDigits >= 69 {
 		return 1900 + twoDigits
@@ -119,8 +110,10 @@ func readAfterYear(text []byte, at, year int, s *Stamp) int {
 	if digits == 0 {
 		month, end = readName(text, at+1, months)
 	}
-	isSpaced := separator == ' ' && (digits == 0 || digits == 2 && byteAt(text, at+len(" 01 02 15")) == ':')
-	separates := isOneOf(separator, "-/._") || isSpaced
+	separates := isOneOf(separator, "-/._")
+	if separator == ' ' { // a month in digits must then have a time of day after it
+		separates = digits == 0 || digits == 2 && byteAt(text, at+len(" 01 02 15")) == ':'
+	}
 	if !separates || digits > 2 || month == 0 || byteAt(text, end) != separator {
 		return 0
 	}

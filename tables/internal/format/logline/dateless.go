@@ -2,17 +2,18 @@ package logline
 
 import (
 	"bytes"
-	"time"
 
 	"github.com/weir/weir/tables/host/lazyregexp"
 )
 
 // readTimeOfDay reads 10:00:01, 10:00:01.450 or 3:04PM as a whole stamp, and gives its end or 0.
 // It refuses one that may have its date beside it, in a spelling or a place that is not known.
-func (sp spelling) readTimeOfDay(text []byte, at int, s *Stamp) int {
+func (o stampOptions) readTimeOfDay(text []byte, at int, s *Stamp) int {
 	hour, hourDigits := number(text, at)
 	minute, minuteDigits := number(text, at+hourDigits+1)
-	if hourDigits == 0 || hourDigits > 2 || byteAt(text, at+hourDigits) != ':' || minuteDigits != 2 || hour > 23 || minute > 59 {
+	hasHour := hourDigits >= 1 && hourDigits <= 2 && hour <= 23
+	hasMinute := byteAt(text, at+hourDigits) == ':' && minuteDigits == 2 && minute <= 59
+	if !hasHour || !hasMinute {
 		return 0
 	}
 	*s = Stamp{Wall: true, Dateless: true, family: timeOfDay, second: hour*3600 + minute*60}
@@ -25,7 +26,7 @@ func (sp spelling) readTimeOfDay(text []byte, at int, s *Stamp) int {
 	}
 	halfEnd := readHalfDay(text, end, s)
 	isClock := halfEnd > end || hasSeconds && hourDigits == 2 // 0:00:01 is a time since the start
-	end = sp.readZone(text, halfEnd, s)
+	end = o.readZone(text, halfEnd, s)
 	next := byteAt(text, end)
 	goesOn := isAlnum(next) || isOneOf(next, "+-:.,") && isDigit(byteAt(text, end+1))
 	if !isClock || goesOn || bytes.ContainsAny(text[:at], "0123456789") || startsWithDate(text, end) {
@@ -47,22 +48,20 @@ var request = lazyregexp.New(`\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)[ \t|"
 
 // areDatelessRecords reports whether times of day are a log's. Only levels, requests or a
 // program's tag tell them from those of a transcript or a timetable.
-func areDatelessRecords(records []sighting) bool {
-	return nearlyAll(count(records, func(r sighting) bool {
-		hasLevel := r.head.hasLevel && isFirmWord(r.head.level.word(r.line))
-		return r.stamp.Dateless && (hasLevel || request.Match(r.line) || hasTagOf(r, records[0]))
-	}), len(records))
+func areDatelessRecords(records []sampleRecord) bool {
+	return nearlyAllOf(records, func(r sampleRecord) bool {
+		if !r.stamp.Dateless {
+			return false
+		}
+		hasLevel := r.head.hasLevel && isSureLevel(r.head.level.word(r.line))
+		return hasLevel || request.Match(r.line) || hasTagOf(r, records[0])
+	})
 }
 
 // tagged matches a name in brackets, and then a time that is finer than a second.
 var tagged = lazyregexp.New(`^\[[A-Za-z][\w.-]*\] +\d\d:\d\d:\d\d\.\d{3}`)
 
 // hasTagOf reports whether r opens with the same tag as first. A transcript's speakers take turns.
-func hasTagOf(r, first sighting) bool {
+func hasTagOf(r, first sampleRecord) bool {
 	return tagged.Match(r.line) && bytes.HasPrefix(r.line, first.line[:wordEnd(first.line, 0)])
-}
-
-// TimeOfDay gives the time since midnight.
-func (s *Stamp) TimeOfDay() time.Duration {
-	return time.Duration(s.second)*time.Second + time.Duration(s.nano)
 }

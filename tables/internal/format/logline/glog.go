@@ -22,7 +22,8 @@ type glogHead struct {
 // and CockroachDB leaves out the bracket.
 func readGlogHead(line []byte, s *Stamp) (glogHead, bool) {
 	day, digits := number(line, 1)
-	if digits != 4 && digits != 6 && digits != 8 || !isOneOf(line[0], "DIWEF") {
+	hasDate := digits == 4 || digits == 6 || digits == 8
+	if !hasDate || !isOneOf(line[0], "DIWEF") {
 		return glogHead{}, false
 	}
 	*s = Stamp{Wall: true, Yearless: digits == 4, family: glogDigits, date: date{day / 10000, day / 100 % 100, day % 100}}
@@ -78,13 +79,12 @@ func splitGeneralAsGlog(l *Layout, line []byte, r *Record) bool {
 	if ok {
 		r.Cells[glogTime] = span(h.time.start, h.time.end)
 		r.Cells[glogLevel] = h.level.level
-		l.setMessage(line, h.last().near, r)
+		l.setMessage(line, h.last().afterGap, r)
 	}
 	return ok
 }
 
 // isGlog reports whether nearly all the records of a sample are glog's own.
 func isGlog(l *Layout, sample [][]byte) bool {
-	stamps := l.stamps(sample)
-	return nearlyAll(count(stamps, func(s Stamp) bool { return s.family == glogDigits }), len(stamps))
+	return nearlyAllOf(l.stamps(sample), func(s Stamp) bool { return s.family == glogDigits })
 }

@@ -4,6 +4,11 @@
 // A few common layouts are known by name. Any other is read by a general reader,
 // which learns from a sample where the time and the level stand. Joining lines
 // into records and typing the cells are left to the caller.
+//
+// Start at Learn (named.go), which gives a Layout, and at Layout.Parse. Each known layout has
+// a file. The general reader is in general.go, and learn.go has how it learns. Times are read
+// in stamp.go. Most functions that read text take an offset, and give the offset after what
+// they read, or 0 if it is not there.
 package logline
 
 import "slices"
@@ -38,10 +43,10 @@ type Layout struct {
 	// Delimited is set if the sample looks more like a table that has a column of times.
 	Delimited bool
 
-	split    func(l *Layout, line []byte, r *Record) bool
-	spelling spelling // but for its order
-	shape    shape    // of the general reader
-	fields   w3cFields
+	split        func(l *Layout, line []byte, r *Record) bool
+	stampOptions stampOptions // its order is unset, as Order has that
+	shape        shape        // of the general reader
+	fields       w3cFields
 }
 
 func newLayout(name string, columns []Column, split func(*Layout, []byte, *Record) bool) *Layout {
@@ -75,9 +80,9 @@ const longestLine = 1 << 29
 
 // stampAt reads the time at line[at:], and gives its end, or 0 if there is none.
 func (l *Layout) stampAt(line []byte, at int, s *Stamp) int {
-	spelling := l.spelling
-	spelling.order = l.Order
-	return spelling.read(line, at, s)
+	options := l.stampOptions
+	options.order = l.Order
+	return options.read(line, at, s)
 }
 
 // Place says where a Span's text is.

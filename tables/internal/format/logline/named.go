@@ -2,8 +2,8 @@ package logline
 
 import "sync"
 
-// A known layout is one whose fields have names. Each has a sample in testdata/named.
-type known struct {
+// A knownLayout is one whose fields have names. Each has a sample in testdata/named.
+type knownLayout struct {
 	name    string
 	columns []Column
 	split   func(*Layout, []byte, *Record) bool
@@ -13,7 +13,7 @@ type known struct {
 	learn func(*Layout, [][]byte)
 }
 
-var knownLayouts = []known{
+var knownLayouts = []knownLayout{
 	{name: "access", columns: accessColumns, split: splitAccess},
 	{name: "audit", columns: auditColumns, split: splitAudit},
 	{name: "glog", columns: glogColumns, split: splitGlog, confirm: isGlog},
@@ -21,16 +21,17 @@ var knownLayouts = []known{
 }
 
 // layout gives k's layout for a sample, and how many of its lines start records.
-func (k known) layout(sample [][]byte) (*Layout, int) {
+func (k knownLayout) layout(sample [][]byte) (*Layout, int) {
 	l := newLayout(k.name, k.columns, k.split)
 	stamps := l.stamps(sample)
-	l.learnSpelling(stamps)
+	l.learnStampOptions(stamps)
 	if k.learn != nil {
 		k.learn(l, sample)
 	}
 	return l, len(stamps)
 }
 
+// stamps gives the times of the lines of a sample that start records.
 func (l *Layout) stamps(sample [][]byte) []Stamp {
 	var stamps []Stamp
 	var r Record
@@ -54,7 +55,10 @@ func Learn(sample [][]byte) *Layout {
 	})
 	for _, k := range knownLayouts {
 		l, fitting := k.layout(sample)
-		if fitting == 0 || k.confirm != nil && !k.confirm(l, sample) {
+		if fitting == 0 {
+			continue
+		}
+		if k.confirm != nil && !k.confirm(l, sample) {
 			continue
 		}
 		// It must take nearly all the lines that have a time, or it would join them to others.

@@ -59,8 +59,9 @@ func readNumeric(text []byte, at int, order DateOrder, s *Stamp) int {
 	end += 1 + secondDigits
 	third, digits := number(text, end+1)
 	n := numericDate{first: int16(first), second: int16(second)}
+	mayBeYear := digits == 2 || digits == 4 && third != 0
 	switch {
-	case byteAt(text, end) == separator && (digits == 2 || digits == 4 && third != 0):
+	case byteAt(text, end) == separator && mayBeYear:
 		n.third = int16(third)
 		n.thirdDigits = int8(digits)
 		end += 1 + digits
@@ -106,7 +107,9 @@ func (s *Stamp) setNumeric(n numericDate, order DateOrder) bool {
 		if !ok {
 			continue
 		}
-		s.Ambiguous = s.Ambiguous || readings > 0 && d != s.date
+		if readings > 0 && d != s.date {
+			s.Ambiguous = true
+		}
 		s.date = d
 		s.Proves = possible
 		readings++
@@ -164,10 +167,10 @@ var shippedOrders = []struct {
 }
 
 // shippedOrder gives the order of the shipped layout that nearly all the records have, or Unsettled.
-func shippedOrder(records []sighting) DateOrder {
+func shippedOrder(records []sampleRecord) DateOrder {
 	for _, shipped := range shippedOrders {
-		matching := count(records, func(r sighting) bool { return shipped.head.Match(r.line) })
-		if nearlyAll(matching, len(records)) && fitsOrder(stampsOf(records), shipped.order) {
+		matches := nearlyAllOf(records, func(r sampleRecord) bool { return shipped.head.Match(r.line) })
+		if matches && fitsOrder(stampsOf(records), shipped.order) {
 			return shipped.order
 		}
 	}

@@ -62,10 +62,10 @@ func unrealLevel(line []byte) []byte {
 }
 
 // learnScale gives the scale that nearly all the records have, or nil.
-func learnScale(records []sighting) *scale {
+func learnScale(records []sampleRecord) *scale {
 	for i := range scales {
 		s := &scales[i]
-		if nearlyAll(count(records, func(r sighting) bool { return s.head.Match(r.line) }), len(records)) {
+		if nearlyAllOf(records, func(r sampleRecord) bool { return s.head.Match(r.line) }) {
 			return s
 		}
 	}

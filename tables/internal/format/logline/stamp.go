@@ -3,7 +3,6 @@ package logline
 import (
 	"time"
 
-	"github.com/weir/weir/tables/host/lazyregexp"
 	"github.com/weir/weir/tables/internal/cell/when"
 )
 
@@ -43,7 +42,7 @@ const (
 	yearLast                     // 03/04/2026, 03/04/26
 	noYear                       // 03-04
 	glogDigits                   // I0304
-	// The rest could as well be something else, so a sample must speak for them.
+	// The rest could as well be something else, so a sample must show that they are times.
 	shortDigits // 260304 100000, 0304/100000
 	epoch
 	timeOfDay // 10:00:01, 3:04PM
@@ -66,18 +65,19 @@ func (s *Stamp) Nanos(ref time.Time) (nanos int64, ok bool) {
 	if s.Ambiguous || d.year < firstYear || d.year > lastYear {
 		return 0, false
 	}
-	return (d.days()*daySeconds+int64(s.second-s.offset))*1e9 + int64(s.nano), true
+	seconds := when.DaysSince1970(d.year, d.month, d.day)*daySeconds + int64(s.second-s.offset)
+	return seconds*1e9 + int64(s.nano), true
 }
 
 // ParseStamp reads text that is wholly a date and a time of day.
 func ParseStamp(text []byte, order DateOrder) (Stamp, bool) {
 	var s Stamp
-	end := spelling{order: order}.read(text, 0, &s)
+	end := stampOptions{order: order}.read(text, 0, &s)
 	return s, end > 0 && end == len(text) && s.family.isSure()
 }
 
-// A spelling says how to read what a stamp alone leaves open.
-type spelling struct {
+// stampOptions say how to read what a stamp alone leaves open.
+type stampOptions struct {
 	order DateOrder
 	// dateless is set if a time of day may stand alone.
 	dateless bool
@@ -90,14 +90,14 @@ type spelling struct {
 }
 
 // read reads the stamp at text[at:] into s, and gives its end, or 0 if there is none.
-func (sp spelling) read(text []byte, at int, s *Stamp) int {
-	if sp.dateless {
-		if end := sp.readTimeOfDay(text, at, s); end > 0 {
+func (o stampOptions) read(text []byte, at int, s *Stamp) int {
+	if o.dateless {
+		if end := o.readTimeOfDay(text, at, s); end > 0 {
 			return end
 		}
 	}
 	*s = Stamp{Wall: true}
-	dateEnd, compact := readDate(text, at, sp.order, s)
+	dateEnd, compact := readDate(text, at, o.order, s)
 	if dateEnd == 0 {
 		return readEpoch(text, at, s)
 	}
@@ -105,19 +105,22 @@ func (sp spelling) read(text []byte, at int, s *Stamp) int {
 	if end == 0 {
 		return 0
 	}
-	if !sp.hasFullDay(s) {
+	if !o.hasFullDay(s) {
 		end = readHalfDay(text, end, s)
 	}
-	end = sp.readZone(text, end, s)
-	if s.Yearless && s.family == monthName && !sp.noLateYear {
+	end = o.readZone(text, end, s)
+	if s.Yearless && s.family == monthName && !o.noLateYear {
 		end = readLateYear(text, end, s)
 	}
 	if s.lateYear && s.Wall && s.Zone.IsNull() {
-		end = sp.readZone(text, end, s)
+		end = o.readZone(text, end, s)
 	}
 	next := byteAt(text, end)
 	unknownOffset := next == '+' && isDigit(byteAt(text, end+1))
-	if isAlnum(next) || unknownOffset || !s.Ambiguous && !s.date.isValid() {
+	if isAlnum(next) || unknownOffset {
+		return 0
+	}
+	if !s.Ambiguous && !s.date.isValid() {
 		return 0
 	}
 	return end
@@ -125,153 +128,17 @@ func (sp spelling) read(text []byte, at int, s *Stamp) int {
 
 // hasFullDay reports whether s is known to count its hours to 23. A date such as Mar 4, 2026
 // never is, since Java writes it with AM or PM among records that are dated 04-Mar-2026.
-func (sp spelling) hasFullDay(s *Stamp) bool {
-	return s.family == sp.fullDay && (s.family == yearFirst || s.Yearless)
-}
-
-// joints are what stands between a date and its time of day, the longer first.
-var joints = [...]string{"T", " - ", " @ ", " at ", " | ", "  ", " ", ", ", ":", "_", "-", ".", "/", "\t", "|", "][", "] ["}
-
-// skipJoint gives the end of the joint at text[at:], or at if there is none.
-func skipJoint(text []byte, at int) int {
-	first := byteAt(text, at)
-	second := byteAt(text, at+1)
-	for _, joint := range &joints {
-		if joint[0] == first && (len(joint) == 1 || joint[1] == second && hasAt(text, at, joint)) {
-			return at + len(joint)
-		}
-	}
-	return at
-}
-
-const paddedClockLength = len("15:04:05")
-
-// paddedClock gives the seconds since midnight, if text[at:] starts with a time of day like 15:04:05.
-func paddedClock(text []byte, at int) (seconds int, ok bool) {
-	if at+paddedClockLength > len(text) || isDigit(byteAt(text, at+paddedClockLength)) {
-		return 0, false
-	}
-	t := (*[paddedClockLength]byte)(text[at:])
-	hasDigits := max(t[0]-'0', t[1]-'0', t[3]-'0', t[4]-'0', t[6]-'0', t[7]-'0') < 10
-	hour := int(t[0]-'0')*10 + int(t[1]-'0')
-	minute := int(t[3]-'0')*10 + int(t[4]-'0')
-	second := int(t[6]-'0')*10 + int(t[7]-'0')
-	ok = hasDigits && t[2] == ':' && t[5] == ':' && hour < 24 && minute < 60 && second < 60
-	return hour*3600 + minute*60 + second, ok
-}
-
-// readClock reads the time of day that follows a date. Only a compact date may have one with no separators.
-func readClock(text []byte, dateEnd int, compact bool, s *Stamp) int {
-	at := skipJoint(text, dateEnd)
-	if seconds, isPadded := paddedClock(text, at); isPadded && at > dateEnd {
-		s.second = seconds
-		return readFraction(text, at+paddedClockLength, s)
-	}
-	hour, digits := number(text, at)
-	var minute, second int
-	end := at + digits
-	switch separator := byteAt(text, end); {
-	case digits == 6 && compact:
-		minute = hour / 100 % 100
-		second = hour % 100
-		hour /= 10000
-	case digits == 0 || digits > 2 || at == dateEnd || !isOneOf(separator, ":.-"):
-		return 0
-	default:
-		var minuteDigits, secondDigits int
-		minute, minuteDigits = number(text, end+1)
-		end += 1 + minuteDigits
-		second, secondDigits = number(text, end+1)
-		hasSeconds := byteAt(text, end) == separator && secondDigits > 0
-		if !hasSeconds && minuteDigits == 2 {
-			return withoutSeconds(hour, minute, separator, end, s)
-		}
-		end += 1 + secondDigits
-		isPadded := minuteDigits == 2 && secondDigits == 2
-		isUnpadded := hasSeconds && separator == ':' && minuteDigits > 0 && max(minuteDigits, secondDigits) <= 2
-		isAddress := separator == '.' && isBlank(text[at-1]) && byteAt(text, end) == '.'
-		if !isPadded && !isUnpadded || isAddress {
-			return 0
-		}
-	}
-	if hour > 23 || minute > 59 || second > 60 {
-		return 0
-	}
-	s.second = hour*3600 + minute*60 + second
-	return readFraction(text, end, s)
-}
-
-func withoutSeconds(hour, minute int, separator byte, end int, s *Stamp) int {
-	if separator != ':' || hour > 23 || minute > 59 || s.Yearless || !s.family.isSure() {
-		return 0
-	}
-	s.second = hour*3600 + minute*60
-	return end
-}
-
-// g3logFields matches the level and the source that follow g3log's time, whose microseconds stand after a space.
-var g3logFields = lazyregexp.New(`^\t[A-Z]+ \[[^\] ]+->`)
-
-// readFraction reads the part of a second at text[at:], if there is one.
-// After a comma or colon it must have a usual length, since it may be the next field.
-func readFraction(text []byte, at int, s *Stamp) int {
-	end := skip(text, min(at+1, len(text)), isDigit)
-	digits := end - at - 1
-	next := byteAt(text, end)
-	var isFraction bool
-	switch byteAt(text, at) {
-	case '.':
-		isFraction = digits > 0
-	case ',':
-		isNumber := next == ',' || next == '.' && isDigit(byteAt(text, end+1))
-		isFraction = digits >= 3 && digits <= 9 && !isNumber
-	case ':':
-		isFraction = (digits == 3 || digits == 6) && s.family != epoch
-	case ' ':
-		isFraction = digits == 6 && next == '\t' && g3logFields.Match(text[end:])
-	}
-	if !isFraction {
-		return at
-	}
-	for i := range 9 {
-		s.nano *= 10
-		if i < digits {
-			s.nano += int(text[at+1+i] - '0')
-		}
-	}
-	return end
-}
-
-// readHalfDay reads AM or PM, if it is there.
-func readHalfDay(text []byte, end int, s *Stamp) int {
-	const narrowSpace = "\u202f" // which Java and JavaScript write
-	const half = daySeconds / 2
-	at := end
-	switch {
-	case byteAt(text, at) == ' ':
-		at++
-	case hasAt(text, at, narrowSpace):
-		at += len(narrowSpace)
-	}
-	letter := byteAt(text, at) | 0x20
-	isHalf := (letter == 'a' || letter == 'p') && byteAt(text, at+1)|0x20 == 'm' && !isAlnum(byteAt(text, at+2))
-	if !isHalf || s.Yearless && startsHost(text, at) || s.second < 3600 || s.second >= half+3600 {
-		return end
-	}
-	s.hasHalfDay = true
-	s.second %= half
-	if letter == 'p' {
-		s.second += half
-	}
-	return at + len("PM")
+func (o stampOptions) hasFullDay(s *Stamp) bool {
+	return s.family == o.fullDay && (s.family == yearFirst || s.Yearless)
 }
 
 // readLateYear reads the year that ctime writes last, if it is there.
 func readLateYear(text []byte, end int, s *Stamp) int {
 	year, digits := number(text, end+1)
 	next := byteAt(text, end+1+digits)
-	endsWord := next == 0 || isOneOf(next, " \t]):,|>")
-	if byteAt(text, end) != ' ' || digits != 4 || year < 1970 || year > 2099 || !endsWord {
+	standsAlone := byteAt(text, end) == ' ' && (next == 0 || isOneOf(next, " \t]):,|>"))
+	isYear := digits == 4 && year >= 1970 && year <= 2099
+	if !standsAlone || !isYear {
 		return end
 	}
 	s.date.year = year
@@ -308,4 +175,9 @@ func readEpoch(text []byte, at int, s *Stamp) int {
 		return 0
 	}
 	return end
+}
+
+// TimeOfDay gives the time since midnight.
+func (s *Stamp) TimeOfDay() time.Duration {
+	return time.Duration(s.second)*time.Second + time.Duration(s.nano)
 }

@@ -77,7 +77,7 @@ func (l *Layout) readOwnLevel(line []byte, at int, r *Record) int {
 
 // learnOwnLevel finds where the messages of a sample have a level, if they do.
 func learnOwnLevel(l *Layout, sample [][]byte) {
-	var records []sighting
+	var records []sampleRecord
 	var r Record
 	for _, line := range sample {
 		if !l.Parse(line, &r) {
@@ -87,7 +87,7 @@ func learnOwnLevel(l *Layout, sample [][]byte) {
 		if level := r.Cells[syslogLevel]; level.In == InLine && r.Cells[syslogFacility].IsNull() {
 			message = skipBack(line, int(level.Start), func(c byte) bool { return !isBlank(c) })
 		}
-		records = append(records, sighting{line: line, head: head{time: token{next: message}}})
+		records = append(records, sampleRecord{line: line, head: head{time: token{next: message}}})
 	}
 	l.shape.level = learnSlot(records)
 }
@@ -95,7 +95,9 @@ func learnOwnLevel(l *Layout, sample [][]byte) {
 // readPriority reads <34>, if the line starts so, and gives its end.
 func (r *Record) readPriority(line []byte) int {
 	priority, digits := number(line, 1)
-	if byteAt(line, 0) != '<' || digits == 0 || digits > 3 || byteAt(line, 1+digits) != '>' || priority/8 >= len(facilities) {
+	isBracketed := byteAt(line, 0) == '<' && byteAt(line, 1+digits) == '>'
+	isPriority := digits >= 1 && digits <= 3 && priority/8 < len(facilities)
+	if !isBracketed || !isPriority {
 		return 0
 	}
 	r.Cells[syslogLevel] = r.add(syslogLevels[priority%8])
@@ -119,11 +121,16 @@ func (r *Record) readStructuredHeader(line []byte, at int) int {
 	pid := words[2]
 	msgID := words[3]
 	end := structuredDataEnd(line, at)
+	if end == 0 || !endsWord(line, end) {
+		return 0
+	}
 	isNumber := pid.IsNull() || isInt(r.Text(line, pid))
 	hasPriority := !r.Cells[syslogLevel].IsNull()
-	isLikely := hasPriority || isNumber && !r.Stamp.Wall && !severity.IsWord(r.Text(line, msgID)) && !severity.IsWord(r.Text(line, program))
-	if end == 0 || end < len(line) && line[end] != ' ' || !isLikely {
-		return 0
+	if !hasPriority { // other logs have four words and a dash too
+		hasLevelWord := severity.IsWord(r.Text(line, msgID)) || severity.IsWord(r.Text(line, program))
+		if !isNumber || r.Stamp.Wall || hasLevelWord {
+			return 0
+		}
 	}
 	r.Cells[syslogHost] = host
 	r.Cells[syslogProgram] = program
@@ -205,7 +212,7 @@ func (r *Record) readTraditionalHeader(line []byte, at int) int {
 	if byteAt(line, end) == ':' {
 		end++
 	}
-	if nameEnd == at || end == nameEnd || end < len(line) && line[end] != ' ' {
+	if nameEnd == at || end == nameEnd || !endsWord(line, end) {
 		return at
 	}
 	r.Cells[syslogProgram] = span(at, nameEnd)
@@ -227,7 +234,7 @@ func selectorDot(word []byte) int {
 // isSyslog tells syslog from other logs whose messages happen to start with two words and a colon.
 func isSyslog(l *Layout, sample [][]byte) bool {
 	var r Record
-	var records, tagged, telling int
+	var records, tagged, conclusive int
 	hosts := map[string]bool{}
 	for _, line := range sample {
 		if !l.Parse(line, &r) {
@@ -237,24 +244,30 @@ func isSyslog(l *Layout, sample [][]byte) bool {
 		host := r.Text(line, r.Cells[syslogHost])
 		program := r.Text(line, r.Cells[syslogProgram])
 		hasPriority := !r.Cells[syslogFacility].IsNull()
-		hasTag := program != nil && !severity.IsWord(program) && isHostName(host) && (host != nil || !r.Cells[syslogPid].IsNull())
+		hasPid := !r.Cells[syslogPid].IsNull()
+		hasProgram := program != nil && !severity.IsWord(program)
+		hasTag := hasProgram && isHostName(host) && (host != nil || hasPid)
 		if !hasPriority && !hasTag {
 			continue
 		}
 		tagged++
 		hosts[string(host)] = true
-		isTraditional := r.Stamp.family == monthName && r.Stamp.Yearless
-		if hasPriority || isTraditional && len(hosts) == 1 || !r.Cells[syslogPid].IsNull() || string(program) == "kernel" {
-			telling++
+		isTraditional := r.Stamp.family == monthName && r.Stamp.Yearless && len(hosts) == 1
+		if hasPriority || isTraditional || hasPid || string(program) == "kernel" {
+			conclusive++
 		}
 	}
-	return 2*tagged > records && telling > 0
+	return 2*tagged > records && conclusive > 0
 }
 
 // isHostName reports whether word, if there is one, could be a host's name or address.
 func isHostName(word []byte) bool {
+	if word == nil {
+		return true
+	}
 	isHostByte := func(c byte) bool { return isAlnum(c) || isOneOf(c, ".-_:") }
+	isSpelledAsHost := consistsOf(word, isHostByte) && word[0] != '-'
 	isNumber := consistsOf(word, isDigit) && len(word) < 12 // a container's name may be 12 digits
-	isLevel := isFirmWord(word) || len(word) == 1 && isUpper(word[0])
-	return word == nil || consistsOf(word, isHostByte) && word[0] != '-' && !isNumber && !isLevel
+	isLevel := isSureLevel(word) || len(word) == 1 && isUpper(word[0])
+	return isSpelledAsHost && !isNumber && !isLevel
 }

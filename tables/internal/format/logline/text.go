@@ -41,6 +41,12 @@ func hasAt(text []byte, at int, want string) bool {
 	return at+len(want) <= len(text) && string(text[at:at+len(want)]) == want
 }
 
+// endsWord reports whether a space or the end of text is at end.
+func endsWord(text []byte, end int) bool { return end >= len(text) || text[end] == ' ' }
+
+// isBlankOrEnd reports whether a blank or the end of text is at end.
+func isBlankOrEnd(text []byte, end int) bool { return end >= len(text) || isBlank(text[end]) }
+
 // skip gives the end of the run of bytes, from at, that pass a test.
 func skip(text []byte, at int, test func(byte) bool) int {
 	for at < len(text) && test(text[at]) {
@@ -62,6 +68,7 @@ func consistsOf(text []byte, test func(byte) bool) bool {
 	return len(text) > 0 && skip(text, 0, test) == len(text)
 }
 
+// wordEnd gives the place of the first blank from at on, or the end of text.
 func wordEnd(text []byte, at int) int {
 	return skip(text, at, func(c byte) bool { return !isBlank(c) })
 }

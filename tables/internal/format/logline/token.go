@@ -10,19 +10,20 @@ import (
 type gap uint8
 
 const (
-	spaceGap gap = iota
-	colonGap     // "name: "
-	ruleGap      // a tab, a bar, a dash between spaces, or the close of an earlier bracket
+	spaceGap   gap = iota
+	colonGap       // "name: "
+	dividerGap     // a tab, a bar, a dash between spaces, or the close of an earlier bracket
 )
 
 // A token is a word, or a group in brackets, in the part of a line before the message.
 type token struct {
 	start, end int
-	// near is past the punctuation that touches the token, and the blanks after that.
-	// next is also past a rule that stands alone, which could instead start the message.
-	near, next int
-	gap        gap
-	bracketed  bool
+	// afterGap is past the punctuation that touches the token, and the blanks after that.
+	// next is also past a divider that stands alone, such as " - ". The message starts at
+	// afterGap if that divider is its own.
+	afterGap, next int
+	gap            gap
+	bracketed      bool
 }
 
 // tokenAt reads the token that starts at text[at]. Its next is always past at.
@@ -33,11 +34,11 @@ func tokenAt(text []byte, at int) token {
 		return t
 	}
 	if end := joinedLevelEnd(text, at); end > 0 {
-		t := token{start: at, end: end, near: end, gap: colonGap}
+		t := token{start: at, end: end, afterGap: end, gap: colonGap}
 		if isOneOf(text[end], ":/!") {
-			t.near = skip(text, end+1, isBlank)
+			t.afterGap = skip(text, end+1, isBlank)
 		}
-		t.next = t.near
+		t.next = t.afterGap
 		return t
 	}
 	end := at + 1
@@ -81,7 +82,7 @@ func tokenOf(text []byte, start, end int) token {
 	t := token{start: start, end: end}
 	at := end
 	if isOneOf(byteAt(text, at), "])>") {
-		t.gap = ruleGap
+		t.gap = dividerGap
 		at++
 	}
 	switch byteAt(text, at) {
@@ -89,24 +90,24 @@ func tokenOf(text []byte, start, end int) token {
 		t.gap = max(t.gap, colonGap)
 		at++
 	case barOf(text), ';':
-		t.gap = ruleGap
+		t.gap = dividerGap
 		at++
 	case ',':
 		at++
 	}
-	t.near = skip(text, at, isBlank)
-	if byteAt(text, at) == '\t' || t.near > at && text[t.near-1] == '\t' {
-		t.gap = ruleGap
+	t.afterGap = skip(text, at, isBlank)
+	if byteAt(text, at) == '\t' || t.afterGap > at && text[t.afterGap-1] == '\t' {
+		t.gap = dividerGap
 	}
-	t.next = skipRule(text, t.near)
-	if t.next > t.near {
-		t.gap = ruleGap
+	t.next = skipDivider(text, t.afterGap)
+	if t.next > t.afterGap {
+		t.gap = dividerGap
 	}
 	return t
 }
 
-// skipRule skips a rule that stands alone at text[at:], and the blanks after it.
-func skipRule(text []byte, at int) int {
+// skipDivider skips a divider that stands alone at text[at:], and the blanks after it.
+func skipDivider(text []byte, at int) int {
 	if byteAt(text, at) == '|' {
 		return skip(text, at+1, isBlank)
 	}
@@ -114,7 +115,7 @@ func skipRule(text []byte, at int) int {
 		return at + len("-- : ")
 	}
 	end := skip(text, at, func(c byte) bool { return c == '-' || c == ':' || c == '>' })
-	if end < len(text) && !isBlank(text[end]) {
+	if !isBlankOrEnd(text, end) {
 		return at
 	}
 	switch string(text[at:end]) {
@@ -126,7 +127,7 @@ func skipRule(text []byte, at int) int {
 
 // isProse reports whether t could be a word in the middle of a sentence.
 func (t token) isProse(text []byte) bool {
-	return t.gap != ruleGap && isPlainWord(text[t.start:t.end])
+	return t.gap != dividerGap && isPlainWord(text[t.start:t.end])
 }
 
 // isPlainWord reports whether word is of small letters, but perhaps for the first.
@@ -139,12 +140,12 @@ func isPlainWord(word []byte) bool {
 type class uint8
 
 const (
-	noClass     class = iota
-	groupClass        // [main]
-	ruledClass        // shop.Pool -
-	labelClass        // shop.pool:
-	sourceClass       // pool.go:41, shop.Pool
-	bareClass         // 4711 or shop.pool, which is a field only before another
+	noClass      class = iota
+	groupClass         // [main]
+	dividedClass       // shop.Pool -
+	labelClass         // shop.pool:
+	sourceClass        // pool.go:41, shop.Pool
+	bareClass          // 4711 or shop.pool, which is a field only before another
 	classes
 )
 
@@ -154,15 +155,15 @@ func (t token) class(text []byte) class {
 	case t.next >= len(text):
 		return noClass
 	case t.bracketed:
-		standsApart := isBlank(text[t.next-1]) || text[t.next] == '[' || t.gap == ruleGap
+		standsApart := isBlank(text[t.next-1]) || text[t.next] == '[' || t.gap == dividerGap
 		if !standsApart || byteAt(word, 1) == '"' || startsBracketedPairs(text, t.next) {
 			return noClass
 		}
 		return groupClass
 	case hasValueOrQuote(word):
 		return noClass
-	case t.gap == ruleGap:
-		return ruledClass
+	case t.gap == dividerGap:
+		return dividedClass
 	case t.gap == colonGap:
 		return labelClass
 	case isSource(word):

@@ -50,7 +50,7 @@ func SplitUsualAccess(text []byte, start int, quotes []uint32, row []cells.Span)
 	if at != 0 && len(quotes) > 2 {
 		at = usualReferer(text, at, quotes[2:], own)
 	}
-	if at == 0 || at < len(text) && text[at] != ' ' {
+	if at == 0 || !endsWord(text, at) {
 		return false
 	}
 	if at+1 < len(text) {
@@ -119,7 +119,8 @@ func usualReferer(text []byte, at int, quotes []uint32, row *[accessCells]cells.
 func quotedCell(text []byte, opening, closing uint32) cells.Span {
 	start := opening + 1
 	end := closing
-	if binary.LittleEndian.Uint16(text[closing-1:]) == '-'|'"'<<8 && end == start+1 {
+	endsWithDash := binary.LittleEndian.Uint16(text[closing-1:]) == '-'|'"'<<8
+	if endsWithDash && end == start+1 {
 		end = start
 	}
 	return cells.Span{Start: start, End: end}

@@ -88,7 +88,7 @@ func TestAnAccessTimeDoesNotDependOnTheOneBefore(t *testing.T) {
 				r.readAccessTime(layout, []byte(first), 0)
 				end := r.readAccessTime(layout, next, 0)
 				var want Stamp
-				wantEnd := spelling{}.read(next, 0, &want)
+				wantEnd := stampOptions{}.read(next, 0, &want)
 				if end != wantEnd || end > 0 && r.Stamp != want {
 					t.Fatalf("%s after %s is %v up to %d, want %v up to %d", next, first, r.Stamp, end, want, wantEnd)
 				}

@@ -17,8 +17,8 @@ var zoneMinutes = map[string]int{
 	"ADT": -180, "NST": -210, "NDT": -150, "BRT": -180,
 }
 
-// isOpenZone reports whether name is a zone's, but does not by itself give an offset.
-func isOpenZone(name []byte) bool {
+// isAmbiguousZone reports whether name is a zone's, but does not by itself give an offset.
+func isAmbiguousZone(name []byte) bool {
 	area, _, isPlace := bytes.Cut(name, []byte("/"))
 	switch string(area) {
 	case "CST", "IST", "AST", "GST", "SST", "BRST", "CLT", "CLST", "HDT", "IRST", "MYT", "NPT", "PHT", "TRT", "UYT", "WITA", "ChST":
@@ -30,17 +30,17 @@ func isOpenZone(name []byte) bool {
 }
 
 // readZone reads the offset or the zone's name at text[end:], if there is one.
-func (sp spelling) readZone(text []byte, end int, s *Stamp) int {
+func (o stampOptions) readZone(text []byte, end int, s *Stamp) int {
 	at := end
 	afterSpace := byteAt(text, at) == ' '
 	if afterSpace || byteAt(text, at) == '#' && barOf(text) == '#' {
 		at++
 	}
 	isWord := afterSpace && isWordZone(text, at)
-	if isWord && sp.rareWordZone && startsSentence(text, at) {
+	if isWord && o.rareWordZone && startsSentence(text, at) {
 		return end
 	}
-	if afterSpace && sp.noZoneAfterSpace && !isPlainOffset(text, at) {
+	if afterSpace && o.noZoneAfterSpace && !isPlainOffset(text, at) {
 		return end
 	}
 	if afterSpace && s.Yearless && startsHost(text, at) {
@@ -49,7 +49,7 @@ func (sp spelling) readZone(text []byte, end int, s *Stamp) int {
 	zoneEnd := readOffset(text, at, s)
 	if zoneEnd == 0 {
 		zoneEnd = readZoneName(text, at, s)
-	} else if byteAt(text, zoneEnd) == ' ' && !sp.noZoneAfterSpace {
+	} else if byteAt(text, zoneEnd) == ' ' && !o.noZoneAfterSpace {
 		zoneEnd = skipRepeatedZone(text, zoneEnd, s.offset)
 	}
 	if zoneEnd == 0 {
@@ -74,7 +74,7 @@ func isWordZone(text []byte, at int) bool {
 func startsSentence(text []byte, at int) bool {
 	start := wordEnd(text, at) + 1
 	end := skip(text, start, isLetter)
-	return end > start && isPlainWord(text[start:end]) && !isFirmWord(text[start:end])
+	return end > start && isPlainWord(text[start:end]) && !isSureLevel(text[start:end])
 }
 
 // startsHost reports whether text[at:] starts with a name of several parts, such as MSK-db1,
@@ -111,11 +111,12 @@ func readOffset(text []byte, at int, s *Stamp) int {
 	hours, digits := number(text, at+1)
 	end := at + 1 + digits
 	minutes, minuteDigits := number(text, end+1)
+	hasMinutes := byteAt(text, end) == ':' && minuteDigits == 2
 	switch {
 	case digits == 4:
 		minutes = hours % 100
 		hours /= 100
-	case (digits == 1 || digits == 2) && byteAt(text, end) == ':' && minuteDigits == 2:
+	case (digits == 1 || digits == 2) && hasMinutes:
 		end += len(":00")
 	case digits != 2:
 		return 0
@@ -123,7 +124,9 @@ func readOffset(text []byte, at int, s *Stamp) int {
 		minutes = 0
 	}
 	next := byteAt(text, end)
-	if hours > 14 || minutes > 45 || minutes%15 != 0 || isLetter(next) || next == '.' || next == '%' {
+	isUsedOffset := hours <= 14 && minutes <= 45 && minutes%15 == 0
+	isQuantity := isLetter(next) || next == '.' || next == '%'
+	if !isUsedOffset || isQuantity {
 		return 0
 	}
 	s.Wall = false
@@ -148,7 +151,7 @@ func readZoneName(text []byte, at int, s *Stamp) int {
 		end = skip(text, end, func(c byte) bool { return isAlnum(c) || isOneOf(c, "/_-+") })
 	}
 	name := text[at:end]
-	if isOpenZone(name) {
+	if isAmbiguousZone(name) {
 		s.Zone = span(at, end)
 		return end
 	}

@@ -11,7 +11,7 @@ type block struct {
 	offset int // of text, among that of all the blocks
 	// made has the cells that are not in text. Their spans start past its end.
 	made    []byte
-	columns []heading
+	columns []columnInfo
 	cells   []cell
 	rows    []row
 	rejects []cells.Reject
@@ -24,16 +24,17 @@ type cell struct {
 
 type row struct {
 	cells.Record
-	endCell int
+	endCell int // its cells are those from the end of the row before up to this one
 }
 
 // span gives a cell for value, which it copies unless that is a part of the block's text.
 func (b *block) span(value []byte) cells.Span {
-	if start := cap(b.text) - cap(value); len(value) > 0 && start >= 0 && start+len(value) <= len(b.text) && &b.text[start] == &value[0] {
-		return cells.Span{Start: uint32(start), End: uint32(start + len(value))}
+	start := cap(b.text) - cap(value) // if value is a slice of text
+	isInRange := len(value) > 0 && start >= 0 && start+len(value) <= len(b.text)
+	if !isInRange || &b.text[start] != &value[0] {
+		start = len(b.text) + 1 + len(b.made)
+		b.made = append(b.made, value...)
 	}
-	start := len(b.text) + 1 + len(b.made)
-	b.made = append(b.made, value...)
 	return cells.Span{Start: uint32(start), End: uint32(start + len(value))}
 }
 
@@ -154,7 +155,9 @@ func (s *blockSource) extraOf(b *block, own []cell) (object []byte) {
 	}
 	for _, c := range own {
 		if name := b.columns[c.column].name; s.extra[name] {
-			object = append(column.AppendJSON(append(object, ','), name, nil), ':')
+			object = append(object, ',')
+			object = column.AppendJSON(object, name, nil)
+			object = append(object, ':')
 			object = column.AppendJSON(object, view(b.at(c.Span)), nil)
 		}
 	}

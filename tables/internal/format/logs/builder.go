@@ -19,26 +19,26 @@ var errManyKeys = fmt.Errorf("there are more keys than the limit of %d columns; 
 // name that it repeats is told apart as k_2, k_3 and so on.
 type builder struct {
 	*block
-	numbers map[string]int32 // of the columns, by key and by name
-	uses    []use            // by column
-	row     int              // counts from 1
-	err     error
+	columnsByKey map[string]int32 // of the columns, by key and by name
+	uses         []use            // by column
+	row          int              // counts from 1
+	err          error
 }
 
 // A use is the last row that had a column, and how often it had the name.
 type use struct{ row, repeats int }
 
-func newBuilder(b *block, headings []heading) builder {
-	w := builder{block: b, numbers: map[string]int32{}, row: 1}
-	for _, h := range headings {
-		w.number(h.name)
+func newBuilder(b *block, fixed []columnInfo) builder {
+	w := builder{block: b, columnsByKey: map[string]int32{}, row: 1}
+	for _, h := range fixed {
+		w.columnFor(h.name)
 	}
 	return w
 }
 
-// number gives the column of a key.
-func (w *builder) number(key string) int32 {
-	if c, isKnown := w.numbers[key]; isKnown {
+// columnFor gives the column of a key, and adds one if the key is new.
+func (w *builder) columnFor(key string) int32 {
+	if c, isKnown := w.columnsByKey[key]; isKnown {
 		return c
 	}
 	key = strings.Clone(key)
@@ -46,26 +46,27 @@ func (w *builder) number(key string) int32 {
 	if name == column.Extra {
 		name += "_2"
 	}
-	c, isKnown := w.numbers[name]
+	c, isKnown := w.columnsByKey[name]
 	if !isKnown {
 		c = int32(len(w.columns))
-		w.columns = append(w.columns, heading{name: name})
+		w.columns = append(w.columns, columnInfo{name: name})
 		w.uses = append(w.uses, use{})
-		w.numbers[name] = c
+		w.columnsByKey[name] = c
 	}
 	if len(w.columns) > cells.MaxColumns {
 		w.err = errManyKeys
 	}
-	w.numbers[key] = c
+	w.columnsByKey[key] = c
 	return c
 }
 
-// reserve keeps later keys of this row out of a column, and gives it, or the one for its repeat.
+// reserve keeps the row's later keys out of a column, and gives that column. If the row has
+// it already, it reserves and gives the column for the next repeat of the name.
 func (w *builder) reserve(first int32) int32 {
 	c := first
 	for w.uses[c].row == w.row {
 		w.uses[first].repeats++
-		c = w.number(w.columns[first].name + "_" + strconv.Itoa(w.uses[first].repeats))
+		c = w.columnFor(w.columns[first].name + "_" + strconv.Itoa(w.uses[first].repeats))
 	}
 	w.uses[c] = use{row: w.row, repeats: 1}
 	return c
@@ -73,7 +74,8 @@ func (w *builder) reserve(first int32) int32 {
 
 // put adds a cell to the row. A nil value is a null.
 func (w *builder) put(c int32, value []byte, class infer.Class) {
-	w.columns[w.putHidden(c, value, class)].traits |= shown
+	c = w.putHidden(c, value, class)
+	w.columns[c].traits |= shown
 }
 
 // putHidden is put for a value that need not be shown. It gives the column that took it.
@@ -87,8 +89,8 @@ func (w *builder) putHidden(c int32, value []byte, class infer.Class) int32 {
 	return c
 }
 
-// own gives the cells of the row in hand.
-func (w *builder) own() []cell {
+// rowCells gives the cells of the current row.
+func (w *builder) rowCells() []cell {
 	if len(w.rows) == 0 {
 		return w.cells
 	}
@@ -97,14 +99,15 @@ func (w *builder) own() []cell {
 
 // extend adds text to the row's cell in a column. If that is null, it leaves out any line ends at the start.
 func (w *builder) extend(c int32, more []byte) {
-	own := w.own()
+	own := w.rowCells()
 	i := slices.IndexFunc(own, func(own cell) bool { return own.column == c })
 	if i < 0 {
 		w.cells = append(w.cells, cell{w.span(bytes.TrimLeft(more, "\n")), c})
 		return
 	}
 	start := len(w.text) + 1 + len(w.made)
-	w.made = append(append(w.made, w.at(own[i].Span)...), more...)
+	w.made = append(w.made, w.at(own[i].Span)...)
+	w.made = append(w.made, more...)
 	own[i].Span = cells.Span{Start: uint32(start), End: uint32(len(w.text) + 1 + len(w.made))}
 }
 

@@ -13,9 +13,9 @@ import (
 type traits uint8
 
 const (
-	// There is a bit below these for each infer.Class.
+	// Below these bits there is one for each infer.Class.
 	present traits = 1 << (iota + infer.Guessed + 1) // some row has it, if only as a null
-	shown
+	shown                                            // it is not one of the hidden columns
 )
 
 func traitOf(class infer.Class) traits { return 1 << class }
@@ -49,17 +49,17 @@ func classOf(kind logline.Kind) infer.Class {
 	return infer.Text
 }
 
-// A heading is a column that a log has or may have, whatever its lines hold.
-type heading struct {
+// A columnInfo is a column that a log has or may have, whatever its lines hold.
+type columnInfo struct {
 	name   string
 	traits traits
 }
 
-// headings gives the columns that come before any key's.
-func (s *scheme) headings() (all []heading) {
+// fixedColumns gives the columns that come before any key's.
+func (s *scheme) fixedColumns() (all []columnInfo) {
 	add := func(name string, t traits) {
-		if !slices.ContainsFunc(all, func(h heading) bool { return h.name == name }) {
-			all = append(all, heading{name, t})
+		if !slices.ContainsFunc(all, func(h columnInfo) bool { return h.name == name }) {
+			all = append(all, columnInfo{name, t})
 		}
 	}
 	text := traitOf(infer.Text) | present | shown
@@ -72,7 +72,7 @@ func (s *scheme) headings() (all []heading) {
 	for _, layout := range s.layouts() {
 		for i, c := range layout.Columns {
 			t := traitOf(classOf(c.Kind))
-			if c.Kind == logline.Time && s.doubt != "" {
+			if c.Kind == logline.Time && s.timeDoubt != "" {
 				t = traitOf(infer.Text) // or infer would choose an order for 26/03/14
 			}
 			if !c.Optional || i == layout.Level {
@@ -97,9 +97,9 @@ type catalog struct {
 	traits map[string]traits
 }
 
-func newCatalog(headings []heading) *catalog {
+func newCatalog(fixed []columnInfo) *catalog {
 	c := &catalog{traits: map[string]traits{}}
-	for _, h := range headings {
+	for _, h := range fixed {
 		c.note(h.name, h.traits)
 	}
 	return c

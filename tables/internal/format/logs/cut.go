@@ -16,7 +16,7 @@ import (
 // shows none. NeedsTime is set if the record may take its time from the one before.
 func (l *log) recordFrom(text []byte, target int) (offset int, needsTime bool) {
 	target = lineFrom(text, target)
-	if l.firstFields() != nil { // each line stands alone
+	if l.firstW3CLayout() != nil { // each line stands alone
 		return target, false
 	}
 	r := l.newReader(nil)
@@ -25,10 +25,12 @@ func (l *log) recordFrom(text []byte, target int) (offset int, needsTime bool) {
 			continue
 		}
 		f := r.read(line)
-		if f == blank || f == continuing && l.hasMessages() {
+		continuesRecord := f == continuing && l.hasMessages()
+		if f == blank || continuesRecord {
 			continue
 		}
-		return line.start, (f == invalid || line.time == nil && f != laidOut) && l.hasMessages()
+		hasOwnTime := f != invalid && (line.time != nil || f == laidOut)
+		return line.start, !hasOwnTime && l.hasMessages()
 	}
 	return -1, false
 }
@@ -47,10 +49,10 @@ func (l *log) carryAfter(p piece, needsTime bool) carry {
 		next, _ := l.newParser(p).run() // an error comes again when the piece is read
 		return next
 	}
-	if p.carry.fields == nil {
+	if p.carry.w3cLayout == nil {
 		return carry{}
 	}
-	r := l.newReader(p.carry.fields)
+	r := l.newReader(p.carry.w3cLayout)
 	for start, end := range lines.All(p.text) {
 		if text := p.text[start:end]; bytes.IndexByte(text, '#') >= 0 { // it may be a directive
 			for line := range r.lines(text, 0) {
@@ -58,12 +60,13 @@ func (l *log) carryAfter(p piece, needsTime bool) carry {
 			}
 		}
 	}
-	return carry{fields: r.fields}
+	return carry{w3cLayout: r.w3cLayout}
 }
 
 // cut divides text[start:] into pieces of about size bytes.
 func (l *log) cut(text []byte, start, size int, first carry) (pieces []piece) {
-	for next := first; start < len(text); {
+	next := first
+	for start < len(text) {
 		length, needsTime := l.recordFrom(text[start:], size)
 		if length < 0 {
 			length = len(text) - start
@@ -103,7 +106,8 @@ func (s *scheme) settled(text []byte) int {
 	}
 }
 
-// A cutter is the window.Cutter of a large log. It keeps each window's carry.
+// A cutter is the window.Cutter of a large log. It keeps each window's carry. Cut writes
+// those while other workers read them to parse earlier windows, so mu guards carries.
 type cutter struct {
 	*log
 	mu      sync.Mutex

@@ -18,7 +18,7 @@ var errInvalid = errors.New(charset.InvalidLine)
 // isDirect reports whether each line is a record with just the layout's columns, or a
 // reject. Its cells then go straight to infer, with no block between.
 func (s *scheme) isDirect() bool {
-	return len(s.layouts()) == 1 && !s.hasMessages() && s.firstFields() == nil
+	return len(s.layouts()) == 1 && !s.hasMessages() && s.firstW3CLayout() == nil
 }
 
 // directGrid gives the grid of a text that is at an offset of its file.
@@ -27,9 +27,14 @@ func (l *log) directGrid(text []byte, pieces []lines.Piece, fileOffset int) grid
 	names := l.namesOf(nil)
 	notRecord := errors.New(notInLayout(layout))
 	source := lines.NewScannedSource(text, pieces, len(names), func(piece int, rows *lines.Rows) {
-		d := &direct{reader: l.newReader(nil), catalog: l.catalog, notRecord: notRecord, offset: fileOffset + pieces[piece].Start}
+		d := &directScanner{
+			reader:    l.newReader(nil),
+			times:     timeSpeller{zone: l.typing.Zone, years: l.years},
+			catalog:   l.catalog,
+			notRecord: notRecord,
+			offset:    fileOffset + pieces[piece].Start,
+		}
 		d.layout = layout
-		d.clock = clock{zone: l.typing.Zone, calendar: l.calendar}
 		for i, c := range layout.Columns {
 			if c.Optional {
 				d.unseen = append(d.unseen, i)
@@ -40,10 +45,10 @@ func (l *log) directGrid(text []byte, pieces []lines.Piece, fileOffset int) grid
 	return grid.Grid{Source: source, Names: names}
 }
 
-// A direct splits the lines of one piece.
-type direct struct {
+// A directScanner splits the lines of one piece.
+type directScanner struct {
 	*reader
-	clock     clock
+	times     timeSpeller
 	catalog   *catalog
 	notRecord error
 	offset    int   // of the piece in its file
@@ -54,7 +59,7 @@ type direct struct {
 	time    cells.Span
 }
 
-func (d *direct) scan(rows *lines.Rows) {
+func (d *directScanner) scan(rows *lines.Rows) {
 	b := rows.Batch
 	triesUsual := tuning.Fast && d.layout.IsAccess()
 	line := lines.NewCursor(b.Text)
@@ -64,7 +69,10 @@ func (d *direct) scan(rows *lines.Rows) {
 			continue
 		}
 		row := rows.Next()
-		isSplit := triesUsual && line.IsPlain && d.splitUsual(b, line, row)
+		isSplit := false
+		if triesUsual && line.IsPlain {
+			isSplit = d.splitUsual(b, line, row)
+		}
 		if !isSplit {
 			if err := d.split(b, line, row); err != nil {
 				rows.Reject(line.Start, line.End, err)
@@ -82,7 +90,7 @@ func (d *direct) scan(rows *lines.Rows) {
 }
 
 // splitUsual is split for a plain line of an access log. It gives false for one that needs more care.
-func (d *direct) splitUsual(b *cells.Batch, line *lines.Cursor, row []cells.Span) bool {
+func (d *directScanner) splitUsual(b *cells.Batch, line *lines.Cursor, row []cells.Span) bool {
 	if !logline.SplitUsualAccess(b.Text[:line.End], line.Start, line.Quotes(), row) {
 		return false
 	}
@@ -92,11 +100,14 @@ func (d *direct) splitUsual(b *cells.Batch, line *lines.Cursor, row []cells.Span
 	}
 	d.parsed = b.Text[line.Start:line.End]
 	isTime := d.layout.ParseAccessTime(d.parsed, int(time.Start)-line.Start, int(time.End)-line.Start, &d.record)
-	return isTime && d.addTime(b, line.Start) == nil
+	if !isTime {
+		return false
+	}
+	return d.addTime(b, line.Start) == nil
 }
 
 // split sets d.time and the other cells of a line's row, or says why it has none.
-func (d *direct) split(b *cells.Batch, line *lines.Cursor, row []cells.Span) error {
+func (d *directScanner) split(b *cells.Batch, line *lines.Cursor, row []cells.Span) error {
 	start := line.Start
 	end := line.End
 	body := charset.SkipZeros(b.Text[start:end])
@@ -132,7 +143,7 @@ func shift(row []cells.Span, spans []logline.Span, offset uint32) {
 }
 
 // addCells is for a record whose cells are not all in the text as it stands.
-func (d *direct) addCells(b *cells.Batch, row []cells.Span) {
+func (d *directScanner) addCells(b *cells.Batch, row []cells.Span) {
 	for i, s := range d.record.Cells {
 		if value := d.cell(s); len(value) > 0 {
 			row[i] = b.Add(value)
@@ -141,17 +152,17 @@ func (d *direct) addCells(b *cells.Batch, row []cells.Span) {
 }
 
 // sharesTime reports whether d.time is the cell for a time. Rows of one batch share it for as long as it is the same.
-func (d *direct) sharesTime(b *cells.Batch, written []byte) bool {
+func (d *directScanner) sharesTime(b *cells.Batch, written []byte) bool {
 	return len(b.Records) > 0 && len(written) > 0 && bytes.Equal(written, d.written)
 }
 
 // addTime sets the cell for the record's time.
-func (d *direct) addTime(b *cells.Batch, start int) error {
+func (d *directScanner) addTime(b *cells.Batch, start int) error {
 	written := d.cell(d.record.Cells[d.layout.Time])
 	if d.sharesTime(b, written) {
 		return nil
 	}
-	spelled := d.clock.timeOf(d.reader, d.offset+start)
+	spelled := d.times.timeOf(d.reader, d.offset+start)
 	if spelled == nil {
 		return errors.New(d.unreadTime())
 	}
@@ -173,7 +184,7 @@ func hasAny(row []cells.Span, columns []int) bool {
 }
 
 // noteSeen tells the catalog of the optional columns that a row is the first to have.
-func (d *direct) noteSeen(row []cells.Span) {
+func (d *directScanner) noteSeen(row []cells.Span) {
 	var unseen []int
 	for _, c := range d.unseen {
 		if row[c].Start < row[c].End {

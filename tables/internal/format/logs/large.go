@@ -1,12 +1,10 @@
 package logs
 
 import (
-	"context"
 	"errors"
 	"io"
 	"slices"
 
-	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/format/grid"
 	"github.com/weir/weir/tables/internal/format/lines"
@@ -25,7 +23,7 @@ func (f format) open(job codec.Job, file *io.SectionReader, keep segment.Keep) (
 	}
 	large := grid.Large{Start: start, SegmentBytes: segmentBytes, MayBeInvalid: true, Grid: l.directWindow}
 	if !l.isDirect() {
-		c := &cutter{log: l, carries: map[int]carry{start: {fields: l.firstFields()}}}
+		c := &cutter{log: l, carries: map[int]carry{start: {w3cLayout: l.firstW3CLayout()}}}
 		large.Cutter = c
 		large.Grid = c.grid
 	}
@@ -49,12 +47,12 @@ func (f format) openLog(job codec.Job, file *io.SectionReader, start int) (*log,
 		return nil, err
 	}
 	size := int(file.Size())
-	excerpt := func(start, end int) ([]byte, error) { return window.Range(file, start, end) }
-	s, err := f.study(job, sampleOf(head), excerpt, start, size)
+	readRange := func(start, end int) ([]byte, error) { return window.Range(file, start, end) }
+	s, err := f.learnScheme(job, sampleOf(head), readRange, start, size)
 	if err != nil {
 		return nil, err
 	}
-	return s.newLog(job, excerpt, start, size)
+	return s.newLog(job, readRange, start, size)
 }
 
 func (l *log) directWindow(_ codec.Job, w *window.Window) (grid.Grid, error) {
@@ -71,49 +69,16 @@ func (c *cutter) grid(_ codec.Job, w *window.Window) (grid.Grid, error) {
 
 // arranged gives a file with the columns that the catalog keeps, in its order.
 func (l *log) arranged(opened codec.Opened) codec.Opened {
-	s := &selection{all: opened.Source, layout: *opened.Source.Layout()}
-	fields := slices.Clone(s.layout.Fields)
-	s.places = l.catalog.arrange(fields, l.typing)
-	s.layout.Fields = pick(fields, s.places)
+	fields := slices.Clone(opened.Source.Layout().Fields)
+	places := l.catalog.arrange(fields, l.typing)
 	var pages []segment.Page
 	for _, page := range opened.Pages {
-		page.Field = slices.Index(s.places, page.Field)
+		page.Field = slices.Index(places, page.Field)
 		if page.Field >= 0 {
 			pages = append(pages, page)
 		}
 	}
-	opened.Source = s
+	opened.Source = segment.Select(opened.Source, pick(fields, places), places)
 	opened.Pages = pages
 	return opened
-}
-
-// A selection is a segment.Source with some of another's columns.
-type selection struct {
-	all    segment.Source
-	layout segment.Layout
-	places []int // by field: its place among those of all
-}
-
-func (s *selection) Layout() *segment.Layout { return &s.layout }
-
-func (s *selection) Bounds(index, field int) column.Bounds {
-	return s.all.Bounds(index, s.places[field])
-}
-
-func (s *selection) Decode(ctx context.Context, index int, fields []int) ([]column.Column, error) {
-	wanted := make([]int, len(fields))
-	for i, field := range fields {
-		wanted[i] = s.places[field]
-	}
-	ascending := slices.Sorted(slices.Values(wanted))
-	decoded, err := s.all.Decode(ctx, index, ascending)
-	if err != nil {
-		return nil, err
-	}
-	pages := make([]column.Column, len(fields))
-	for i, place := range wanted {
-		at, _ := slices.BinarySearch(ascending, place)
-		pages[i] = decoded[at]
-	}
-	return pages, nil
 }

@@ -1,10 +1,16 @@
 // Package logs reads text logs, and logs of any kind that a container runtime has wrapped.
+// Start at format.read.
 //
-// The first lines give a scheme: the wrapper, and the layouts of each program. An
-// unwrapper peels each line, a reader finds its form, and a parser joins the lines into
-// records and keeps their cells in a block, which infer types. A text is cut only where a
-// record starts, and a carry brings over what that record needs of the earlier ones, so
-// no result depends on the cuts.
+// The first lines give a scheme: the wrapper, and the layouts of each program. Each line
+// then goes through these steps:
+//  1. An unwrapper takes off the wrapper, and joins a line that was written in parts.
+//  2. A reader finds the line's form, and has package logline split it.
+//  3. A parser joins lines into records, and keeps their cells in a block.
+//  4. Package infer types the blocks.
+//
+// A log in which each line is one record with fixed columns skips the block: see direct.go.
+// A text is cut only where a record starts, and a carry brings over what that record needs
+// of the earlier ones, so no result depends on the cuts.
 package logs
 
 import (
@@ -41,22 +47,22 @@ type format string
 // A log is one file that is being read. It is safe for concurrent use.
 type log struct {
 	*scheme
-	headings []heading
-	calendar *calendar
-	daybook  daybook
-	catalog  *catalog
+	fixed   []columnInfo
+	years   *yearIndex
+	days    dayIndex
+	catalog *catalog
 }
 
-// study gives the scheme of the records of a file that lie in [start, size).
-func (f format) study(job codec.Job, sample []byte, excerpt excerpter, start, size int) (*scheme, error) {
+// learnScheme gives the scheme of the records of a file that lie in [start, size).
+func (f format) learnScheme(job codec.Job, sample []byte, readRange rangeReader, start, size int) (*scheme, error) {
 	if err := lines.CheckOptions(job.Options, "a log"); err != nil {
 		return nil, err
 	}
 	s := learn(string(f), sample, job.Typing)
-	if s.doubt == "" {
+	if s.timeDoubt == "" {
 		return s, nil
 	}
-	probes, err := s.probe(excerpt, start, size)
+	probes, err := s.probe(readRange, start, size)
 	if order := provenOrder(probes); order != logline.Unsettled {
 		s.settleOrder(order, sample)
 	}
@@ -64,17 +70,17 @@ func (f format) study(job codec.Job, sample []byte, excerpt excerpter, start, si
 }
 
 // newLog gives the log of those records.
-func (s *scheme) newLog(job codec.Job, excerpt excerpter, start, size int) (*log, error) {
-	l := &log{scheme: s, headings: s.headings()}
-	l.catalog = newCatalog(l.headings)
+func (s *scheme) newLog(job codec.Job, readRange rangeReader, start, size int) (*log, error) {
+	l := &log{scheme: s, fixed: s.fixedColumns()}
+	l.catalog = newCatalog(l.fixed)
 	var probes []probe
 	var err error
 	if s.hasYearless {
-		probes, err = s.probe(excerpt, start, size)
+		probes, err = s.probe(readRange, start, size)
 	}
-	l.calendar = newCalendar(probes, cmp.Or(job.Date, time.Now()))
+	l.years = newYearIndex(probes, cmp.Or(job.Date, time.Now()))
 	if s.infersDates() && err == nil {
-		l.daybook, err = s.newDaybook(job, excerpt, start, size)
+		l.days, err = s.newDayIndex(job, readRange, start, size)
 	}
 	return l, err
 }
@@ -92,19 +98,19 @@ func (s *scheme) notices() []string {
 	if s.infersDates() {
 		return []string{inferredDates}
 	}
-	if s.doubt == "" || s.typing.Declares(timeName) {
+	if s.timeDoubt == "" || s.typing.Declares(timeName) {
 		return nil
 	}
-	return []string{"the times are left as they were written: " + s.doubt}
+	return []string{"the times are left as they were written: " + s.timeDoubt}
 }
 
 func (f format) read(job codec.Job, text []byte) (codec.Table, error) {
 	start := lines.Skip(text, job.SkipRows)
-	s, err := f.study(job, sampleOf(text[start:]), excerptsOf(text), start, len(text))
+	s, err := f.learnScheme(job, sampleOf(text[start:]), rangesOf(text), start, len(text))
 	if err != nil {
 		return codec.Table{}, err
 	}
-	l, err := s.newLog(job, excerptsOf(text), start, len(text))
+	l, err := s.newLog(job, rangesOf(text), start, len(text))
 	if err != nil {
 		return codec.Table{}, err
 	}
@@ -121,7 +127,7 @@ func (l *log) grid(job codec.Job, text []byte) (grid.Grid, error) {
 		pieces, err := lines.Cut(job, text, job.SkipRows)
 		return l.directGrid(text, pieces, 0), err
 	}
-	pieces := l.cut(text, lines.Skip(text, job.SkipRows), job.PieceBytes, carry{fields: l.firstFields()})
+	pieces := l.cut(text, lines.Skip(text, job.SkipRows), job.PieceBytes, carry{w3cLayout: l.firstW3CLayout()})
 	blocks := make([]*block, len(pieces))
 	err := job.Run.Tasks(len(pieces), func(_ *work.Worker, i int) (err error) {
 		blocks[i], _, err = l.parse(l.newParser(pieces[i]))
@@ -150,7 +156,7 @@ func (l *log) gridOf(blocks []*block) grid.Grid {
 	return grid.Grid{Source: newBlockSource(blocks, names), Names: names}
 }
 
-// namesOf gives the headings, and then the blocks' other columns.
+// namesOf gives the fixed columns, and then the blocks' other columns.
 func (l *log) namesOf(blocks []*block) []string {
-	return namesOf(append([]*block{{columns: l.headings}}, blocks...))
+	return namesOf(append([]*block{{columns: l.fixed}}, blocks...))
 }

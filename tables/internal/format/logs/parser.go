@@ -2,7 +2,6 @@ package logs
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/weir/weir/tables/internal/format/cells"
 	"github.com/weir/weir/tables/internal/format/charset"
@@ -13,8 +12,8 @@ import (
 
 // A carry is what the records before a piece mean for it.
 type carry struct {
-	time   string          // the last, as a cell
-	fields *logline.Layout // see reader
+	time      string          // the last, as a cell
+	w3cLayout *logline.Layout // that of W3C's last directive, or nil in any other log
 }
 
 // A piece is whole records, for one worker.
@@ -29,14 +28,14 @@ type piece struct {
 type longRecordError struct{ offset int }
 
 func (longRecordError) Error() string {
-	return fmt.Sprintf("the record is longer than the limit of %d MiB; Format(\"text\") gives plain lines", cells.MaxRecordBytes>>20)
+	return cells.ErrLongRecord.Error() + `; Format("text") gives plain lines`
 }
 
 // A parser joins the lines of a piece into records, and makes a row of each.
 type parser struct {
 	*reader
 	builder
-	clock      clock
+	times      timeSpeller
 	fileOffset int
 	// splitsLong is set if the lines past the limit of a record start another, and are no error.
 	splitsLong bool
@@ -49,7 +48,7 @@ type parser struct {
 	open              openRecord
 }
 
-// An openRecord is the record in hand.
+// An openRecord is the current record.
 type openRecord struct {
 	exists, canContinue bool
 	isHeading           bool // its next line may have the level and the message
@@ -62,14 +61,14 @@ type openRecord struct {
 }
 
 func (l *log) newParser(from piece) *parser {
-	p := &parser{reader: l.newReader(from.carry.fields), fileOffset: from.fileOffset, lastTime: []byte(from.carry.time)}
-	p.builder = newBuilder(&block{text: from.text, offset: from.offset}, l.headings)
-	p.clock = clock{zone: l.typing.Zone, calendar: l.calendar, daybook: l.daybook}
-	p.time = p.number(timeName)
-	p.level = p.number(levelName)
-	p.msg = p.number(msgName)
+	p := &parser{reader: l.newReader(from.carry.w3cLayout), fileOffset: from.fileOffset, lastTime: []byte(from.carry.time)}
+	p.builder = newBuilder(&block{text: from.text, offset: from.offset}, l.fixed)
+	p.times = timeSpeller{zone: l.typing.Zone, years: l.years, days: l.days}
+	p.time = p.columnFor(timeName)
+	p.level = p.columnFor(levelName)
+	p.msg = p.columnFor(msgName)
 	for _, name := range l.wrapper.labels() {
-		p.labels = append(p.labels, p.number(name))
+		p.labels = append(p.labels, p.columnFor(name))
 	}
 	p.layoutColumns = map[*logline.Layout][]int32{}
 	return p
@@ -82,7 +81,8 @@ func (p *parser) run() (carry, error) {
 	p.cells = make([]cell, 0, 4*lineCount)
 	for l := range p.lines(p.text, 0) {
 		p.take(l)
-		if p.open.exists && p.open.end-p.open.start > cells.MaxRecordBytes && !p.splitsLong {
+		isTooLong := p.open.exists && p.open.end-p.open.start > cells.MaxRecordBytes
+		if isTooLong && !p.splitsLong {
 			p.err = longRecordError{p.open.start}
 		}
 		if p.err != nil {
@@ -90,16 +90,17 @@ func (p *parser) run() (carry, error) {
 		}
 	}
 	p.finish()
-	return carry{time: string(p.lastTime), fields: p.fields}, p.err
+	return carry{time: string(p.lastTime), w3cLayout: p.w3cLayout}, p.err
 }
 
+// take adds a line to the open record, or starts a record with it, or rejects it.
 func (p *parser) take(l *line) {
 	switch f := p.read(l); {
 	case f == directive:
 	case f == invalid:
 		p.finish()
 		p.reject(l.start, l.end, charset.InvalidLine)
-	case f == laidOut && !p.hasMessages() && p.clock.timeOf(p.reader, p.fileOffset+l.start) == nil:
+	case f == laidOut && !p.hasMessages() && p.times.timeOf(p.reader, p.fileOffset+l.start) == nil:
 		p.reject(l.start, l.end, p.unreadTime())
 	case f == blank:
 		if p.isFromWriter(l) {
@@ -117,7 +118,7 @@ func (p *parser) take(l *line) {
 
 func notInLayout(layout *logline.Layout) string { return "it is not in the " + layout.Name + " layout" }
 
-// isFromWriter reports whether a line is from the stream or service that wrote the record in hand.
+// isFromWriter reports whether a line is from the stream or service that wrote the current record.
 func (p *parser) isFromWriter(l *line) bool {
 	return bytes.Equal(l.labels[0], p.open.labels[0]) && bytes.Equal(l.labels[1], p.open.labels[1])
 }
@@ -138,7 +139,8 @@ func (p *parser) extendRecord(l *line) {
 		o.more = append(o.more, '\n')
 		o.log = append(o.log, '\n')
 	}
-	o.more = append(append(o.more, '\n'), body...)
+	o.more = append(o.more, '\n')
+	o.more = append(o.more, body...)
 	o.log = append(o.log, l.log...)
 	o.end = l.end
 }
@@ -153,7 +155,7 @@ func (p *parser) takeLevel(body []byte) []byte {
 	return message
 }
 
-// finish ends the record in hand, if there is one.
+// finish ends the current record, if there is one.
 func (p *parser) finish() {
 	o := &p.open
 	if !o.exists {
@@ -163,7 +165,7 @@ func (p *parser) finish() {
 		p.extend(p.msg, o.more)
 	}
 	if p.wrapper == docker && len(o.log) > 0 {
-		p.extend(p.number(logName), o.log)
+		p.extend(p.columnFor(logName), o.log)
 	}
 	p.endRow(o.start, o.end)
 	o.exists = false
@@ -172,7 +174,16 @@ func (p *parser) finish() {
 // begin makes the cells of a record's first line.
 func (p *parser) begin(l *line, f form) {
 	o := &p.open
-	*o = openRecord{exists: true, canContinue: !p.isClosed(f), start: l.start, end: l.end, labels: o.labels, more: o.more[:0], log: o.log[:0]}
+	*o = openRecord{
+		exists:      true,
+		canContinue: !p.isClosed(f),
+		start:       l.start,
+		end:         l.end,
+		// These keep their memory.
+		labels: o.labels,
+		more:   o.more[:0],
+		log:    o.log[:0],
+	}
 	for i := range o.labels {
 		o.labels[i] = append(o.labels[i][:0], l.labels[i]...)
 	}
@@ -180,7 +191,7 @@ func (p *parser) begin(l *line, f form) {
 		p.put(c, l.labels[i], infer.Text)
 	}
 	if p.wrapper == docker {
-		p.putHidden(p.number(logName), l.log, infer.Text)
+		p.putHidden(p.columnFor(logName), l.log, infer.Text)
 	}
 	if l.time != nil {
 		p.putTime(l.time)
@@ -224,7 +235,7 @@ func (p *parser) inheritTime(l *line) {
 
 // putOwnTime adds the time of a line that is laid out. After a wrapper's, it is time_2.
 func (p *parser) putOwnTime(l *line) {
-	spelled := p.clock.timeOf(p.reader, p.fileOffset+l.start)
+	spelled := p.times.timeOf(p.reader, p.fileOffset+l.start)
 	written := p.cell(p.record.Cells[p.layout.Time])
 	switch {
 	case l.time != nil && spelled == nil && infer.IsClock(view(written)):
@@ -261,7 +272,7 @@ func (p *parser) putRecord() {
 		if len(value) == 0 && !pair.Quoted {
 			value = nil
 		}
-		p.put(p.number(view(p.cell(pair.Key))), value, infer.Guessed)
+		p.put(p.columnFor(view(p.cell(pair.Key))), value, infer.Guessed)
 	}
 	if object := p.cell(record.Object); object != nil {
 		p.putObject(object)
@@ -271,14 +282,15 @@ func (p *parser) putRecord() {
 func (p *parser) putObject(object []byte) {
 	members, ok := p.json.Split(object)
 	if !ok { // it is past some limit, so it stays in the message
-		p.open.more = append(append(p.open.more, ' '), object...)
+		p.open.more = append(p.open.more, ' ')
+		p.open.more = append(p.open.more, object...)
 	}
 	p.putMembers(members)
 }
 
 func (p *parser) putMembers(members []jsontext.Member) {
 	for _, m := range members {
-		p.put(p.number(m.Name), m.Text, m.Class)
+		p.put(p.columnFor(m.Name), m.Text, m.Class)
 	}
 }
 
@@ -286,7 +298,7 @@ func (p *parser) columnsOf(layout *logline.Layout) []int32 {
 	columns := p.layoutColumns[layout]
 	if columns == nil {
 		for _, c := range layout.Columns {
-			columns = append(columns, p.number(c.Name))
+			columns = append(columns, p.columnFor(c.Name))
 		}
 		p.layoutColumns[layout] = columns
 	}

@@ -32,7 +32,7 @@ const (
 type reader struct {
 	*scheme
 	*unwrapper
-	fields *logline.Layout // that of W3C's last directive, or nil in any other log
+	w3cLayout *logline.Layout // that of W3C's last directive, or nil in any other log
 
 	// Of a line that is laidOut or levelled:
 	layout *logline.Layout
@@ -48,8 +48,8 @@ type reader struct {
 	values, stamped []byte
 }
 
-func (s *scheme) newReader(fields *logline.Layout) *reader {
-	return &reader{scheme: s, unwrapper: newUnwrapper(s.wrapper, s.isTimed), fields: fields, json: jsontext.NewSplitter(s.typing)}
+func (s *scheme) newReader(w3cLayout *logline.Layout) *reader {
+	return &reader{scheme: s, unwrapper: newUnwrapper(s.wrapper, s.isTimed), w3cLayout: w3cLayout, json: jsontext.NewSplitter(s.typing)}
 }
 
 // read gives the form of a line.
@@ -60,11 +60,12 @@ func (r *reader) read(l *line) form {
 	if len(bytes.TrimSpace(l.body)) == 0 {
 		return blank
 	}
-	if r.fields != nil {
+	if r.w3cLayout != nil {
 		return r.readW3C(l.body)
 	}
 	isWrapped := r.wrapper != unwrapped
-	if r.isStructured(l.body) && r.hasMessages() {
+	isStructured := r.splitStructured(l.body)
+	if isStructured && r.hasMessages() {
 		return structured
 	}
 	p := r.programOf(l)
@@ -87,36 +88,39 @@ func (r *reader) read(l *line) form {
 }
 
 func (r *reader) readW3C(body []byte) form {
-	next, isComment := r.fields.Directive(body)
-	r.fields = next
+	next, isComment := r.w3cLayout.Directive(body)
+	r.w3cLayout = next
 	switch {
 	case isComment:
 		return directive
-	case r.parse(r.fields, body):
+	case r.parse(r.w3cLayout, body):
 		return laidOut
 	}
 	return continuing
 }
 
+// parse makes body the current line, and reports whether it starts a record of the layout.
 func (r *reader) parse(layout *logline.Layout, body []byte) bool {
 	r.layout = layout
 	r.parsed = body
 	return layout.Parse(body, &r.record)
 }
 
-// parseUntimed reads a line whose program leaves the time to the wrapper. It lends the
-// line a time, which the general layout needs, and reports whether it has a level.
+// parseUntimed reads a line whose program leaves the time to the wrapper. It puts a
+// dummy time first, since the general layout needs one, and reports whether it has a level.
 func (r *reader) parseUntimed(body []byte) bool {
-	r.stamped = append(append(r.stamped[:0], "2000-01-01T00:00:00Z "...), body...)
-	return r.parse(generalLayout, r.stamped) && !r.record.Cells[generalLayout.Level].IsNull()
+	r.stamped = append(r.stamped[:0], "2000-01-01T00:00:00Z "...)
+	r.stamped = append(r.stamped, body...)
+	isRecord := r.parse(generalLayout, r.stamped)
+	return isRecord && !r.record.Cells[generalLayout.Level].IsNull()
 }
 
 // cell gives the text of one of the record's spans, or nil.
 func (r *reader) cell(s logline.Span) []byte { return r.record.Text(r.parsed, s) }
 
-// isStructured is split for a line that is to be a row of its own. With no wrapper
+// splitStructured is split for a line that is to be a row of its own. With no wrapper
 // it must be a log's record, since other data may be the rest of a message.
-func (r *reader) isStructured(body []byte) bool {
+func (r *reader) splitStructured(body []byte) bool {
 	if r.wrapper == unwrapped {
 		return r.splitRecord(body)
 	}
@@ -129,7 +133,8 @@ func (r *reader) splitRecord(body []byte) bool {
 		return false
 	}
 	at := r.roles.of(r.members)
-	if at.time < 0 || at.level < 0 && at.msg < 0 {
+	hasText := at.level >= 0 || at.msg >= 0
+	if at.time < 0 || !hasText {
 		return false
 	}
 	written := r.members[at.time].Text
@@ -165,9 +170,12 @@ func (r *reader) split(body []byte) (ok bool) {
 	return true
 }
 
-// isClosed reports whether the line in hand, of this form, is a record that no line can continue.
+// isClosed reports whether the current line, of this form, is a record that no line can continue.
 func (r *reader) isClosed(f form) bool {
-	return f == invalid || f == structured || f == laidOut && r.layout.Msg < 0
+	if f == laidOut {
+		return r.layout.Msg < 0
+	}
+	return f == invalid || f == structured
 }
 
 func isLogfmt(body []byte) bool {

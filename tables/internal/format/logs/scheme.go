@@ -33,8 +33,8 @@ type scheme struct {
 	hasYearless bool
 	// hasDateless is set if some state no date, and have none from a wrapper.
 	hasDateless bool
-	// doubt, unless it is "", says why the log's times are left as they were written.
-	doubt string
+	// timeDoubt, unless it is "", says why the log's times are left as they were written.
+	timeDoubt string
 }
 
 // A program is one writer of a log's lines.
@@ -82,8 +82,8 @@ func (s *scheme) hasMessages() bool {
 	return s.wrapper != unwrapped || slices.ContainsFunc(s.layouts(), func(l *logline.Layout) bool { return l.Msg >= 0 })
 }
 
-// firstFields gives the layout that a W3C log starts with, or nil.
-func (s *scheme) firstFields() *logline.Layout {
+// firstW3CLayout gives the layout that a W3C log starts with, or nil.
+func (s *scheme) firstW3CLayout() *logline.Layout {
 	if layouts := s.layouts(); len(layouts) > 0 && layouts[0].Name == "w3c" {
 		return layouts[0]
 	}
@@ -97,7 +97,7 @@ func (s *scheme) keepsWritten(name string) bool {
 	})
 }
 
-func (s *scheme) leavesTimesWritten() bool { return s.doubt != "" || s.keepsWritten(timeName) }
+func (s *scheme) leavesTimesWritten() bool { return s.timeDoubt != "" || s.keepsWritten(timeName) }
 
 const sampleLines, sampleBytes = 1000, 512 << 10
 
@@ -122,7 +122,7 @@ func (s *scheme) learnLayouts(format string, sample []byte) {
 	for l := range r.lines(sample, 0) {
 		name := string(s.programName(l))
 		own := texts[name]
-		if len(l.body) > 0 && !l.isInvalid && !r.isStructured(l.body) {
+		if len(l.body) > 0 && !l.isInvalid && !r.splitStructured(l.body) {
 			own = append(own, bytes.Clone(l.body))
 		}
 		texts[name] = own
@@ -167,7 +167,7 @@ func (s *scheme) learnedLayouts(bodies [][]byte) []*logline.Layout {
 		return []*logline.Layout{generalLayout}
 	case first == nil:
 		return unknownProgram.layouts
-	case first.Name == "w3c" || first.Msg >= 0 && s.wrapper == unwrapped:
+	case first.Name == "w3c", first.Msg >= 0 && s.wrapper == unwrapped:
 		return []*logline.Layout{first}
 	}
 	var record logline.Record
@@ -190,20 +190,22 @@ func hasLevel(layout *logline.Layout, bodies [][]byte) bool {
 	})
 }
 
-// tally reads the sample by the layouts, to learn the rest.
+// tally reads the sample with the layouts. It counts the records, and notes what their times lack.
 func (s *scheme) tally(sample []byte) {
 	const mostOthers = 3 // lines for each record, besides stack traces
 	records := map[*program]int{}
 	others := map[*program]int{}
-	r := s.newReader(s.firstFields())
+	r := s.newReader(s.firstW3CLayout())
 	for l := range r.lines(sample, 0) {
 		p := s.programOf(l)
 		switch r.read(l) {
 		case laidOut:
 			s.hasYearless = s.hasYearless || r.record.Stamp.Yearless
-			s.hasDateless = s.hasDateless || r.record.Stamp.Dateless && l.time == nil
-			if l.time == nil && s.doubt == "" {
-				s.doubt = r.doubtAboutTime()
+			if r.record.Stamp.Dateless && l.time == nil {
+				s.hasDateless = true
+			}
+			if l.time == nil && s.timeDoubt == "" {
+				s.timeDoubt = r.doubtAboutTime()
 			}
 			records[p]++
 		case levelled, structured:
@@ -219,7 +221,8 @@ func (s *scheme) tally(sample []byte) {
 	}
 }
 
-// settleOrder is for a scheme that is still being made, when later lines show the order of day and month.
+// settleOrder sets the order of day and month, which lines after the sample have shown.
+// The scheme must not be shared yet.
 func (s *scheme) settleOrder(order logline.DateOrder, sample []byte) {
 	for _, p := range s.programs {
 		p.layouts = slices.Clone(p.layouts)
@@ -231,6 +234,6 @@ func (s *scheme) settleOrder(order logline.DateOrder, sample []byte) {
 		}
 	}
 	s.records = 0
-	s.doubt = ""
+	s.timeDoubt = ""
 	s.tally(sample)
 }

@@ -35,17 +35,18 @@ func (f format) follow(job codec.Job, text []byte) (codec.Stream, codec.Table, e
 		return nil, codec.Table{}, codec.ErrNoRecord
 	}
 	start := lines.Skip(text, job.SkipRows)
-	if err := s.study(job, text[start:]); err != nil {
+	if err := s.learnFrom(job, text[start:]); err != nil {
 		return nil, codec.Table{}, err
 	}
 	t, err := s.decode(job, text[:start+s.Whole(text[start:])], start)
 	return s, t, err
 }
 
-// study adds text to the sample of a stream that is still being made, and learns from that.
-func (s *stream) study(job codec.Job, text []byte) error {
+// learnFrom adds text to the sample, and learns from that. The stream must not be shared yet.
+func (s *stream) learnFrom(job codec.Job, text []byte) error {
 	isLearnt := s.scheme != nil && s.isLearnt()
-	if isLearnt && s.isSampled || s.carry.fields != nil {
+	isFinal := isLearnt && s.isSampled
+	if isFinal || s.carry.w3cLayout != nil {
 		return nil
 	}
 	all := slices.Concat(s.sample, text[:lineFrom(text, 2*sampleBytes)])
@@ -54,13 +55,13 @@ func (s *stream) study(job codec.Job, text []byte) error {
 	if isLearnt && !isFull && len(s.sample) < 2*s.learntBytes {
 		return nil
 	}
-	learnt, err := s.format.study(job, s.sample, excerptsOf(text), 0, len(text))
+	learnt, err := s.format.learnScheme(job, s.sample, rangesOf(text), 0, len(text))
 	if err != nil {
 		return err
 	}
 	if !isLearnt || learnt.canReplace(s.scheme) {
 		s.scheme = learnt
-		s.carry.fields = s.firstFields()
+		s.carry.w3cLayout = s.firstW3CLayout()
 	}
 	s.learntBytes = len(s.sample)
 	s.isSampled = isFull
@@ -72,12 +73,12 @@ func (s *stream) study(job codec.Job, text []byte) error {
 
 // canReplace reports whether a stream's columns would keep their meaning under s in place of old.
 func (s *scheme) canReplace(old *scheme) bool {
-	return s.records >= old.records && s.wrapper == old.wrapper && (s.doubt == "") == (old.doubt == "")
+	return s.records >= old.records && s.wrapper == old.wrapper && (s.timeDoubt == "") == (old.timeDoubt == "")
 }
 
 // isLearnt is false until some line has shown what the log is like.
 func (s *stream) isLearnt() bool {
-	return s.records > 0 || s.wrapper != unwrapped || s.carry.fields != nil
+	return s.records > 0 || s.wrapper != unwrapped || s.carry.w3cLayout != nil
 }
 
 // Whole implements codec.Stream.
@@ -110,7 +111,7 @@ func (s *stream) Restart(text []byte) (codec.Stream, int, error) {
 // Decode implements codec.Stream.
 func (s *stream) Decode(job codec.Job, text []byte) (codec.Table, error) {
 	next := *s
-	if err := next.study(job, text); err != nil {
+	if err := next.learnFrom(job, text); err != nil {
 		return codec.Table{}, err
 	}
 	t, err := next.decode(job, text, 0)
@@ -118,9 +119,9 @@ func (s *stream) Decode(job codec.Job, text []byte) (codec.Table, error) {
 	return t, err
 }
 
-// decode reads text[start:] into a stream that is still being made.
+// decode reads text[start:], and moves the stream past it. The stream must not be shared yet.
 func (s *stream) decode(job codec.Job, text []byte, start int) (codec.Table, error) {
-	l, err := s.newLog(job, excerptsOf(text), start, len(text))
+	l, err := s.newLog(job, rangesOf(text), start, len(text))
 	if err != nil {
 		return codec.Table{}, err
 	}
@@ -153,7 +154,7 @@ func (s *stream) table(job codec.Job, l *log, blocks []*block) (codec.Table, err
 	source := newBlockSource(blocks, names)
 	source.extra = extra
 	var implied []infer.Declaration
-	for _, h := range l.headings { // a layout's whole numbers will never have a fraction
+	for _, h := range l.fixed { // a layout's whole numbers will never have a fraction
 		isWhole := h.traits.class() == infer.Numbers && l.catalog.class(h.name) == infer.Numbers
 		if isWhole && slices.Contains(names, h.name) && !job.Typing.Declares(h.name) {
 			implied = append(implied, infer.Declaration{Name: h.name, Type: column.Int})

@@ -72,9 +72,10 @@ func (p *parser) putStructured(l *line) {
 			m.Text = spelled
 			m.Class = infer.Strings
 		}
-		c := p.number(m.Name)
+		c := p.columnFor(m.Name)
+		hasRole := i == at.level || i == at.msg || i == at.time && givesTime
 		switch {
-		case i != at.level && i != at.msg && (i != at.time || !givesTime):
+		case !hasRole:
 			p.put(c, m.Text, m.Class)
 		case c != p.time && c != p.level && c != p.msg:
 			p.putHidden(c, m.Text, m.Class)
@@ -93,8 +94,13 @@ func (p *parser) memberTime(index int, l *line) []byte {
 		return p.spelled
 	}
 	stamp, isTime := logline.ParseStamp(written, logline.Unsettled)
-	if !isTime || !stamp.Zone.IsNull() && stamp.Zone.In != logline.InLine {
+	if !isTime {
 		return nil
 	}
-	return p.clock.spell(&stamp, written, new(logline.Record).Text(written, stamp.Zone), p.clock.dateNear(l, p.fileOffset+l.start))
+	var zone []byte
+	if !stamp.Zone.IsNull() {
+		zone = written[stamp.Zone.Start:stamp.Zone.End]
+	}
+	date := p.times.dateNear(l, p.fileOffset+l.start)
+	return p.times.spell(&stamp, written, zone, date)
 }

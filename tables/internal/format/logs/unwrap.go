@@ -16,11 +16,11 @@ const partGap = 1 << 20
 // An unwrapper gives the lines that a program wrote, with their parts joined, in the
 // order in which they start. It is for one goroutine.
 type unwrapper struct {
-	first, later peeler
-	line, part   line
-	whole, plain []byte
+	first, later peeler // of a line's first part, and of its others
+	line, part   line   // what those give
+	whole, plain []byte // the joined parts, and the same without colors
 
-	// reach is the end of the last part of the lines before the one in hand. It is past
+	// reach is the end of the last part of the lines before the current line. It is past
 	// the text's end if one of them may have parts yet to come.
 	reach int
 }
@@ -34,22 +34,24 @@ func newUnwrapper(w wrapper, isTimed bool) *unwrapper {
 func (u *unwrapper) lines(text []byte, from int) iter.Seq[*line] {
 	return func(yield func(*line) bool) {
 		u.reach = from
-		joinedTo := map[string]int{} // by stream
+		joinedTo := map[string]int{} // by stream: the end of the last part that was joined
 		for start, end := range lines.All(text[from:]) {
 			l := &u.line
 			u.first.peel(charset.SkipZeros(text[from+start:from+end]), l)
 			l.start = from + start
 			l.end = from + end
-			l.next = nextLine(text, l.end)
-			if l.start < u.reach && l.start < joinedTo[string(l.labels[0])] {
+			l.next = lines.PastEnd(text, l.end)
+			isJoined := l.start < u.reach && l.start < joinedTo[string(l.labels[0])]
+			if isJoined { // it is a part of a line that has been given
 				continue
 			}
 			reach := l.end
 			l.isInvalid = !utf8.Valid(text[l.start:l.end])
 			if l.isPart {
 				reach = u.join(text, l)
-				// CRI may split a character between two parts.
-				l.isInvalid = l.isInvalid && l.log != nil || !utf8.Valid(l.body)
+				// CRI may split a character between two parts, so only its joined line counts.
+				isInvalidJSON := l.isInvalid && l.log != nil
+				l.isInvalid = isInvalidJSON || !utf8.Valid(l.body)
 				joinedTo[string(l.labels[0])] = l.end
 			}
 			if l.log != nil {
@@ -103,22 +105,13 @@ func (u *unwrapper) finished(text []byte) int {
 	return len(text)
 }
 
-// nextLine gives the start of the line after the one that ends at end.
-func nextLine(text []byte, end int) int {
-	if bytes.HasPrefix(text[end:], []byte("\r\n")) {
-		return end + 2
-	}
-	return min(end+1, len(text))
-}
-
 // lineFrom gives the start of the first line that starts at or after an offset.
 func lineFrom(text []byte, offset int) int {
-	if offset <= 0 || offset >= len(text) {
-		return min(max(offset, 0), len(text))
-	}
-	length := bytes.IndexAny(text[offset-1:], "\r\n")
-	if length < 0 {
+	switch {
+	case offset <= 0:
+		return 0
+	case offset >= len(text):
 		return len(text)
 	}
-	return nextLine(text, offset-1+length)
+	return lines.NextStart(text, offset-1)
 }

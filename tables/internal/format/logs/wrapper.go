@@ -24,7 +24,16 @@ const (
 
 // labels gives the names of the columns that say whose a line is.
 func (w wrapper) labels() []string {
-	return [...][]string{cri: {"stream"}, docker: {"stream"}, compose: {"service"}, kubectl: {"pod", "container"}, timestamps: nil}[w]
+	switch w {
+	case cri, docker:
+		return []string{"stream"}
+	case compose:
+		return []string{"service"}
+	case kubectl:
+		return []string{"pod", "container"}
+	case unwrapped, timestamps:
+	}
+	return nil
 }
 
 // splits reports whether the wrapper writes a long line in parts.
@@ -38,17 +47,19 @@ func (w wrapper) mayHaveParts(text []byte) bool {
 	if w == docker {
 		return bytes.Count(text, []byte(dockerLineEnd)) < charset.Lines(text)
 	}
-	for at := 0; w == cri; at++ {
+	if w != cri {
+		return false
+	}
+	for at := 0; ; at++ {
 		next := bytes.IndexByte(text[at:], 'P')
 		if next < 0 {
-			break
+			return false
 		}
 		at += next
 		if bytes.HasSuffix(text[:at], []byte("stdout ")) || bytes.HasSuffix(text[:at], []byte("stderr ")) {
 			return true
 		}
 	}
-	return false
 }
 
 // A line is one that a program wrote, and what its wrapper says of it.
@@ -115,7 +126,8 @@ func (l *line) peelCRI(text []byte) bool {
 	l.body = body
 	l.isPart = string(tag) == "P"
 	isStream := string(stream) == "stdout" || string(stream) == "stderr"
-	return l.time != nil && isStream && (l.isPart || string(tag) == "F")
+	isTag := l.isPart || string(tag) == "F"
+	return l.time != nil && isStream && isTag
 }
 
 func (p *peeler) peelDocker(text []byte, l *line) bool {
@@ -148,11 +160,18 @@ func (l *line) peelService(text []byte) bool {
 	body, hasBar := bytes.CutPrefix(bytes.TrimLeft(text[n:], " "), []byte{'|'})
 	l.labels[0] = text[:n]
 	l.body = bytes.TrimPrefix(body, space)
-	return hasBar && n > 0 && text[n] == ' ' && (len(body) == 0 || body[0] == ' ')
+	if !hasBar || n == 0 {
+		return false
+	}
+	hasSpaceAfter := len(body) == 0 || body[0] == ' '
+	return text[n] == ' ' && hasSpaceAfter
 }
 
+func isLetter(c byte) bool { return c|0x20-'a' < 26 }
+
 func isNameByte(c byte) bool {
-	return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '-' || c == '.'
+	isDigit := c-'0' < 10
+	return isLetter(c) || isDigit || c == '_' || c == '-' || c == '.'
 }
 
 func (l *line) peelPod(text []byte) bool {

@@ -1,5 +1,6 @@
-// Package nesting gives a column the fixed type that Parquet and Arrow need. That of
-// lists which hold objects or lists is found from their values.
+// Package nesting gives a column the fixed type that Parquet and Arrow need, as a Shape.
+// Declared gives that of most columns. Survey finds that of lists which hold objects or
+// lists, from their values. values.go then takes the values apart for a writer.
 package nesting
 
 import (
@@ -79,7 +80,11 @@ func elementType(f column.Field) column.Type {
 // isList is false for a slice that has a text of its own, as an IP address does.
 func isList(t reflect.Type) bool {
 	isSequence := t.Kind() == reflect.Slice || t.Kind() == reflect.Array
-	return isSequence && t != reflect.TypeFor[[]byte]() && (t.NumMethod() == 0 || !t.Implements(reflect.TypeFor[fmt.Stringer]()))
+	if !isSequence || t == reflect.TypeFor[[]byte]() {
+		return false
+	}
+	hasOwnText := t.NumMethod() > 0 && t.Implements(reflect.TypeFor[fmt.Stringer]())
+	return !hasOwnText
 }
 
 func isObject(t reflect.Type) bool {

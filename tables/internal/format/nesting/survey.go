@@ -27,7 +27,8 @@ func Survey(run *work.Run, rows codec.Rows) ([]*Shape, error) {
 			continue
 		}
 		var s survey
-		for batch, err := range (codec.Rows{Fields: rows.Fields[i : i+1], N: rows.N}).Batches(run, run.ChunkRows, run.Buffer(batchBytes)) {
+		alone := codec.Rows{Fields: rows.Fields[i : i+1], N: rows.N}
+		for batch, err := range alone.Batches(run, run.ChunkRows, run.Buffer(batchBytes)) {
 			if err != nil {
 				return nil, err
 			}
@@ -53,7 +54,11 @@ type survey struct {
 	tooLarge bool
 }
 
-func (s *survey) isText() bool { return s.tooLarge || s.root.kind != List && s.root.kind != unknown }
+// isText reports whether the column has proved too large, or to hold more than lists.
+func (s *survey) isText() bool {
+	mayBeLists := s.root.kind == List || s.root.kind == unknown
+	return s.tooLarge || !mayBeLists
+}
 
 func (s *survey) addBatch(batch codec.Batch) {
 	for _, p := range batch.Pieces {
@@ -179,7 +184,6 @@ func (f *finding) addScalar(v reflect.Value, isFirst bool) {
 }
 
 func (f *finding) shape() *Shape {
-	asJSON := &Shape{Kind: JSON, Type: column.String}
 	switch f.kind {
 	case unknown:
 		return &Shape{Kind: Scalar, Type: column.String}
@@ -188,24 +192,41 @@ func (f *finding) shape() *Shape {
 	case List:
 		return &Shape{Kind: List, Element: f.element.shape()}
 	case Object:
-		s := &Shape{Kind: Object}
-		for _, name := range slices.Sorted(maps.Keys(f.members)) {
-			if name == "" || !utf8.ValidString(name) {
-				return asJSON
-			}
-			s.Members = append(s.Members, Member{Name: name, Shape: f.members[name].shape(), Absent: !f.members[name].hasNull})
-		}
-		if len(s.Members) > 0 { // Parquet has no empty struct
-			return s
-		}
+		return f.objectShape()
 	case Scalar:
-		scale, fits := f.digits.Scale(f.scale)
-		switch {
-		case f.typ == column.Decimal && fits:
-			return &Shape{Kind: Scalar, Type: column.DecimalOf(scale)}
-		case f.typ != column.Decimal && (f.typ != column.Float || !f.inexact):
-			return &Shape{Kind: Scalar, Type: f.typ}
-		}
+		return f.scalarShape()
 	}
-	return asJSON
+	return jsonShape()
+}
+
+func jsonShape() *Shape { return &Shape{Kind: JSON, Type: column.String} }
+
+func (f *finding) objectShape() *Shape {
+	if len(f.members) == 0 { // Parquet has no empty struct
+		return jsonShape()
+	}
+	s := &Shape{Kind: Object}
+	for _, name := range slices.Sorted(maps.Keys(f.members)) {
+		if name == "" || !utf8.ValidString(name) {
+			return jsonShape()
+		}
+		member := f.members[name]
+		s.Members = append(s.Members, Member{Name: name, Shape: member.shape(), Absent: !member.hasNull})
+	}
+	return s
+}
+
+// scalarShape is JSON if no one type holds all the values exactly.
+func (f *finding) scalarShape() *Shape {
+	if f.typ == column.Decimal {
+		scale, fits := f.digits.Scale(f.scale)
+		if !fits {
+			return jsonShape()
+		}
+		return &Shape{Kind: Scalar, Type: column.DecimalOf(scale)}
+	}
+	if f.typ == column.Float && f.inexact {
+		return jsonShape()
+	}
+	return &Shape{Kind: Scalar, Type: f.typ}
 }

@@ -29,7 +29,13 @@ func (m Member) Of(object reflect.Value) reflect.Value {
 	if usual, ok := object.Interface().(map[string]any); ok {
 		return unwrap(reflect.ValueOf(usual[m.Name]))
 	}
-	return unwrap(object.MapIndex(reflect.ValueOf(m.Name).Convert(object.Type().Key())))
+	return unwrap(m.lookUp(object))
+}
+
+// lookUp gives the member's value in a map of any type whose keys are strings.
+func (m Member) lookUp(object reflect.Value) reflect.Value {
+	key := reflect.ValueOf(m.Name).Convert(object.Type().Key())
+	return object.MapIndex(key)
 }
 
 func unwrap(v reflect.Value) reflect.Value {
@@ -49,7 +55,9 @@ func (s *Shape) Check(v reflect.Value, keys bool) error {
 	case !v.IsValid():
 	case s.Kind == List && v.Kind() != reflect.Slice && v.Kind() != reflect.Array:
 		return changed(v)
-	case s.Kind == Object && (!isObject(v.Type()) || keys && !s.hasEveryKey(v)):
+	case s.Kind == Object && !isObject(v.Type()):
+		return changed(v)
+	case s.Kind == Object && keys && !s.hasEveryKey(v):
 		return changed(v)
 	}
 	return nil
@@ -60,7 +68,10 @@ func (s *Shape) hasEveryKey(object reflect.Value) bool {
 	usual, isUsual := object.Interface().(map[string]any)
 	for _, m := range s.Members {
 		_, has := usual[m.Name]
-		if has || !isUsual && object.MapIndex(reflect.ValueOf(m.Name).Convert(object.Type().Key())).IsValid() {
+		if !isUsual {
+			has = m.lookUp(object).IsValid()
+		}
+		if has {
 			found++
 		}
 	}

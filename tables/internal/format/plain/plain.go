@@ -1,4 +1,5 @@
-// Package plain reads text as one column of lines, exactly as they are.
+// Package plain reads text as one column of lines, exactly as they are. It is the format
+// of a text that no other format recognizes.
 package plain
 
 import (
@@ -53,7 +54,7 @@ func read(job codec.Job, text []byte) (codec.Table, error) {
 	firsts := make([]int, len(pieces))
 	for i, p := range pieces {
 		firsts[i] = v.N
-		v.N = v.N + p.Lines
+		v.N += p.Lines
 	}
 	if err := checkRows(v.N); err != nil {
 		return codec.Table{}, err

@@ -10,15 +10,6 @@ import (
 	"github.com/weir/weir/tables/internal/format/segment"
 )
 
-// Names gives those of some fields.
-func Names(fields []column.Field) []string {
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.Name
-	}
-	return names
-}
-
 // WithAliases adds a field for each alias of one of the fields. Only journald's host, program and pid are shown.
 func WithAliases(fields []column.Field, aliases []Alias) []column.Field {
 	for _, a := range aliases {
@@ -62,60 +53,73 @@ func unquoted(data column.Column) column.Column {
 
 // An aliased source has the aliases after its own fields.
 type aliased struct {
-	own     segment.Source
-	layout  segment.Layout
-	origins []int // by field: the own one that has its cells
+	segment.Source
+	isConverted []bool // by field: its cells are text in the Source, and must be made ints
 }
 
 // Aliased gives a source with the aliases of a log, which may be nil.
 func (l *Log) Aliased(own segment.Source) segment.Source {
-	names := Names(own.Layout().Fields)
+	ownFields := own.Layout().Fields
+	names := column.Names(ownFields)
 	aliases := l.Aliases(names)
 	if len(aliases) == 0 {
 		return own
 	}
-	s := &aliased{own: own, layout: *own.Layout()}
-	s.layout.Fields = WithAliases(slices.Clone(s.layout.Fields), aliases)
-	for i := range names {
-		s.origins = append(s.origins, i)
+	fields := WithAliases(slices.Clone(ownFields), aliases)
+	origins := make([]int, len(fields))
+	isConverted := make([]bool, len(fields))
+	for i := range ownFields {
+		origins[i] = i
 	}
-	for _, a := range aliases {
-		s.origins = append(s.origins, slices.Index(names, a.Of))
+	for i, a := range aliases {
+		field := len(ownFields) + i
+		origin := slices.Index(names, a.Of)
+		origins[field] = origin
+		isConverted[field] = a.isQuotedNumber(ownFields[origin].Type)
 	}
-	return s
-}
-
-func (s *aliased) Layout() *segment.Layout { return &s.layout }
-
-func (s *aliased) isConverted(field int) bool {
-	return s.layout.Fields[field].Type != s.layout.Fields[s.origins[field]].Type
+	return &aliased{Source: segment.Select(own, fields, origins), isConverted: isConverted}
 }
 
 func (s *aliased) Bounds(index, field int) column.Bounds {
-	if s.isConverted(field) {
+	if s.isConverted[field] {
 		return column.Bounds{}
 	}
-	return s.own.Bounds(index, s.origins[field])
+	return s.Source.Bounds(index, field)
 }
 
 func (s *aliased) Decode(ctx context.Context, index int, fields []int) ([]column.Column, error) {
-	wanted := make([]int, len(fields))
-	for i, field := range fields {
-		wanted[i] = s.origins[field]
-	}
-	slices.Sort(wanted)
-	wanted = slices.Compact(wanted)
-	own, err := s.own.Decode(ctx, index, wanted)
+	pages, err := s.Source.Decode(ctx, index, fields)
 	if err != nil {
 		return nil, err
 	}
-	pages := make([]column.Column, len(fields))
 	for i, field := range fields {
-		at, _ := slices.BinarySearch(wanted, s.origins[field])
-		pages[i] = own[at]
-		if s.isConverted(field) {
-			pages[i] = unquoted(own[at])
+		if s.isConverted[field] {
+			pages[i] = unquoted(pages[i])
 		}
 	}
 	return pages, nil
+}
+
+// An Alias is another name for a column.
+type Alias struct {
+	Role logkeys.Role
+	Of   string
+}
+
+// Aliases gives those of a log, which may be nil, with columns of these names. No alias
+// takes a name that a column has.
+func (l *Log) Aliases(names []string) (aliases []Alias) {
+	if l == nil {
+		return nil
+	}
+	for i, key := range logkeys.Find(names) {
+		role := logkeys.Role(i)
+		if l.keys[role] != "" {
+			key = l.keys[role]
+		}
+		if slices.Contains(names, key) && !slices.Contains(names, role.Alias()) {
+			aliases = append(aliases, Alias{role, key})
+		}
+	}
+	return aliases
 }

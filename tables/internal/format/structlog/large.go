@@ -35,7 +35,7 @@ type cutter struct {
 	parser Parser
 }
 
-// Plain is never so, since even a record may be followed by a run that needs its time.
+// Plain is always false, since even a record may be followed by a run that needs its time.
 func (cutter) Plain([]byte) bool { return false }
 
 func (c cutter) Cut(ctx context.Context, w *window.Window) (int, error) {

@@ -1,10 +1,12 @@
-// Package structlog is what JSON and logfmt have in common when they are logs: telling
-// that they are, the rows of the lines between records, and the aliases of their keys.
+// Package structlog is what JSON and logfmt have in common when they are logs. Each format
+// gives it a Parser. Recognise tells a log from other data (log.go). Lines between records,
+// such as a stack trace, become rows of their own (run.go). The time, level and message get
+// the same names in every log (alias.go).
 package structlog
 
 import (
+	"cmp"
 	"iter"
-	"slices"
 	"strconv"
 
 	"github.com/weir/weir/tables/host/lazyregexp"
@@ -16,7 +18,7 @@ import (
 
 // A Parser reads lines of one syntax, for one goroutine.
 type Parser interface {
-	// Parse reports whether a line is a record, which is then the one in hand.
+	// Parse reports whether a line is a record, which is then the current one.
 	Parse(line []byte) bool
 	// Prefix gives the text before the record's first key.
 	Prefix() []byte
@@ -34,7 +36,7 @@ type Log struct {
 	// isDateless is set if they are times of day alone, which stay as they were written.
 	isDateless bool
 	panicLevel string
-	// earlier is the last time before the text in hand, as it was written.
+	// earlier is the last time before the current text, as it was written.
 	earlier string
 }
 
@@ -60,21 +62,20 @@ func Recognise(p Parser, text []byte) (log *Log, records int) {
 // must have a time, and a level or a message.
 func RecogniseRecords(all iter.Seq[Parser]) (log *Log, records int) {
 	var names []string
-	first := map[string]string{}
-	var time string
-	logged := 0
+	first := map[string]string{} // the first value of each key
+	var timeKey string
+	logged := 0 // the records that are a log's
 	for p := range all {
 		own, values := membersOf(p)
 		keys := logkeys.Find(own)
-		if !keys.IsLog() && (len(p.Prefix()) > 0 || p.MayBeText()) { // it may be any line that quotes some data
+		mayOnlyQuoteData := !keys.IsLog() && (len(p.Prefix()) > 0 || p.MayBeText())
+		if mayOnlyQuoteData {
 			continue
 		}
 		records++
 		if keys.IsLog() {
 			logged++
-			if time == "" {
-				time = keys[logkeys.Time]
-			}
+			timeKey = cmp.Or(timeKey, keys[logkeys.Time])
 			for i, name := range own {
 				if _, isKnown := first[name]; !isKnown {
 					first[name] = values[i]
@@ -90,8 +91,14 @@ func RecogniseRecords(all iter.Seq[Parser]) (log *Log, records int) {
 		return nil, records
 	}
 	keys := logkeys.Find(names)
-	keys[logkeys.Time] = time
-	return &Log{keys: keys, isTimed: infer.IsTime(first[time]), isDateless: infer.IsClock(first[time]), panicLevel: panicLevel(first[keys[logkeys.Level]])}, records
+	keys[logkeys.Time] = timeKey
+	log = &Log{
+		keys:       keys,
+		isTimed:    infer.IsTime(first[timeKey]),
+		isDateless: infer.IsClock(first[timeKey]),
+		panicLevel: panicLevel(first[keys[logkeys.Level]]),
+	}
+	return log, records
 }
 
 var clock = lazyregexp.New(`\d:\d\d`)
@@ -112,7 +119,8 @@ func isTime(value []byte) bool { return infer.IsTime(string(value)) || clock.Mat
 // Panic is the level of a Go panic, in a log whose levels are words.
 const Panic = "panic"
 
-// panicLevel keeps a column of numbers one: it gives what is fatal on the scale of a level, if that shows.
+// panicLevel gives the level for a Go panic, in a log that has this level. Where levels are
+// numbers, it is the number for fatal, or "" if the scale is not known.
 func panicLevel(level string) string {
 	n, err := strconv.Atoi(level)
 	switch {
@@ -134,13 +142,15 @@ func (l *Log) Key(role logkeys.Role) string {
 
 // Implied gives the declarations that a log, which may be nil, makes by being one.
 func (l *Log) Implied() []infer.Declaration {
-	if l != nil && l.isDateless {
-		return []infer.Declaration{{Name: l.keys[logkeys.Time], Type: column.String}}
-	}
-	if l == nil || !l.isTimed {
+	switch {
+	case l == nil:
 		return nil
+	case l.isDateless:
+		return []infer.Declaration{{Name: l.keys[logkeys.Time], Type: column.String}}
+	case l.isTimed:
+		return []infer.Declaration{{Name: l.keys[logkeys.Time], Type: column.Time}}
 	}
-	return []infer.Declaration{{Name: l.keys[logkeys.Time], Type: column.Time}}
+	return nil
 }
 
 // After gives the log for what follows a text of whole lines.
@@ -155,27 +165,4 @@ func (l *Log) After(p Parser, text []byte) *Log {
 	next := *l
 	next.earlier = time
 	return &next
-}
-
-// An Alias is another name for a column.
-type Alias struct {
-	Role logkeys.Role
-	Of   string
-}
-
-// Aliases gives those of a log with these columns, one of which keeps any name that it has.
-func (l *Log) Aliases(names []string) (aliases []Alias) {
-	if l == nil {
-		return nil
-	}
-	for i, key := range logkeys.Find(names) {
-		role := logkeys.Role(i)
-		if l.keys[role] != "" {
-			key = l.keys[role]
-		}
-		if slices.Contains(names, key) && !slices.Contains(names, role.Alias()) {
-			aliases = append(aliases, Alias{role, key})
-		}
-	}
-	return aliases
 }

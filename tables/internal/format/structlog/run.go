@@ -22,14 +22,28 @@ const MostRunBytes = 1 << 20
 type kind uint8
 
 const (
-	blank   kind = iota
-	invalid      // it is not UTF-8
-	other
-	panicking // it opens a Go panic
-	quoted    // data that is the rest of a run, if it is in one, and otherwise a record
-	undated   // a record, unless it is within a panic
-	dated
+	blank     kind = iota
+	invalid        // it is not UTF-8
+	other          // text that is no record
+	panicking      // it opens a Go panic
+	quoted         // data that is the rest of a run, if it is in one, and otherwise a record
+	undated        // a record, unless it is within a panic
+	dated          // a record with a time
 )
+
+// joinsRun reports whether a line of this kind is a part of a run, as its first line or a later one.
+func (k kind) joinsRun(isFirst, isInPanic bool) bool {
+	switch k {
+	case other, panicking:
+		return true
+	case undated:
+		return isInPanic
+	case blank, quoted:
+		return !isFirst
+	case invalid, dated:
+	}
+	return false
+}
 
 var panicStart = lazyregexp.New(`^(?:[\w.-]+ +\| |\[pod/\S+\] )?(?:panic|fatal error): `)
 
@@ -60,7 +74,8 @@ func (l *Log) classify(p Parser, line []byte) (_ kind, time string) {
 	for name, value := range p.Members() {
 		isOwn := name == l.keys[logkeys.Time]
 		isTimeKey := isOwn || logkeys.Time.Has(name)
-		if isTimeKey && (isOwn || time == "") && l.fits(value) {
+		isBestSoFar := isOwn || time == ""
+		if isTimeKey && isBestSoFar && l.fits(value) {
 			time = string(value)
 		}
 		hasLogKey = hasLogKey || isTimeKey || logkeys.Level.Has(name)
@@ -82,6 +97,7 @@ func (l *Log) classify(p Parser, line []byte) (_ kind, time string) {
 	return undated, ""
 }
 
+// fits reports whether a value is a time as the log spells them.
 func (l *Log) fits(time []byte) bool {
 	if l.isTimed {
 		return infer.IsTime(string(time))
@@ -168,8 +184,9 @@ func (r *Runs) At(offset int) (run Run, ok bool) {
 	isPanic := false
 	for start, end := range lines.All(rest) {
 		k, _ := r.log.classify(r.parser, rest[start:end])
-		goesOn := k == other || k == panicking || k == undated && isPanic || (k == blank || k == quoted) && start > 0
-		if !goesOn || k != blank && start > 0 && end > MostRunBytes {
+		isFirst := start == 0
+		isFull := !isFirst && k != blank && end > MostRunBytes
+		if isFull || !k.joinsRun(isFirst, isPanic) {
 			run.Next = offset + start
 			break
 		}

@@ -3,7 +3,6 @@ package window
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 
@@ -31,9 +30,9 @@ func newBuffer(file *io.SectionReader, offset int) *buffer {
 }
 
 func (b *buffer) release() {
-	const usual = 16 << 20
+	const mostPooledBytes = 16 << 20
 	b.file = nil
-	if cap(b.data) <= usual {
+	if cap(b.data) <= mostPooledBytes {
 		buffers.Put(b)
 	}
 }
@@ -68,9 +67,7 @@ func (b *buffer) fill(end int) error {
 // A longLineError is a line past the limit for a record.
 type longLineError struct{ start int }
 
-func (longLineError) Error() string {
-	return fmt.Sprintf("the record is longer than the limit of %d MiB", cells.MaxRecordBytes>>20)
-}
+func (longLineError) Error() string { return cells.ErrLongRecord.Error() }
 
 // endOfLine reads through the line that holds an offset, and gives where the next starts.
 func (b *buffer) endOfLine(at int) (int, error) {

@@ -16,7 +16,7 @@ func Head(file *io.SectionReader, n int) ([]byte, error) {
 	b := &buffer{file: file}
 	end, err := b.endOfLine(n - 1)
 	if err != nil {
-		return nil, placed(file, err)
+		return nil, withLineNumber(file, err)
 	}
 	return b.data[:end], charset.Check(b.data[:end], 1)
 }
@@ -56,7 +56,7 @@ func Walk(file *io.SectionReader, start int, yield func(lines []byte, start int)
 		b.data = b.data[:0]
 		end, err := b.endOfLine(start + stride)
 		if err != nil {
-			return placed(file, err)
+			return withLineNumber(file, err)
 		}
 		if !yield(b.at(start, end), start) {
 			break
@@ -66,8 +66,8 @@ func Walk(file *io.SectionReader, start int, yield func(lines []byte, start int)
 	return nil
 }
 
-// placed adds the line to an error that has an offset.
-func placed(file *io.SectionReader, err error) error {
+// withLineNumber adds the line number to a longLineError. It gives any other error as it is.
+func withLineNumber(file *io.SectionReader, err error) error {
 	long, isLong := errors.AsType[longLineError](err)
 	if !isLong {
 		return err
@@ -117,7 +117,7 @@ func (p *Part) firstLine() (int, error) {
 	return first, invalid
 }
 
-// lineCount counts a last line that has no end too.
+// lineCount gives the number of lines in a text with so many line ends. The last may have none.
 func lineCount(text []byte, ends int) int {
 	if len(text) == 0 || bytes.ContainsAny(text[len(text)-1:], "\r\n") {
 		return ends

@@ -2,11 +2,10 @@
 //
 // The text is divided into slots of equal size, and a segment is the records that
 // start in one slot. The first pass finds where those are. Later passes read the
-// same bytes again, and check that they are the same.
+// same bytes again, and check that they are the same. Start at New and Text.Each.
 package window
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -105,7 +104,7 @@ func (w *Window) AtEnd() bool { return w.Start+len(w.Text) == w.buffer.size() }
 func (w *Window) Extend(n int) error {
 	end, err := w.buffer.endOfLine(w.Start + len(w.Text) + n - 1)
 	if err != nil {
-		return placed(w.part.File, err)
+		return withLineNumber(w.part.File, err)
 	}
 	w.Text = w.buffer.at(w.Start, end)
 	return nil
@@ -114,7 +113,7 @@ func (w *Window) Extend(n int) error {
 // Locate gives the rejects found in Text in order and with their lines, and joins
 // those of one record.
 func (w *Window) Locate(found []cells.Reject) (rejects []reject.Reject) {
-	slices.SortStableFunc(found, func(a, b cells.Reject) int { return cmp.Compare(a.Start, b.Start) })
+	slices.SortStableFunc(found, cells.ByStart)
 	at := 0
 	line := w.Line
 	for len(found) > 0 {

@@ -15,21 +15,21 @@ const (
 	inferredInBatches = "lines that have no date and are over 23 hours old when they are followed may be dated too late; Read dates a whole file together"
 )
 
-// A daybook gives the date of a record that has only a time of day. It is made from all
+// A dayIndex gives the date of a record that has only a time of day. It is made from all
 // the records, since only their order shows where midnight is. Each service or pod has a
-// diary of its own, as a client prints the past of one after that of another.
-type daybook map[string]*diary
+// writerDays of its own, as a client prints the past of one after that of another.
+type dayIndex map[string]*writerDays
 
-// A diary is the days of one writer's records.
-type diary struct {
+// A writerDays is the days of one writer's records.
+type writerDays struct {
 	// days[i] is for the records from offsets[i] on. They count from firstDate.
 	offsets, days []int
 	firstDate     time.Time
 	last          logline.Stamp
 }
 
-// at gives the date of a writer's record at an offset, unless it has no diary.
-func (b daybook) at(writer []byte, offset int) (time.Time, bool) {
+// at gives the date of a writer's record at an offset, unless it has none.
+func (b dayIndex) at(writer []byte, offset int) (time.Time, bool) {
 	d := b[string(writer)]
 	if d == nil {
 		return time.Time{}, false
@@ -38,10 +38,10 @@ func (b daybook) at(writer []byte, offset int) (time.Time, bool) {
 	return d.firstDate.Add(time.Duration(d.days[max(after-1, 0)]) * 24 * time.Hour), true
 }
 
-func (b daybook) add(writer []byte, offset int, stamp *logline.Stamp) {
+func (b dayIndex) add(writer []byte, offset int, stamp *logline.Stamp) {
 	d := b[string(writer)]
 	if d == nil {
-		b[string(writer)] = &diary{offsets: []int{offset}, days: []int{0}, last: *stamp}
+		b[string(writer)] = &writerDays{offsets: []int{offset}, days: []int{0}, last: *stamp}
 		return
 	}
 	if passed := midnightsBetween(&d.last, stamp); passed != 0 {
@@ -51,7 +51,7 @@ func (b daybook) add(writer []byte, offset int, stamp *logline.Stamp) {
 	d.last = *stamp
 }
 
-func (d *diary) lastDay() int { return d.days[len(d.days)-1] }
+func (d *writerDays) lastDay() int { return d.days[len(d.days)-1] }
 
 // midnightsBetween gives 1 if next is on the day after previous, and -1 if it is a straggler from the day before.
 func midnightsBetween(previous, next *logline.Stamp) int {
@@ -66,8 +66,8 @@ func midnightsBetween(previous, next *logline.Stamp) int {
 	return 0
 }
 
-// end dates the diary, so that its last record is as late as it can be in a text written then.
-func (d *diary) end(written time.Time, zone *time.Location) {
+// end sets firstDate, so that the last record is as late as it can be in a text written then.
+func (d *writerDays) end(written time.Time, zone *time.Location) {
 	const mostSkew = 5 * time.Minute // between the writer's clock and the file system's
 	limit := written.Add(mostSkew).UTC()
 	if d.last.Wall {
@@ -85,14 +85,14 @@ func (d *diary) end(written time.Time, zone *time.Location) {
 	d.firstDate = lastDate.AddDate(0, 0, -d.lastDay())
 }
 
-// newDaybook gives the daybook of the records in [start, size).
-func (s *scheme) newDaybook(job codec.Job, excerpt excerpter, start, size int) (daybook, error) {
+// newDayIndex gives the dayIndex of the records in [start, size).
+func (s *scheme) newDayIndex(job codec.Job, readRange rangeReader, start, size int) (dayIndex, error) {
 	const excerptBytes = 1 << 20
-	b := daybook{}
+	b := dayIndex{}
 	r := s.newReader(nil)
 	for offset := start; offset < size; {
 		from := max(offset-1, start) // the byte before shows whether a line starts at offset
-		text, err := excerpt(from, from+excerptBytes)
+		text, err := readRange(from, from+excerptBytes)
 		if err := cmp.Or(err, job.Run.Ctx.Err()); err != nil {
 			return nil, err
 		}

@@ -9,12 +9,12 @@ import (
 	"github.com/weir/weir/tables/internal/format/logline"
 )
 
-// A clock spells a log's times as infer reads them, which applies the engine's rule
+// A timeSpeller spells a log's times as infer reads them, which applies the engine's rule
 // to those with no zone. It is for one goroutine.
-type clock struct {
-	zone     *time.Location
-	calendar *calendar
-	daybook  daybook
+type timeSpeller struct {
+	zone  *time.Location
+	years *yearIndex
+	days  dayIndex
 
 	// The last time that was spelled, as most lines share theirs with the line before.
 	written, spelled []byte
@@ -24,7 +24,7 @@ type clock struct {
 
 // spell gives, until the next call, the time of a record, or nil if that is not certain.
 // Zone is the text of the stamp's Zone, and date supplies what the stamp lacks.
-func (c *clock) spell(stamp *logline.Stamp, written, zone []byte, date time.Time) []byte {
+func (c *timeSpeller) spell(stamp *logline.Stamp, written, zone []byte, date time.Time) []byte {
 	if bytes.Equal(written, c.written) && date.Equal(c.date) {
 		return c.spelled
 	}
@@ -41,7 +41,7 @@ func (c *clock) spell(stamp *logline.Stamp, written, zone []byte, date time.Time
 const dayNanos = int64(24 * time.Hour)
 
 // respell sets spelled to what appendTime gives. It keeps the date if that is the same.
-func (c *clock) respell(nanos int64, isWall bool) {
+func (c *timeSpeller) respell(nanos int64, isWall bool) {
 	isSameDay := len(c.spelled) > 0 && nanos >= c.midnight && nanos < c.midnight+dayNanos
 	if !isSameDay {
 		c.spelled = appendTime(c.spelled[:0], nanos, isWall)
@@ -89,7 +89,7 @@ func appendTime(b []byte, nanos int64, isWall bool) []byte {
 	return b
 }
 
-// doubtAboutTime says why the time of the record in hand is not certain, or gives "".
+// doubtAboutTime says why the time of the current record is not certain, or gives "".
 func (r *reader) doubtAboutTime() string {
 	stamp := &r.record.Stamp
 	written := r.cell(r.record.Cells[r.layout.Time])
@@ -104,8 +104,8 @@ func (r *reader) doubtAboutTime() string {
 	return ""
 }
 
-// timeOf is spell for the record in r's hand, but gives it as written if the whole log's are.
-func (c *clock) timeOf(r *reader, offset int) []byte {
+// timeOf is spell for the current record of r, but gives it as written if the whole log's are.
+func (c *timeSpeller) timeOf(r *reader, offset int) []byte {
 	written := r.cell(r.record.Cells[r.layout.Time])
 	if r.leavesTimesWritten() {
 		return written
@@ -117,7 +117,7 @@ func (c *clock) timeOf(r *reader, offset int) []byte {
 		date = c.dateNear(&r.line, offset)
 	case stamp.Dateless:
 		var isDated bool
-		date, isDated = c.daybook.at(r.line.labels[0], offset)
+		date, isDated = c.days.at(r.line.labels[0], offset)
 		if !isDated {
 			return nil
 		}
@@ -125,20 +125,20 @@ func (c *clock) timeOf(r *reader, offset int) []byte {
 	return c.spell(stamp, written, r.cell(stamp.Zone), date)
 }
 
-// dateNear gives the date from which a time in l takes its year: its wrapper's, or else the calendar's.
-func (c *clock) dateNear(l *line, offset int) time.Time {
+// dateNear gives the date from which a time in l takes its year: its wrapper's, or else the yearIndex's.
+func (c *timeSpeller) dateNear(l *line, offset int) time.Time {
 	if l.time == nil {
-		return c.calendar.at(offset)
+		return c.years.at(offset)
 	}
 	day, _, _ := bytes.Cut(l.time, []byte("T"))
 	date, err := time.Parse(time.DateOnly, view(day))
 	if err != nil {
-		return c.calendar.at(offset)
+		return c.years.at(offset)
 	}
 	return date
 }
 
-// unreadTime gives the reason for a record in hand whose time is left null.
+// unreadTime gives the reason for a current record whose time is left null.
 func (r *reader) unreadTime() string {
 	return cmp.Or(r.doubtAboutTime(), "its time is out of range")
 }

@@ -8,16 +8,16 @@ import (
 	"github.com/weir/weir/tables/internal/format/logline"
 )
 
-// A calendar gives the date from which a time with no year takes one. It is made from
+// A yearIndex gives the date from which a time with no year takes one. It is made from
 // times at even steps through a file, dated backwards from the last, so a file
 // may span several years and may have been copied since.
-type calendar struct {
+type yearIndex struct {
 	// dates[i] is for the records up to offsets[i]. The last is for those after too.
 	offsets []int
 	dates   []time.Time
 }
 
-func (c *calendar) at(offset int) time.Time {
+func (c *yearIndex) at(offset int) time.Time {
 	i, _ := slices.BinarySearch(c.offsets, offset)
 	return c.dates[min(i, len(c.dates)-1)]
 }
@@ -28,18 +28,21 @@ type probe struct {
 	stamp  logline.Stamp
 }
 
-// newCalendar gives the calendar of a file that was last written at date.
-func newCalendar(probes []probe, date time.Time) *calendar {
+// newYearIndex gives the yearIndex of a file that was last written at date.
+func newYearIndex(probes []probe, date time.Time) *yearIndex {
 	// Records this far out of order are not taken for those of another year.
 	const disorder = 60 * 24 * time.Hour
 	if len(probes) == 0 {
-		return &calendar{dates: []time.Time{date}}
+		return &yearIndex{dates: []time.Time{date}}
 	}
-	c := &calendar{offsets: make([]int, len(probes)), dates: make([]time.Time, len(probes))}
+	c := &yearIndex{offsets: make([]int, len(probes)), dates: make([]time.Time, len(probes))}
 	latest := date
 	for i, p := range slices.Backward(probes) {
 		if nanos, ok := p.stamp.Nanos(latest); ok {
-			latest = earlier(time.Unix(0, nanos).Add(disorder), date)
+			latest = time.Unix(0, nanos).Add(disorder)
+			if !latest.Before(date) {
+				latest = date
+			}
 		}
 		c.offsets[i] = p.offset
 		c.dates[i] = latest
@@ -47,29 +50,22 @@ func newCalendar(probes []probe, date time.Time) *calendar {
 	return c
 }
 
-func earlier(a, b time.Time) time.Time {
-	if a.Before(b) {
-		return a
-	}
-	return b
-}
+// A rangeReader gives the bytes [start, end) of a file, or those of them that it has.
+type rangeReader func(start, end int) ([]byte, error)
 
-// An excerpter gives the bytes [start, end) of a file, or those of them that it has.
-type excerpter func(start, end int) ([]byte, error)
-
-func excerptsOf(text []byte) excerpter {
+func rangesOf(text []byte) rangeReader {
 	return func(start, end int) ([]byte, error) { return text[start:min(end, len(text))], nil }
 }
 
 // probe gives the times at even steps through the records of [start, size), and the last time.
-func (s *scheme) probe(excerpt excerpter, start, size int) ([]probe, error) {
+func (s *scheme) probe(readRange rangeReader, start, size int) ([]probe, error) {
 	const steps, excerptBytes = 256, 8 << 10
 	r := s.newReader(nil)
 	var probes []probe
 	// take adds the first time from an offset on, or all those in an excerpt, and gives where it stopped.
 	take := func(offset int, all bool) (int, error) {
 		from := max(offset-1, start)
-		text, err := excerpt(from, from+excerptBytes)
+		text, err := readRange(from, from+excerptBytes)
 		if from+len(text) < size {
 			text = text[:codec.WholeLines(text)]
 		}
