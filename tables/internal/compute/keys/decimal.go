@@ -43,17 +43,17 @@ func FromDecimalTexts(s *column.Scratch, t column.Type, texts []string) column.V
 }
 
 // In a Grouper, a decimal nearer to zero than narrowLimit is its own ordinal, and costs what
-// an int does. A wide one is interned as its text, and its ordinal is wideBase plus its id.
-// Sort puts the text's rank in place of the id, and adds that to -wideBase if it is negative.
+// an int does. A wide one is interned as its text, and its ordinal is wideBase plus its code.
+// Sort puts the text's rank in place of the code, and adds that to -wideBase if it is negative.
 const (
 	narrowLimit = 1 << 62
-	wideBase    = narrowLimit + 1<<40 // leaves room for interner.absent
+	wideBase    = narrowLimit + 1<<40 // leaves room for Missing
 )
 
 func isWide(ordinal int64) bool { return ordinal <= -narrowLimit || ordinal >= narrowLimit }
 
 // decimalOrdinals interns wide decimals that are new if add is set.
-func decimalOrdinals(s *column.Scratch, in *interner, v *column.Vector, add bool) []int64 {
+func decimalOrdinals(s *column.Scratch, own *column.DictBuilder, v *column.Vector, add bool) []int64 {
 	ordinals := s.Ints(v.N)
 	var wide []int
 	var texts []string
@@ -66,23 +66,23 @@ func decimalOrdinals(s *column.Scratch, in *interner, v *column.Vector, add bool
 		wide = append(wide, i)
 		texts = append(texts, string(appendDecimal(make([]byte, 0, decimal.Size), d)))
 	}
-	for k, id := range in.ids(s, texts, add) {
-		ordinals[wide[k]] = wideBase + id
+	for k, code := range intern(s, own, texts, add) {
+		ordinals[wide[k]] = wideBase + code
 	}
 	return ordinals
 }
 
-// decimalsOf undoes decimalOrdinals or translateWide, given the text of each id or rank.
-func decimalsOf(s *column.Scratch, t column.Type, c cells, text func(int64) string) column.Vector {
+// decimalsOf undoes decimalOrdinals or translateWide, given the text of each code or rank.
+func decimalsOf(s *column.Scratch, t column.Type, c cells, text func(uint32) string) column.Vector {
 	v := s.Vector(t, len(c.ordinals))
 	for i, n := range c.ordinals {
 		switch {
 		case !isWide(n) || c.isNull(i):
 			v.Decimals[i] = decimal.FromInt(n)
 		case n < 0:
-			v.Decimals[i] = DecimalFromText(text(n + wideBase))
+			v.Decimals[i] = DecimalFromText(text(uint32(n + wideBase)))
 		default:
-			v.Decimals[i] = DecimalFromText(text(n - wideBase))
+			v.Decimals[i] = DecimalFromText(text(uint32(n - wideBase)))
 		}
 	}
 	return v
@@ -95,7 +95,7 @@ func (r *ranking) translateWide(part int, c cells) {
 		if !isWide(n) || c.isNull(i) {
 			continue
 		}
-		code := codes[n-wideBase-1]
+		code := codes[n-wideBase]
 		sign := DecimalFromText(r.dict.At(code)).Sign()
 		c.ordinals[i] = int64(sign)*wideBase + int64(code)
 	}

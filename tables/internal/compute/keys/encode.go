@@ -1,5 +1,6 @@
 // Package keys turns the values of key columns into what operators compare:
-// byte strings that sort as the values do, and group numbers.
+// byte strings that sort as the values do, and group numbers. Start at Append
+// for the first, and at Grouper for the second.
 //
 // In keys, NaN is one value above all numbers, -0 is 0, and null is a value
 // after all others.

@@ -73,13 +73,13 @@ func newReader(keys int) reader { return reader{memos: make([]memo, keys), cells
 
 // read interns new strings if add is set. The result is valid until the next call.
 func (r *reader) read(s *column.Scratch, g *Grouper, keys []column.Vector, add bool) []cells {
-	for k, in := range g.interners {
+	for k, dict := range g.dicts {
 		v := &keys[k]
 		switch {
 		case g.types[k].IsDecimal():
-			r.cells[k] = cells{decimalOrdinals(s, in, v, add), v.Nulls}
-		case in != nil:
-			r.cells[k] = cells{r.memos[k].ordinals(s, in, v, add), v.Nulls}
+			r.cells[k] = cells{decimalOrdinals(s, dict, v, add), v.Nulls}
+		case dict != nil:
+			r.cells[k] = cells{r.memos[k].ordinals(s, dict, v, add), v.Nulls}
 		default:
 			r.cells[k] = cells{Ordinals(s, v), v.Nulls}
 		}

@@ -19,13 +19,13 @@ import (
 // Assign, Remove and Compact need the Grouper to themselves. In between, any
 // number of goroutines may call the other methods and use Finders.
 //
-// Inside, each cell becomes an ordinal (a string's is its number in an
-// interner), and a row's ordinals are packed into as few words as the ranges
-// seen so far allow. A short word indexes an array, and anything longer a hash
-// table. A value out of range at least doubles the range and repacks the groups.
+// Inside, each cell becomes an ordinal (a string's is its code in the Grouper's
+// own dictionary), and a row's ordinals are packed into as few words as the
+// ranges seen so far allow. A short word indexes an array, and anything longer a
+// hash table. A value out of range at least doubles the range and repacks the groups.
 type Grouper struct {
 	types       []column.Type
-	interners   []*interner // for each key; nil unless it is a String or a decimal
+	dicts       []*column.DictBuilder // for each key; nil unless it is a String or a decimal
 	reader      reader
 	shortcut    shortcut
 	layout      layout
@@ -59,15 +59,15 @@ func GrouperOf(keys []column.Field) *Grouper {
 // Any. With no types, all rows are in one group.
 func NewGrouper(types []column.Type) *Grouper {
 	g := &Grouper{
-		types:     slices.Clone(types),
-		interners: make([]*interner, len(types)),
-		reader:    newReader(len(types)),
-		layout:    newLayout(make([]field, len(types))),
-		seed:      rand.Uint64(),
+		types:  slices.Clone(types),
+		dicts:  make([]*column.DictBuilder, len(types)),
+		reader: newReader(len(types)),
+		layout: newLayout(make([]field, len(types))),
+		seed:   rand.Uint64(),
 	}
 	for k, t := range types {
 		if isInterned(t) {
-			g.interners[k] = newInterner()
+			g.dicts[k] = column.NewExactDictBuilder()
 		}
 	}
 	g.reindex()
@@ -159,9 +159,9 @@ func (g *Grouper) adapt() {
 		g.table = table{}
 		g.foreseen = g.limit + g.expected - g.assigned
 		g.words = reserve(g.words, (g.foreseen-g.limit)*g.layout.width)
-		for _, in := range g.interners {
-			if in != nil && in.len() > g.limit/8*7 {
-				in.strings.StopSharing()
+		for _, dict := range g.dicts {
+			if dict != nil && dict.Len() > g.limit/8*7 {
+				dict.StopSharing()
 			}
 		}
 	}
@@ -177,15 +177,15 @@ func (g *Grouper) Keys(s *column.Scratch, groups column.Rows) []column.Vector {
 		c := g.layout.unpack(s, packed, k)
 		switch {
 		case t.IsDecimal():
-			keys[k] = decimalsOf(s, t, c, g.interners[k].at)
+			keys[k] = decimalsOf(s, t, c, g.dicts[k].At)
 		case t != column.String:
 			keys[k] = FromOrdinals(s, t, c.ordinals)
 		default:
 			keys[k] = s.Vector(t, groups.N)
-			for i, id := range c.ordinals {
+			for i, code := range c.ordinals {
 				keys[k].Strs[i] = ""
 				if !c.isNull(i) {
-					keys[k].Strs[i] = g.interners[k].at(id)
+					keys[k].Strs[i] = g.dicts[k].At(uint32(code))
 				}
 			}
 		}

@@ -239,7 +239,7 @@ func TestCodesOfEqualStringsShareAGroup(t *testing.T) {
 	if !slices.Equal(groups, []int32{0, 1, 0}) {
 		t.Errorf("groups = %v", groups)
 	}
-	if n := len(g.reader.memos[0].ids); n > 0 {
+	if n := len(g.reader.memos[0].entries); n > 0 {
 		t.Errorf("three rows made a memo of %d codes", n)
 	}
 }
@@ -257,7 +257,7 @@ func TestChurnKeepsMemoryBounded(t *testing.T) {
 			held = held[1:]
 		}
 	}
-	if size := g.interners[0].strings.Dict().Size(); g.Limit() > 11 || size > 2048 || len(g.table.entries) > 1024 {
+	if size := g.dicts[0].Dict().Size(); g.Limit() > 11 || size > 2048 || len(g.table.entries) > 1024 {
 		t.Errorf("ten groups hold %d numbers, %d bytes and %d entries", g.Limit(), size, len(g.table.entries))
 	}
 }

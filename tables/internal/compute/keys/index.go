@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/column"
+	"github.com/weir/weir/tables/internal/memory/pages"
 )
 
 // directFits reports whether an array with an element for every possible word
@@ -20,7 +21,7 @@ func (g *Grouper) reindex() {
 	case g.notLooking || g.run.holds:
 		return
 	case g.directFits():
-		g.direct = make([]int32, 1<<g.layout.bits)
+		g.direct = pages.Make[int32](1 << g.layout.bits)
 	default:
 		g.table = newTable(g.Len())
 	}
@@ -72,7 +73,7 @@ func (g *Grouper) assignDirect(s *column.Scratch, packed []int64, groups []int32
 
 // findDirect writes each row's group or Missing, and gives the rows that have none.
 func (g *Grouper) findDirect(s *column.Scratch, packed []int64, groups []int32) (missed []int32) {
-	gatherEntries(groups, packed, g.direct)
+	gatherByWord(groups, packed, g.direct)
 	return resolve(s, groups, nil, 0)
 }
 

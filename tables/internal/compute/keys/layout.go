@@ -144,12 +144,11 @@ func (l *layout) packByWord(s *column.Scratch, packed []int64, keys []cells) boo
 		if c.nulls == nil || packsNulls {
 			continue
 		}
-		nulls := kernel.Few(s.Slots(n), c.nulls[:n])
 		if !f.nullable {
-			fit = fit && len(nulls) == 0
+			fit = fit && !kernel.Any(c.nulls[:n])
 			continue
 		}
-		for _, i := range nulls {
+		for _, i := range kernel.Positions(s.Slots(n), c.nulls[:n]) {
 			packed[f.flag.word*n+int(i)] |= 1 << (f.flag.shift % 64)
 		}
 	}
@@ -161,11 +160,8 @@ func (l *layout) unpack(s *column.Scratch, packed []int64, k int) cells {
 	f := l.fields[k]
 	width := l.width
 	ordinals := s.Ints(len(packed) / width)
-	mask := int64(f.mask())
-	for i := range ordinals {
-		ordinals[i] = packed[i*width+f.value.word]>>(f.value.shift%64)&mask + f.base
-	}
-	if !f.nullable {
+	unpackField(ordinals, packed, width, &f)
+	if !f.nullable || len(ordinals) == 0 {
 		return cells{ordinals: ordinals}
 	}
 	nulls := s.Bools(len(ordinals))
@@ -174,11 +170,9 @@ func (l *layout) unpack(s *column.Scratch, packed []int64, k int) cells {
 			nulls[i] = packed[i*width+f.flag.word]>>(f.flag.shift%64)&1 != 0
 		}
 	} else {
-		for i, ordinal := range ordinals {
-			nulls[i] = ordinal == f.base+mask
-		}
+		kernel.Compare(kernel.Eq, nulls, ordinals, []int64{f.base + int64(f.mask())})
 	}
-	for _, i := range kernel.Few(s.Slots(len(nulls)), nulls) {
+	for _, i := range kernel.Positions(s.Slots(len(nulls)), nulls) {
 		ordinals[i] = f.base
 	}
 	return cells{ordinals, nulls}

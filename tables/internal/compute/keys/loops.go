@@ -6,45 +6,64 @@ import "github.com/weir/weir/tables/internal/cell/column"
 // that takes the leading rows and the Go form takes the rest.
 //
 // An entry is what an index has for a key: one more than its group, 0 if the index does
-// not know the key, or noGroup.
+// not know the key, or absent.
 
-// noGroup is the entry of a key that is known to have no group.
-const noGroup = -1
+// absent is the entry of a key that is known not to be there.
+const absent = -1
 
-// gatherEntries writes the entry at each of some positions in an index.
-//
-//go:noinline
-func gatherEntries[T uint32 | int64](entries []int32, positions []T, index []int32) {
-	entries = entries[:len(positions)]
-	i := 0
-	for ; i < len(positions)-3; i += 4 {
-		at := (*[4]T)(positions[i : i+4])
-		out := (*[4]int32)(entries[i : i+4])
-		out[0] = index[at[0]]
-		out[1] = index[at[1]]
-		out[2] = index[at[2]]
-		out[3] = index[at[3]]
-	}
-	for ; i < len(positions); i++ {
-		entries[i] = index[positions[i]]
+// gatherByCode writes the entry of each code.
+func gatherByCode(entries []int32, codes []uint32, index []int32) {
+	entries = entries[:len(codes)]
+	for i := gatherCodesLeading(entries, codes, index); i < len(codes); i++ {
+		entries[i] = index[codes[i]]
 	}
 }
 
-// gatherOffsets is gatherEntries for ints that may lie outside the field by which index is laid out.
-//
-//go:noinline
+// gatherByWord writes the entry of each packed key.
+func gatherByWord(entries []int32, words []int64, index []int32) {
+	entries = entries[:len(words)]
+	for i := gatherWordsLeading(entries, words, index); i < len(words); i++ {
+		entries[i] = index[words[i]]
+	}
+}
+
+// gatherOffsets is gatherByWord for the ordinals of a layout's only field, which may not hold them.
 func gatherOffsets(entries []int32, ints []int64, f *field, index []int32) {
 	entries = entries[:len(ints)]
-	base := f.base
-	greatest := f.greatest()
-	index = index[:greatest+1]
-	for i, n := range ints {
-		offset := uint64(n - base)
-		var inside int32 // set with no branch
-		if offset <= greatest {
-			inside = 1
+	index = index[:f.greatest()+1]
+	for i := gatherOffsetsLeading(entries, ints, f.base, index); i < len(ints); i++ {
+		entries[i] = 0
+		if offset := uint64(ints[i] - f.base); offset < uint64(len(index)) {
+			entries[i] = index[offset]
 		}
-		entries[i] = index[offset&-uint64(inside)] & -inside
+	}
+}
+
+func widen(wide []int64, narrow []int32) {
+	wide = wide[:len(narrow)]
+	for i := widenLeading(wide, narrow); i < len(narrow); i++ {
+		wide[i] = int64(narrow[i])
+	}
+}
+
+func floatOrdinals(ordinals []int64, floats []float64) {
+	ordinals = ordinals[:len(floats)]
+	for i := floatOrdinalsLeading(ordinals, floats); i < len(floats); i++ {
+		ordinals[i] = int64(FloatBits(floats[i]) ^ 1<<63)
+	}
+}
+
+// unpackField writes the ordinals of a field, and an arbitrary one for a null.
+//
+//go:noinline
+func unpackField(ordinals, packed []int64, width int, f *field) {
+	base := f.base
+	mask := int64(f.mask())
+	shift := f.value.shift % 64
+	at := f.value.word
+	for i := range ordinals {
+		ordinals[i] = packed[at]>>shift&mask + base
+		at += width
 	}
 }
 

@@ -51,7 +51,7 @@ resolve:
 
 // OFFSETS puts four rows' offsets in Y0, and in Y1 what must fit the mask.
 #define OFFSETS \
-	PREFETCHT0 2048(SI)(AX*8); \
+	PREFETCHT1 4096(SI)(AX*8); \
 	VMOVDQU (SI)(AX*8), Y0; \
 	VPSUBQ Y10, Y0, Y0; \
 	VPADDQ Y13, Y0, Y1; \
@@ -152,10 +152,10 @@ TEXT ·probeAhead(SB), NOSPLIT, $0-56
 	PROBE_START
 
 rows:
-	PREFETCHT0 2048(SI)(AX*8)
-	BUCKET(32)
+	PREFETCHT1 4096(SI)(AX*8)
+	BUCKET(const_lookahead)
 	PREFETCHT0 (R8)(BX*8)
-	BUCKET(33)
+	BUCKET((const_lookahead+1))
 	PREFETCHT0 (R8)(BX*8)
 	PROBE(0)
 	PROBE(1)
@@ -175,10 +175,181 @@ TEXT ·probeCached(SB), NOSPLIT, $0-56
 	PROBE_START
 
 rows:
-	PREFETCHT0 2048(SI)(AX*8)
+	PREFETCHT1 4096(SI)(AX*8)
 	PROBE(0)
 	PROBE(1)
 	ADDQ $2, AX
 	CMPQ AX, CX
 	JB rows
+	RET
+
+// GATHER writes the entry of a row whose position has size bytes, or ends the loop.
+#define GATHER(load, size, row) \
+	load (size*row)(SI)(AX*size), BX; \
+	CMPQ BX, R9; \
+	JAE end; \
+	MOVL (R8)(BX*4), BX; \
+	MOVL BX, (4*row)(DI)(AX*4)
+
+#define FETCH_AHEAD(row) \
+	MOVQ (8*(const_lookahead+row))(SI)(AX*8), BX; \
+	PREFETCHT0 (R8)(BX*4)
+
+// func gatherCodes(entries []int32, positions []uint32, index []int32) (done int)
+TEXT ·gatherCodes(SB), NOSPLIT, $0-80
+	MOVQ entries_base+0(FP), DI
+	MOVQ positions_base+24(FP), SI
+	MOVQ positions_len+32(FP), CX
+	MOVQ index_base+48(FP), R8
+	MOVQ index_len+56(FP), R9
+	XORQ AX, AX
+	JMP test
+
+block:
+	PREFETCHT1 4096(SI)(AX*4)
+	GATHER(MOVL, 4, 0)
+	GATHER(MOVL, 4, 1)
+	GATHER(MOVL, 4, 2)
+	GATHER(MOVL, 4, 3)
+	ADDQ $4, AX
+
+test:
+	CMPQ AX, CX
+	JB block
+
+end:
+	MOVQ AX, done+72(FP)
+	RET
+
+// func gatherWords(entries []int32, positions []int64, index []int32) (done int)
+TEXT ·gatherWords(SB), NOSPLIT, $0-80
+	MOVQ entries_base+0(FP), DI
+	MOVQ positions_base+24(FP), SI
+	MOVQ positions_len+32(FP), CX
+	MOVQ index_base+48(FP), R8
+	MOVQ index_len+56(FP), R9
+	XORQ AX, AX
+	JMP test
+
+block:
+	GATHER(MOVQ, 8, 0)
+	GATHER(MOVQ, 8, 1)
+	GATHER(MOVQ, 8, 2)
+	GATHER(MOVQ, 8, 3)
+	ADDQ $4, AX
+
+test:
+	CMPQ AX, CX
+	JB block
+
+end:
+	MOVQ AX, done+72(FP)
+	RET
+
+// func gatherWordsAhead(entries []int32, positions []int64, index []int32) (done int)
+TEXT ·gatherWordsAhead(SB), NOSPLIT, $0-80
+	MOVQ entries_base+0(FP), DI
+	MOVQ positions_base+24(FP), SI
+	MOVQ positions_len+32(FP), CX
+	MOVQ index_base+48(FP), R8
+	MOVQ index_len+56(FP), R9
+	XORQ AX, AX
+	JMP test
+
+block:
+	FETCH_AHEAD(0)
+	FETCH_AHEAD(1)
+	FETCH_AHEAD(2)
+	FETCH_AHEAD(3)
+	GATHER(MOVQ, 8, 0)
+	GATHER(MOVQ, 8, 1)
+	GATHER(MOVQ, 8, 2)
+	GATHER(MOVQ, 8, 3)
+	ADDQ $4, AX
+
+test:
+	CMPQ AX, CX
+	JB block
+
+end:
+	MOVQ AX, done+72(FP)
+	RET
+
+// GATHER_OFFSET reads the index's first entry for an int outside it, and writes 0.
+#define GATHER_OFFSET(row) \
+	MOVQ (8*row)(SI)(AX*8), BX; \
+	SUBQ R10, BX; \
+	CMPQ BX, R9; \
+	CMOVQCC R11, BX; \
+	MOVL (R8)(BX*4), BX; \
+	CMOVLCC R11, BX; \
+	MOVL BX, (4*row)(DI)(AX*4)
+
+// func gatherOffsetBlocks(entries []int32, ints []int64, base int64, index []int32)
+TEXT ·gatherOffsetBlocks(SB), NOSPLIT, $0-80
+	MOVQ entries_base+0(FP), DI
+	MOVQ ints_base+24(FP), SI
+	MOVQ ints_len+32(FP), CX
+	MOVQ base+48(FP), R10
+	MOVQ index_base+56(FP), R8
+	MOVQ index_len+64(FP), R9
+	XORQ R11, R11
+	XORQ AX, AX
+	JMP test
+
+block:
+	PREFETCHT1 4096(SI)(AX*8)
+	GATHER_OFFSET(0)
+	GATHER_OFFSET(1)
+	GATHER_OFFSET(2)
+	GATHER_OFFSET(3)
+	ADDQ $4, AX
+
+test:
+	CMPQ AX, CX
+	JB block
+	RET
+
+// func widenBlocks(wide []int64, narrow []int32)
+TEXT ·widenBlocks(SB), NOSPLIT, $0-48
+	MOVQ wide_base+0(FP), DI
+	MOVQ narrow_base+24(FP), SI
+	MOVQ narrow_len+32(FP), CX
+	XORQ AX, AX
+
+block:
+	VPMOVSXDQ (SI)(AX*4), Y0
+	VPMOVSXDQ 16(SI)(AX*4), Y1
+	VMOVDQU Y0, (DI)(AX*8)
+	VMOVDQU Y1, 32(DI)(AX*8)
+	ADDQ $8, AX
+	CMPQ AX, CX
+	JB block
+	VZEROUPPER
+	RET
+
+// func floatOrdinalBlocks(ordinals []int64, floats []float64)
+TEXT ·floatOrdinalBlocks(SB), NOSPLIT, $0-48
+	MOVQ ordinals_base+0(FP), DI
+	MOVQ floats_base+24(FP), SI
+	MOVQ floats_len+32(FP), CX
+	VPXOR Y15, Y15, Y15
+	VPCMPEQD Y14, Y14, Y14
+	VPSRLQ $1, Y14, Y14        // the greatest int
+	XORQ AX, AX
+
+block:
+	PREFETCHT1 4096(SI)(AX*8)
+	VMOVDQU (SI)(AX*8), Y0
+	VCMPPD $3, Y0, Y0, Y1      // NaN
+	VCMPPD $1, Y15, Y0, Y2     // below zero, which -0 is not
+	VPAND Y14, Y0, Y0
+	VPXOR Y2, Y0, Y0
+	VPSRLQ $1, Y1, Y1
+	VPOR Y1, Y0, Y0
+	VMOVDQU Y0, (DI)(AX*8)
+	ADDQ $4, AX
+	CMPQ AX, CX
+	JB block
+	VZEROUPPER
 	RET

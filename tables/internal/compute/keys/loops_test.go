@@ -90,3 +90,73 @@ func TestPackingInBlocksAgreesWithSingleRows(t *testing.T) {
 		}
 	}
 }
+
+func TestFloatOrdinalsAgreeWithFloatBits(t *testing.T) {
+	floats := []float64{0, 1, 1.5, math.SmallestNonzeroFloat64, math.MaxFloat64, math.Inf(1), math.NaN(), math.Float64frombits(0x7ff0000000000001)}
+	for _, f := range floats {
+		floats = append(floats, math.Copysign(f, -1))
+	}
+	for i, got := range Ordinals(nil, &column.Vector{Type: column.Float, N: len(floats), Floats: floats}) {
+		if IntBits(got) != FloatBits(floats[i]) {
+			t.Errorf("%v has the ordinal %x", floats[i], got)
+		}
+	}
+}
+
+func TestGathersReadEachPosition(t *testing.T) {
+	r := rand.New(rand.NewPCG(6, 6))
+	for _, size := range []int{8, 1 << 18} {
+		index := make([]int32, size)
+		for i := range index {
+			index[i] = r.Int32()
+		}
+		for n := range 80 {
+			var codes []uint32
+			var words []int64
+			var want []int32
+			for range n {
+				at := r.IntN(size)
+				codes = append(codes, uint32(at))
+				words = append(words, int64(at))
+				want = append(want, index[at])
+			}
+			byCode := make([]int32, n)
+			byWord := make([]int32, n)
+			gatherByCode(byCode, codes, index)
+			gatherByWord(byWord, words, index)
+			if !slices.Equal(byCode, want) || !slices.Equal(byWord, want) {
+				t.Fatalf("gathered %v by code and %v by word, want %v", byCode, byWord, want)
+			}
+		}
+	}
+}
+
+func TestKeysInOrderAgreeWithAnIndex(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 7))
+	for range 200 {
+		inRuns := NewGrouper([]column.Type{column.Int})
+		inRuns.ExpectRuns()
+		indexed := NewGrouper([]column.Type{column.Int})
+		key := r.Int64N(3) - 1
+		for range 10 {
+			v := (*column.Scratch)(nil).Vector(column.Int, r.IntN(30))
+			for i := range v.Ints {
+				v.Ints[i] = key
+				key += r.Int64N(2)
+				switch r.IntN(400) {
+				case 0:
+					key -= 3
+				case 1:
+					v.SetNull(i)
+				}
+			}
+			got := make([]int32, v.N)
+			want := make([]int32, v.N)
+			inRuns.Assign(nil, []column.Vector{v}, got)
+			indexed.Assign(nil, []column.Vector{v}, want)
+			if !slices.Equal(got, want) {
+				t.Fatalf("%v has the groups %v, want %v", v.Ints, got, want)
+			}
+		}
+	}
+}

@@ -14,9 +14,7 @@ func Ordinals(s *column.Scratch, v *column.Vector) []int64 {
 		return v.Ints
 	case column.InFloats:
 		ordinals := s.Ints(v.N)
-		for i, f := range v.Floats {
-			ordinals[i] = int64(FloatBits(f) ^ 1<<63)
-		}
+		floatOrdinals(ordinals, v.Floats)
 		return ordinals
 	case column.InBools:
 		ordinals := s.Ints(v.N)

@@ -19,9 +19,9 @@ type ranking struct {
 
 func (r *ranking) translate(part int, c cells) {
 	codes := r.codes[r.firsts[part]:]
-	for i, id := range c.ordinals {
+	for i, code := range c.ordinals {
 		if !c.isNull(i) {
-			c.ordinals[i] = int64(codes[id-1])
+			c.ordinals[i] = int64(codes[code])
 		}
 	}
 }
@@ -37,9 +37,9 @@ func (u *union) rank(k int) (ranking, error) {
 	r := &ranker{union: u}
 	total := 0
 	for _, part := range u.parts {
-		r.strings = append(r.strings, part.interners[k].strings)
+		r.strings = append(r.strings, part.dicts[k])
 		r.firsts = append(r.firsts, total)
-		total += part.interners[k].len()
+		total += part.dicts[k].Len()
 	}
 	twins, err := r.findTwins(total)
 	if err != nil {

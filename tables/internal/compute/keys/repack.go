@@ -77,29 +77,29 @@ func (f *field) cover(r span, least uint, t column.Type) {
 	if t == column.Float && f.bits > 0 {
 		f.bits = 64 // floats are too far apart for ranges to pay
 	}
-	if t != column.String { // ids only rise
+	if t != column.String { // codes only rise
 		f.base -= int64((f.greatest() - uint64(r.hi-r.lo)) / 2)
 	}
 }
 
 // tidy drops the strings of removed groups and narrows the fields to what is left.
 func (g *Grouper) tidy() {
-	old := slices.Clone(g.interners)
+	old := slices.Clone(g.dicts)
 	fields := make([]field, len(g.types))
 	spans := make([]span, len(g.types))
-	for k, in := range old {
-		if in != nil {
-			g.interners[k] = newInterner()
+	for k, dict := range old {
+		if dict != nil {
+			g.dicts[k] = column.NewExactDictBuilder()
 		}
 	}
 	reintern := func(k int, c cells) {
-		for i, id := range c.ordinals {
+		for i, n := range c.ordinals {
 			switch {
 			case old[k] == nil || c.isNull(i):
 			case !g.types[k].IsDecimal():
-				c.ordinals[i] = g.interners[k].intern(old[k].at(id))
-			case isWide(id):
-				c.ordinals[i] = wideBase + g.interners[k].intern(old[k].at(id-wideBase))
+				c.ordinals[i] = int64(g.dicts[k].Code(old[k].At(uint32(n))))
+			case isWide(n):
+				c.ordinals[i] = wideBase + int64(g.dicts[k].Code(old[k].At(uint32(n-wideBase))))
 			}
 		}
 	}

@@ -25,6 +25,9 @@ func (g *Grouper) ExpectRuns() { g.run.holds = len(g.types) > 0 && tuning.Fast }
 // assignRuns gives rows their groups until one is out of order, and says how many have one.
 func (g *Grouper) assignRuns(first cells, packed []int64, groups []int32) int {
 	width := g.layout.width
+	if len(g.types) == 1 && width == 1 && first.nulls == nil {
+		return g.assignAscending(first.ordinals[:len(groups)], packed, groups)
+	}
 	for i, ordinal := range first.ordinals[:len(groups)] {
 		if first.isNull(i) || ordinal < g.run.key && g.limit > 0 {
 			return i
@@ -44,6 +47,34 @@ func (g *Grouper) assignRuns(first cells, packed []int64, groups []int32) int {
 		groups[i] = int32(group)
 	}
 	return len(groups)
+}
+
+// assignAscending is assignRuns for a single key with no null, whose every run is one group.
+// It does not branch on where a run starts.
+func (g *Grouper) assignAscending(ordinals, packed []int64, groups []int32) int {
+	if g.limit == 0 {
+		g.run.key = ordinals[0]
+		g.newGroup(packed[:1])
+	}
+	words := reserve(g.words, len(groups))[:g.limit+len(groups)]
+	group := g.limit - 1
+	key := g.run.key
+	done := 0
+	for ; done < len(ordinals) && ordinals[done] >= key; done++ {
+		var isNew int
+		if ordinals[done] != key {
+			isNew = 1
+		}
+		group += isNew
+		key = ordinals[done]
+		words[group] = packed[done]
+		groups[done] = int32(group)
+	}
+	g.limit = group + 1
+	g.words = words[:g.limit]
+	g.run.key = key
+	g.run.start = group
+	return done
 }
 
 // findInRun gives a number below the run's start if the key is new.

@@ -29,7 +29,7 @@ func (c *shortcut) lookup(s *column.Scratch, g *Grouper, keys []column.Vector, g
 	v := &keys[0]
 	nullEntry := c.null
 	if !adds && !g.layout.fields[0].nullable {
-		nullEntry = noGroup
+		nullEntry = absent
 	}
 	missed, tried := c.recall(s, g, v, nullEntry, groups)
 	if !tried {
@@ -63,7 +63,7 @@ func (c *shortcut) recall(s *column.Scratch, g *Grouper, v *column.Vector, nullE
 		if !c.prepareCodes(v) {
 			return nil, false
 		}
-		gatherEntries(groups, v.Codes, c.byCode)
+		gatherByCode(groups, v.Codes, c.byCode)
 	case v.Ints == nil:
 		return nil, false
 	case g.direct != nil:

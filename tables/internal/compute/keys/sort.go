@@ -237,7 +237,7 @@ func (u *union) putKey(s *column.Scratch, k, first int, c cells) {
 	v := &u.sorted.Keys[k]
 	switch {
 	case v.Type.IsDecimal():
-		values := decimalsOf(s, v.Type, c, func(code int64) string { return u.rankings[k].dict.At(uint32(code)) })
+		values := decimalsOf(s, v.Type, c, u.rankings[k].dict.At)
 		copy(v.Decimals[first:], values.Decimals)
 	case v.Type == column.String:
 		for i, code := range c.ordinals {
