@@ -82,11 +82,11 @@ func (a *axis) place(s *column.Scratch, f column.Field, slots column.Rows, place
 	if err != nil {
 		return err
 	}
-	collate.DropVoid(groups, &cells)
 	flip := a.flip()
 	for i, ordinal := range a.ordinals(s, &cells) {
 		places[i] = ordinal ^ flip
 	}
+	collate.DropVoid(groups, &cells)
 	return nil
 }
 

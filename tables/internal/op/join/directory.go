@@ -30,11 +30,25 @@ func newDirectory(sorted []int64) *directory {
 
 func (d *directory) bucket(n int64) uint64 {
 	within := min(max(n, d.low), d.high)
-	return (uint64(within) - uint64(d.low)) >> d.shift
+	return (uint64(within) - uint64(d.low)) >> (d.shift & 63)
 }
 
 // around gives positions such that the ints before from are at most bound, and those from to on are above it.
 func (d *directory) around(bound int64) (from, to int32) {
 	bucket := d.bucket(bound)
 	return d.starts[bucket], d.starts[bucket+1]
+}
+
+// narrow confines each binary search of the ints to its bound's bucket. One of size 0 stays empty, at 0.
+//
+//go:noinline
+func (d *directory) narrow(at, sizes []int32, bounds []int64) {
+	local := *d
+	sizes = sizes[:len(at)]
+	for i, bound := range bounds[:len(at)] {
+		from, to := local.around(bound)
+		searches := -sizes[i] >> 31 // every bit or none
+		at[i] = from & searches
+		sizes[i] = (to - from) & searches
+	}
 }

@@ -73,6 +73,9 @@ func (op *lookup) resolve(found []int32) bool {
 		}
 	}
 	all := int32(0)
+	for ; len(found) >= 4; found = found[4:] {
+		all |= found[0] | found[1] | found[2] | found[3]
+	}
 	for _, target := range found {
 		all |= target
 	}
@@ -80,6 +83,9 @@ func (op *lookup) resolve(found []int32) bool {
 }
 
 func (op *lookup) check(slots column.Rows, found []int32) error {
+	if op.accepts(0) && op.right.most <= 1 {
+		return nil
+	}
 	least := int32(0)
 	if op.accepts(0) {
 		least = column.Missing

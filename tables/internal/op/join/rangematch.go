@@ -98,7 +98,14 @@ func (op *expansion) countRanges(w *work.Worker, q *rangeSearch, chunk *rangeChu
 	room := keptMatches * len(chunk.widths)
 	rights := w.Slots(room)[:0:room]
 	counted := 0
-	for i := range chunk.widths {
+	for i := 0; i < len(chunk.widths); i++ {
+		if chunk.rows < room {
+			rights, i = q.appendListed(rights, chunk.widths, i, op.width(0))
+			chunk.rows = len(rights)
+		}
+		if i == len(chunk.widths) {
+			break
+		}
 		if chunk.rows < room {
 			rights = op.appendRights(rights, q, i)
 			chunk.widths[i] = int32(len(rights) - chunk.rows)

@@ -19,22 +19,23 @@ const fanBits = 3
 //
 // Each group's rows are sorted by the first inequality, so those that pass it are a
 // prefix. The others are tested in blocks of 1, 8, 64 and more rows, each of which has
-// the least int of its rows in every lane. A search skips a block whose least is too
-// great. With two inequalities, every block that it enters within the prefix has a match.
+// the least of its rows' coordinates in every dimension. A search skips a block whose least
+// is too great. With two inequalities, every block that it enters within the prefix has a match.
 type rangeIndex struct {
 	axes []axis
-	// An inequality after the first has one lane, and then each "!=" has two: its ints, and
+	// An inequality after the first is one dimension, and then each "!=" is two: its ints, and
 	// their complements. Bounded is the number of the first kind.
-	lanes, bounded int
+	dimensions, bounded int
 
 	starts []int32   // where each group's rows are, by one more than the group; Missing has none
 	slots  []int32   // of each row
-	firsts []int64   // of each row, on the first axis; nil if that is a "!="
-	levels [][]int64 // the lanes of each block, side by side; level 0 is the rows
-	// reach is, for each row, the least in lane 0 of its group's rows so far. It ends a
-	// search early, and is nil unless that lane is bounded.
+	firsts []int64   // of each row, on the first axis; nil if that is a "!=". It has room for one more.
+	levels [][]int64 // the coordinates of each block, side by side; level 0 is the rows
+	// reach is, for each row, the least in dimension 0 of its group's rows so far. It ends a
+	// search early, and is nil unless that dimension is bounded.
 	reach []int64
-	// shortlists is by row. It is nil unless there is one lane, and enough searches to repay it.
+	// shortlists is by one more than the row that ends a prefix, and the first is empty.
+	// It is nil unless there is one dimension, and enough searches to repay it.
 	shortlists []shortlist
 	// directory is of firsts. It is nil unless there is one group, and enough searches to repay it.
 	directory *directory
@@ -70,7 +71,7 @@ func (j *Join) newRangeIndex(s *graph.Step, groups []int32, limit int) (*rangeIn
 		}
 	}
 	x.deal(groups, limit, slots, firsts)
-	if err := x.fillLanes(s.Run, places); err != nil {
+	if err := x.fillCoordinates(s.Run, places); err != nil {
 		return nil, err
 	}
 	x.fillReach()
@@ -78,7 +79,7 @@ func (j *Join) newRangeIndex(s *graph.Step, groups []int32, limit int) (*rangeIn
 	if limit == 1 && len(x.firsts) > 0 && searchedOften {
 		x.directory = newDirectory(x.firsts)
 	}
-	if x.lanes == 1 && j.pairs() && searchedOften {
+	if x.dimensions == 1 && j.pairs() && searchedOften {
 		if err := x.fillShortlists(s); err != nil {
 			return nil, err
 		}
@@ -106,7 +107,7 @@ func (x *rangeIndex) deal(groups []int32, limit int, slots []int32, firsts []int
 	}
 	x.slots = pages.Dirty[int32](int(x.starts[limit+1]))
 	if firsts != nil {
-		x.firsts = pages.Dirty[int64](len(x.slots))
+		x.firsts = pages.Dirty[int64](len(x.slots) + 1)[:len(x.slots)]
 	}
 	next := slices.Clone(x.starts[1:])
 	for i, slot := range slots {
@@ -122,33 +123,33 @@ func (x *rangeIndex) deal(groups []int32, limit int, slots []int32, firsts []int
 	}
 }
 
-// fillLanes makes level 0 from the ints, by slot, of the axes that the rows are not sorted by.
-func (x *rangeIndex) fillLanes(run *work.Run, places [][]int64) error {
+// fillCoordinates makes level 0 from the ints, by slot, of the axes that the rows are not sorted by.
+func (x *rangeIndex) fillCoordinates(run *work.Run, places [][]int64) error {
 	for _, a := range x.axes[len(x.axes)-len(places):] {
 		if a.sign != unequal {
 			x.bounded++
 		}
 	}
-	x.lanes = 2*len(places) - x.bounded
-	rows := pages.Dirty[int64](len(x.slots) * x.lanes)
+	x.dimensions = 2*len(places) - x.bounded
+	rows := pages.Dirty[int64](len(x.slots) * x.dimensions)
 	x.levels = [][]int64{rows}
 	return run.Tasks(run.ChunkCount(len(x.slots)), func(_ *work.Worker, chunk int) error {
 		lo, hi := run.Bounds(chunk, len(x.slots))
 		for i := lo; i < hi; i++ {
-			x.setLanes(rows[i*x.lanes:], places, int(x.slots[i]))
+			x.setCoordinates(rows[i*x.dimensions:], places, int(x.slots[i]))
 		}
 		return nil
 	})
 }
 
-// setLanes writes the lanes of row i of places.
-func (x *rangeIndex) setLanes(lanes []int64, places [][]int64, i int) {
+// setCoordinates writes the coordinates of row i of places.
+func (x *rangeIndex) setCoordinates(coordinates []int64, places [][]int64, i int) {
 	for k, own := range places {
 		if k < x.bounded {
-			lanes[k] = own[i]
+			coordinates[k] = own[i]
 		} else {
-			lanes[2*k-x.bounded] = own[i]
-			lanes[2*k-x.bounded+1] = ^own[i]
+			coordinates[2*k-x.bounded] = own[i]
+			coordinates[2*k-x.bounded+1] = ^own[i]
 		}
 	}
 }
@@ -161,7 +162,7 @@ func (x *rangeIndex) fillReach() {
 	for group := range len(x.starts) - 1 {
 		least := int64(math.MaxInt64)
 		for i := int(x.starts[group]); i < int(x.starts[group+1]); i++ {
-			least = min(least, x.levels[0][i*x.lanes])
+			least = min(least, x.levels[0][i*x.dimensions])
 			x.reach[i] = least
 		}
 	}
@@ -171,15 +172,15 @@ func (x *rangeIndex) fillReach() {
 func (x *rangeIndex) stack(run *work.Run) error {
 	for blocks := len(x.slots) >> fanBits; blocks > 0; blocks >>= fanBits {
 		below := x.levels[len(x.levels)-1]
-		level := pages.Dirty[int64](blocks * x.lanes)
+		level := pages.Dirty[int64](blocks * x.dimensions)
 		for block := range blocks {
-			parts := below[block<<fanBits*x.lanes:]
-			for lane := range x.lanes {
-				least := parts[lane]
+			parts := below[block<<fanBits*x.dimensions:]
+			for dimension := range x.dimensions {
+				least := parts[dimension]
 				for part := 1; part < 1<<fanBits; part++ {
-					least = min(least, parts[part*x.lanes+lane])
+					least = min(least, parts[part*x.dimensions+dimension])
 				}
-				level[block*x.lanes+lane] = least
+				level[block*x.dimensions+dimension] = least
 			}
 		}
 		x.levels = append(x.levels, level)
@@ -192,8 +193,11 @@ type rangeSearch struct {
 	*rangeIndex
 	// The rows [froms[i], tos[i]) of the index have left row i's keys, and pass the first inequality.
 	froms, tos []int32
-	bounds     []int64 // the lanes of each left row, side by side
-	listed     []bool  // whether a shortlist has all of each left row's matches; nil if there are none
+	bounds     []int64 // the coordinates of each left row, side by side
+	// Listed has the slots that each left row matches in its shortlist, or first Missing if none.
+	// Their count is Missing if the row may have other matches. Both are nil if there are no shortlists.
+	listed       []int32 // shortlistRows for each row
+	listedCounts []int32
 }
 
 // search takes the left rows at slots, and their groups, which it may change. By has the
@@ -216,14 +220,14 @@ func (x *rangeIndex) search(s *column.Scratch, by []Inequality, slots column.Row
 		q.narrow(s, places[0])
 		places = places[1:]
 	}
-	if x.lanes == 1 {
+	if x.dimensions == 1 {
 		q.bounds = places[0]
-		q.findListed(s)
+		q.searchShortlists(s)
 		return q, nil
 	}
-	q.bounds = s.Ints(slots.N * x.lanes)
+	q.bounds = s.Ints(slots.N * x.dimensions)
 	for i := range slots.N {
-		x.setLanes(q.bounds[i*x.lanes:], places, i)
+		x.setCoordinates(q.bounds[i*x.dimensions:], places, i)
 	}
 	return q, nil
 }
@@ -231,34 +235,51 @@ func (x *rangeIndex) search(s *column.Scratch, by []Inequality, slots column.Row
 // narrow moves each of q.tos down to the first row that is above its bound. The binary
 // searches take their steps side by side, so that their cache misses overlap.
 func (q *rangeSearch) narrow(s *column.Scratch, bounds []int64) {
+	firsts := q.firsts[:len(q.firsts)+1] // a search that has ended may read the spare one
 	at := q.tos
 	sizes := s.Slots(len(q.tos))
-	longest := int32(0)
 	for i, from := range q.froms {
-		to := q.tos[i]
-		if q.directory != nil && to > from {
-			from, to = q.directory.around(bounds[i])
-		}
-		sizes[i] = to - from
+		sizes[i] = q.tos[i] - from
 		at[i] = from
-		longest = max(longest, sizes[i])
 	}
-	for ; longest > 0; longest /= 2 {
-		halve(q.firsts, at, sizes, bounds)
+	if q.directory != nil {
+		q.directory.narrow(at, sizes, bounds)
+	}
+	for range sharedSteps(sizes) {
+		halve(firsts, at, sizes, bounds)
+	}
+	for i, size := range sizes {
+		for ; size > 0; size /= 2 {
+			halve(firsts, at[i:i+1], sizes[i:], bounds[i:])
+		}
 	}
 }
 
-// halve takes one step of each search, whose answer is from at to at+size.
+// sharedSteps gives a number of steps that leaves few searches of these sizes unfinished.
+func sharedSteps(sizes []int32) int {
+	const sampled, unfinished = 128, 8
+	var bySteps [32]int
+	for _, size := range sizes[:min(sampled, len(sizes))] {
+		bySteps[bits.Len32(uint32(size))]++
+	}
+	steps := len(bySteps) - 1
+	for longer := bySteps[steps]; steps > 0 && longer <= unfinished; longer += bySteps[steps] {
+		steps--
+	}
+	return steps
+}
+
+// halve takes one step of each search, whose answer is from at to at+size. A search that
+// has ended stays as it is. It has no branch to wait on.
+//
+//go:noinline
 func halve(sorted []int64, at, sizes []int32, bounds []int64) {
 	sizes = sizes[:len(at)]
 	bounds = bounds[:len(at)]
 	for i, lo := range at {
 		size := sizes[i]
-		if size == 0 {
-			continue
-		}
 		half := size >> 1
-		var passes int32 // set with no branch
+		var passes int32
 		if sorted[lo+half] <= bounds[i] {
 			passes = 1
 		}
@@ -267,15 +288,15 @@ func halve(sorted []int64, at, sizes []int32, bounds []int64) {
 	}
 }
 
-// admits reports whether a block with these lanes may have a row within bounds.
-func (x *rangeIndex) admits(lanes, bounds []int64) bool {
+// admits reports whether a block with these least coordinates may have a row within bounds.
+func (x *rangeIndex) admits(coordinates, bounds []int64) bool {
 	for k, bound := range bounds[:x.bounded] {
-		if lanes[k] > bound {
+		if coordinates[k] > bound {
 			return false
 		}
 	}
 	for k := x.bounded; k < len(bounds); k += 2 {
-		if lanes[k] >= bounds[k] && lanes[k+1] >= bounds[k+1] {
+		if coordinates[k] >= bounds[k] && coordinates[k+1] >= bounds[k+1] {
 			return false
 		}
 	}
@@ -285,14 +306,14 @@ func (x *rangeIndex) admits(lanes, bounds []int64) bool {
 // before gives the last row of the index below end that left row i matches, or Missing.
 func (q *rangeSearch) before(i, end int) int {
 	from := int(q.froms[i])
-	bounds := q.bounds[i*q.lanes:][:q.lanes]
+	bounds := q.bounds[i*q.dimensions:][:q.dimensions]
 	for level := 0; end > from; {
 		if q.reach != nil && q.reach[end-1] > bounds[0] {
 			break
 		}
 		shift := fanBits * level
 		switch block := end>>shift - 1; {
-		case !q.admits(q.levels[level][block*q.lanes:], bounds):
+		case !q.admits(q.levels[level][block*q.dimensions:], bounds):
 			end -= 1 << shift
 			level = bits.TrailingZeros(uint(end)) / fanBits
 		case level == 0:
@@ -309,7 +330,7 @@ func (q *rangeSearch) exists(i int) bool { return q.before(i, int(q.tos[i])) != 
 
 // count gives the number of left row i's matches.
 func (q *rangeSearch) count(i int) int32 {
-	if q.lanes == 0 {
+	if q.dimensions == 0 {
 		return q.tos[i] - q.froms[i]
 	}
 	n := int32(0)
@@ -319,13 +340,11 @@ func (q *rangeSearch) count(i int) int32 {
 	return n
 }
 
-// appendMatches appends the slots that left row i matches, ascending. It may overwrite
-// all of the spare capacity.
+// appendMatches appends the slots that left row i matches, ascending.
 func (q *rangeSearch) appendMatches(slots []int32, i int) []int32 {
 	start := len(slots)
-	hasRoom := cap(slots)-start >= shortlistRows
-	if q.listed != nil && q.listed[i] && hasRoom {
-		return q.shortlists[q.tos[i]-1].appendWithin(slots, q.bounds[i])
+	if q.listed != nil && q.listedCounts[i] != column.Missing {
+		return append(slots, q.listed[i*shortlistRows:][:q.listedCounts[i]]...)
 	}
 	for at := q.before(i, int(q.tos[i])); at != column.Missing; at = q.before(i, at) {
 		slots = append(slots, q.slots[at])
