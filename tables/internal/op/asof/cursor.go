@@ -2,25 +2,29 @@ package asof
 
 import (
 	"math"
+	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/column"
 )
 
 // A cursor is the bounds, from low to high, that have the same match as a
-// group's last row had. The zero cursor is not yet anywhere.
+// group's last row had.
 type cursor struct {
 	low, high int64
-	at, slot  int32 // at is the place after the match in stamps
+	at, slot  int32 // at is the place after the match in stamps, or 0 before the first row
 }
 
+// newCursors gives a cursor that holds no bound for Missing, and then for each group.
+func newCursors(groups int) []cursor { return slices.Repeat([]cursor{{low: 1, high: 0}}, groups+1) }
+
 // follow is find for bounds that ascend, when most rows of a group match what the
-// one before did, or the stamp after it. Cursors has one more than there are groups.
+// one before did, or the stamp after it.
 func (t *timeline) follow(cursors []cursor, slots, groups []int32, bounds []int64) {
 	slots = slots[:len(groups)]
 	bounds = bounds[:len(groups)]
 	for i, group := range groups {
 		c := &cursors[group+1]
-		if bound := bounds[i]; bound > c.high || bound < c.low || c.at == 0 {
+		if bound := bounds[i]; bound > c.high || bound < c.low {
 			t.move(c, group, bound)
 		}
 		slots[i] = c.slot

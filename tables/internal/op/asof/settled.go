@@ -35,8 +35,9 @@ func (op *settled) Step(s *graph.Step) error {
 	}
 	added := s.Change(0).Added.Slots
 	matches := pages.Dirty[int32](added.N)
-	err := s.Chunks(added.N, func(w *work.Worker, lo, hi int) error {
-		return op.match(w, matches[lo:hi], added.Slice(lo, hi))
+	cursors := make([][]cursor, s.Parts(added.N))
+	err := s.PartChunks(added.N, func(w *work.Worker, part, lo, hi int) error {
+		return op.match(w, &cursors[part], matches[lo:hi], added.Slice(lo, hi))
 	})
 	if err == nil {
 		op.matches.Write(added, column.List(matches))
@@ -109,8 +110,8 @@ func (op *settled) rankTexts(s *graph.Step, ranks []int64) error {
 	return nil
 }
 
-// match writes the right slot for each of some left ones.
-func (op *settled) match(w *work.Worker, matches []int32, slots column.Rows) error {
+// match writes the right slot for each of some left ones. Cursors is kept from the chunk before.
+func (op *settled) match(w *work.Worker, cursors *[]cursor, matches []int32, slots column.Rows) error {
 	cells, stamps, err := op.Left.read(w.Scratch, slots)
 	if err != nil {
 		return err
@@ -124,9 +125,13 @@ func (op *settled) match(w *work.Worker, matches []int32, slots column.Rows) err
 	} else {
 		sc = scaleOf(w.Scratch, &stamps, op.Right.Stamp.Type)
 	}
-	// Cursors pay if each group has several rows in a chunk.
-	if bounds := op.bounds(w.Scratch, &sc, groups); tuning.Fast && 4*op.grouper.Limit() <= len(groups) && slices.IsSorted(bounds) {
-		op.timeline.follow(make([]cursor, op.grouper.Limit()+1), matches, groups, bounds)
+	bounds := op.bounds(w.Scratch, &sc, groups)
+	hasSeveralRowsOfEachGroup := 4*op.grouper.Limit() <= len(groups)
+	if tuning.Fast && hasSeveralRowsOfEachGroup && slices.IsSorted(bounds) {
+		if *cursors == nil {
+			*cursors = newCursors(op.grouper.Limit())
+		}
+		op.timeline.follow(*cursors, matches, groups, bounds)
 	} else {
 		op.timeline.find(w.Scratch, matches, groups, bounds)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/column"
+	"github.com/weir/weir/tables/internal/compute/kernel"
 	"github.com/weir/weir/tables/internal/graph"
 	"github.com/weir/weir/tables/internal/work"
 )
@@ -12,7 +13,8 @@ import (
 // A codeSieve passes the first few rows that have each code of a dictionary.
 // Equal codes mean equal strings, so no other row can be kept.
 type codeSieve struct {
-	seen   []uint8 // by code, and last for null
+	// wanted is how many more rows may pass, by code and last for null.
+	wanted []uint8
 	passed []int32
 	codes  []uint32 // of those that passed
 }
@@ -36,54 +38,65 @@ func (op *static) sieve(s *graph.Step, all column.Rows) (column.Rows, error) {
 	}
 	parts := make([]codeSieve, s.Parts(all.N))
 	for p := range parts {
-		parts[p].seen = make([]uint8, cells.Dict.Len()+1)
+		parts[p].wanted = slices.Repeat([]uint8{uint8(op.Rows)}, cells.Dict.Len()+1)
 	}
 	err = s.PartChunks(all.N, func(w *work.Worker, p, lo, hi int) error {
 		lo, hi = op.inward(lo, hi, all.N)
 		chunk := cells.Slice(lo, hi)
-		op.sift(&parts[p], codesOf(w.Scratch, &chunk), lo)
+		op.sift(w.Scratch, &parts[p], &chunk, lo)
 		return nil
 	})
 	return op.merge(parts), err
 }
 
-// codesOf gives the codes of v, with one past the dictionary for a null.
-func codesOf(s *column.Scratch, v *column.Vector) []uint32 {
-	if v.Nulls == nil {
-		return v.Codes
-	}
-	codes := s.Codes(v.N)
-	null := uint32(v.Dict.Len())
-	for i, code := range v.Codes {
-		if v.Nulls[i] {
+func (op *static) sift(s *column.Scratch, p *codeSieve, v *column.Vector, start int) {
+	rows := p.candidates(s, v)
+	null := uint32(len(p.wanted) - 1)
+	for k, stride := op.walk(len(rows)); uint(k) < uint(len(rows)); k += stride {
+		code := v.Codes[rows[k]]
+		if v.IsNull(int(rows[k])) {
 			code = null
 		}
-		codes[i] = code
+		if p.wanted[code] > 0 {
+			p.wanted[code]--
+			p.codes = append(p.codes, code)
+			p.passed = append(p.passed, int32(start)+rows[k])
+		}
 	}
-	return codes
 }
 
-func (op *static) sift(p *codeSieve, codes []uint32, start int) {
-	seen := p.seen
-	most := uint8(op.Rows)
-	for i, stride := op.walk(len(codes)); uint(i) < uint(len(codes)); i += stride {
-		if code := codes[i]; seen[code] < most {
-			seen[code]++
-			p.codes = append(p.codes, code)
-			p.passed = append(p.passed, int32(start+i))
-		}
+// candidates gives the rows of v whose code, or null, is still wanted.
+func (p *codeSieve) candidates(s *column.Scratch, v *column.Vector) []int32 {
+	marks := s.Bools(v.N)
+	markWanted(marks, v.Codes, p.wanted)
+	wantsNull := p.wanted[len(p.wanted)-1] > 0
+	switch {
+	case v.Nulls == nil:
+	case wantsNull:
+		kernel.Or(marks, marks, v.Nulls)
+	default:
+		kernel.AndNot(marks, marks, v.Nulls)
+	}
+	return kernel.Positions(s.Slots(v.N), marks)
+}
+
+//go:noinline
+func markWanted(marks []bool, codes []uint32, wanted []uint8) {
+	marks = marks[:len(codes)]
+	for i, code := range codes {
+		marks[i] = wanted[code] != 0
 	}
 }
 
 // merge puts the later parts through the first one's sieve, and gives all that
 // passed in the input's order.
 func (op *static) merge(parts []codeSieve) column.Rows {
-	seen := parts[0].seen
+	wanted := parts[0].wanted
 	passed := parts[0].passed
 	for _, p := range parts[1:] {
 		for i, code := range p.codes {
-			if int(seen[code]) < op.Rows {
-				seen[code]++
+			if wanted[code] > 0 {
+				wanted[code]--
 				passed = append(passed, p.passed[i])
 			}
 		}

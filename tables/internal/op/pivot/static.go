@@ -6,6 +6,7 @@ import (
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/compute/keys"
+	"github.com/weir/weir/tables/internal/memory/pages"
 	"github.com/weir/weir/tables/internal/work"
 )
 
@@ -46,6 +47,7 @@ type layout struct {
 // A placed is the cells of one column.
 type placed struct {
 	name, order string
+	count       int
 	from, to    []int32 // rows of the input, and of the result
 }
 
@@ -55,37 +57,68 @@ func (c *Cells) layOut(run *work.Run) (*layout, error) {
 	values := keys.GrouperOf([]column.Field{c.Value})
 	groups := keys.GrouperOf(c.Keys)
 	groups.ExpectRuns()
+	valueOf := pages.Dirty[int32](c.Len())
 	last := int32(-1) // the group of the latest row
 	err := run.InOrder(c.Len(), func(w *work.Worker, lo, hi int) error {
 		cells, err := read(w.Scratch, column.Range(lo, hi), append([]column.Field{c.Value}, c.Keys...)...)
 		if err != nil {
 			return err
 		}
-		valueOf := w.Slots(hi - lo)
-		groupOf := w.Slots(hi - lo)
-		values.Assign(w.Scratch, cells[:1], valueOf)
+		values.Assign(w.Scratch, cells[:1], valueOf[lo:hi])
 		if err := c.checkValues(values.Len()); err != nil {
 			return err
 		}
+		groupOf := w.Slots(hi - lo)
 		groups.Assign(w.Scratch, cells[1:], groupOf)
 		l.columns = append(l.columns, make([]placed, values.Limit()-len(l.columns))...)
-		for i, value := range valueOf {
+		for i, value := range valueOf[lo:hi] {
 			if groupOf[i] != last {
 				last = groupOf[i]
 				l.firsts = append(l.firsts, int32(lo+i))
 			}
 			p := &l.columns[value]
-			if p.from == nil {
+			if p.count == 0 {
 				p.name = names.name(&cells[0], i)
 				p.order = string(keys.Append(nil, &cells[0], i, false))
 			}
-			p.from = append(p.from, int32(lo+i))
-			p.to = append(p.to, int32(len(l.firsts)-1))
+			p.count++
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	l.distribute(valueOf)
 	slices.SortFunc(l.columns, func(a, b placed) int { return strings.Compare(a.order, b.order) })
-	return l, err
+	return l, nil
+}
+
+// distribute lists the rows of each column, given the column of each row.
+func (l *layout) distribute(columnOf []int32) {
+	from := pages.Dirty[int32](len(columnOf))
+	to := pages.Dirty[int32](len(columnOf))
+	next := make([]int, len(l.columns))
+	start := 0
+	for i := range l.columns {
+		p := &l.columns[i]
+		p.from = from[start:][:p.count]
+		p.to = to[start:][:p.count]
+		next[i] = start
+		start += p.count
+	}
+	end := int32(len(columnOf))
+	for row, first := range l.firsts {
+		after := end
+		if row+1 < len(l.firsts) {
+			after = l.firsts[row+1]
+		}
+		for i := first; i < after; i++ {
+			at := &next[columnOf[i]]
+			from[*at] = i
+			to[*at] = int32(row)
+			*at++
+		}
+	}
 }
 
 // fill gives one column of the result.
