@@ -33,15 +33,6 @@ type Large struct {
 // A LargeOpener is an Opener for a file that is not in memory.
 type LargeOpener func(job codec.Job, file *io.SectionReader) (Large, error)
 
-// ByLines is the LargeOpener of a format whose records are lines that stand alone.
-func (open Opener) ByLines(job codec.Job, file *io.SectionReader) (Large, error) {
-	start, size, err := window.Lines(file, job.SkipRows, job.PieceBytes, job.Run.ChunkRows)
-	return Large{Start: start, SegmentBytes: size, Grid: func(job codec.Job, w *window.Window) (Grid, error) {
-		job.SkipRows = 0
-		return open(job, w.Text)
-	}}, err
-}
-
 // Open is a codec.Format's Open.
 func (open LargeOpener) Open(job codec.Job, file *io.SectionReader, keep segment.Keep) (codec.Opened, error) {
 	joined, err := JoinLarge(job, []Input{{File: file, Open: open}}, keep)

@@ -13,7 +13,7 @@ type trial struct {
 	generation int
 
 	// The cells are made only if one of these asks for them. Otherwise they are only checked.
-	reservedBytes int64 // the bytes reserved for a page, if one is to be kept
+	reservedBytes int64 // for a page, if one is to be kept
 	diagnoses     bool  // the column's diagnosis waits for the segment
 	mayExcerpt    bool  // they are times whose order may matter
 

@@ -108,7 +108,7 @@ func (s *stream) withoutLast(job codec.Job, opened codec.Table, whole []byte, st
 	return codec.Table{Fields: fields, Rows: t.Rows, Records: t.Records, Rejects: shifted(t.Rejects, start), Notices: opened.Notices}, nil
 }
 
-// checkForSequence refuses a text that is plainly not an object to a line.
+// refuseDocument refuses a text that is plainly not an object to a line.
 func refuseDocument(text []byte, start int) error {
 	l := lexer{text: text, end: len(text)}
 	start = l.padding(start)

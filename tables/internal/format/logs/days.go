@@ -16,11 +16,11 @@ const (
 )
 
 // A dayIndex gives the date of a record that has only a time of day. It is made from all
-// the records, since only their order shows where midnight is. Each service or pod has a
-// writerDays of its own, as a client prints the past of one after that of another.
+// the records, since only their order shows where midnight is. It keeps each service or pod
+// apart, as a client prints the past of one after that of another.
 type dayIndex map[string]*writerDays
 
-// A writerDays is the days of one writer's records.
+// writerDays are the days of one writer's records.
 type writerDays struct {
 	// days[i] is for the records from offsets[i] on. They count from firstDate.
 	offsets, days []int
@@ -28,7 +28,7 @@ type writerDays struct {
 	last          logline.Stamp
 }
 
-// at gives the date of a writer's record at an offset, unless it has none.
+// at gives the date of a writer's record at an offset, and reports whether it knows the writer.
 func (b dayIndex) at(writer []byte, offset int) (time.Time, bool) {
 	d := b[string(writer)]
 	if d == nil {
