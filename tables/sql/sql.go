@@ -1,4 +1,7 @@
-// Package sql reads the result of a query in PostgreSQL or SQLite as a table.
+// Package sql reads the result of a query in PostgreSQL or SQLite as a table. Start with Read.
+//
+// Under internal, argument reduces the query's arguments to a few types, postgres or sqlite
+// runs it, and gather turns the rows into columns.
 package sql
 
 import (
@@ -38,7 +41,8 @@ func Read(engine *tables.Engine, url, query string, args ...any) *tables.Table {
 		}
 		core := e.Core()
 		return op.Load(func(compute *work.Run) (codec.Table, error) {
-			compute.Log.Arguments = strconv.Quote(secret.Redact(strings.Join(strings.Fields(query), " ")))
+			oneLine := strings.Join(strings.Fields(query), " ")
+			compute.Log.Arguments = strconv.Quote(secret.Redact(oneLine))
 			io := &work.Run{Ctx: compute.Ctx, Pool: core.IO, Workers: 1, Log: compute.Log, Meter: compute.Meter}
 			result := &gather.Result{Zone: core.Zone, Meter: compute.Meter}
 			err := io.Tasks(1, func(w *work.Worker, _ int) error {
@@ -54,6 +58,7 @@ func Read(engine *tables.Engine, url, query string, args ...any) *tables.Table {
 	return (*tables.Table)(t)
 }
 
+// client gives the function that runs a query at a URL.
 func client(url string) (gather.Fetch, error) {
 	switch {
 	case strings.HasPrefix(url, "postgres://"), strings.HasPrefix(url, "postgresql://"):

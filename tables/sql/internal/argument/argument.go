@@ -1,4 +1,5 @@
-// Package argument reduces the arguments of a query to a few Go types.
+// Package argument reduces the arguments of a query to a few Go types, so that each
+// database's client has only those to bind. Start with Values.
 package argument
 
 import (
@@ -34,10 +35,12 @@ func CheckCount(parameters int, args []any) error {
 	return nil
 }
 
+// reduce gives one of the types that Values names. Depth counts the values that arg is inside.
 func reduce(arg any, depth int) (any, error) {
 	const deepest = 64
 	v := reflect.ValueOf(arg)
-	if arg == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+	isNilPointer := v.Kind() == reflect.Pointer && v.IsNil()
+	if arg == nil || isNilPointer {
 		return nil, nil
 	}
 	depth++
@@ -58,8 +61,10 @@ func reduce(arg any, depth int) (any, error) {
 		}
 		return reduce(value, depth)
 	}
-	if x, ok := arg.(encoding.TextMarshaler); ok && !v.CanInt() && !v.CanUint() {
-		text, err := x.MarshalText()
+	marshaler, hasText := arg.(encoding.TextMarshaler)
+	isInteger := v.CanInt() || v.CanUint() // such as an enumeration, which goes as its number
+	if hasText && !isInteger {
+		text, err := marshaler.MarshalText()
 		return string(text), err
 	}
 	switch kind := v.Kind(); {

@@ -1,4 +1,5 @@
-// Package gather turns the rows that a database client receives into a table.
+// Package gather turns the rows that a database client receives into a table. A client is
+// a Fetch. It adds a Column to the Result for each of the query's, and fills those row by row.
 package gather
 
 import (
@@ -8,8 +9,6 @@ import (
 	"fmt"
 	"reflect"
 	"time"
-	"unicode/utf8"
-	"unsafe"
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/codec"
@@ -18,7 +17,7 @@ import (
 	"github.com/weir/weir/tables/internal/work"
 )
 
-// The refusals that all clients share.
+// The errors that all clients share.
 var (
 	ErrSeveral = errors.New("the query has several statements, and only one is allowed")
 	ErrNoRows  = errors.New("the query must be a statement that only reads and gives columns, such as SELECT")
@@ -86,7 +85,7 @@ func (r *Result) EndRow() error {
 // Rows gives the number of rows so far.
 func (r *Result) Rows() int { return r.rows }
 
-// Finish settles the columns' types, side by side.
+// Finish decides the columns' types, in parallel, and gives the table.
 func (r *Result) Finish(run *work.Run) (codec.Table, error) {
 	var boxed int64
 	for _, c := range r.columns {
@@ -97,13 +96,21 @@ func (r *Result) Finish(run *work.Run) (codec.Table, error) {
 	if err := r.Meter.Afford(boxed); err != nil {
 		return codec.Table{}, err
 	}
-	names, notices := header.Names(r.names), make([]string, len(r.names))
+	names := header.Names(r.names)
+	notices := make([]string, len(names))
 	table := codec.Table{Fields: make([]column.Field, len(names)), Rows: r.rows}
 	err := run.Tasks(len(names), func(_ *work.Worker, i int) error {
 		cells := r.columns[i].Finish()
-		r.columns[i] = nil
+		r.columns[i] = nil // so that its memory is free for the others
 		notices[i] = cells.Notice
-		table.Fields[i] = column.Field{Name: names[i], Type: cells.Type, GoType: cells.GoType, Elem: cells.Elem, ElemType: cells.ElemType, Data: &cells.Vector}
+		table.Fields[i] = column.Field{
+			Name:     names[i],
+			Type:     cells.Type,
+			GoType:   cells.GoType,
+			Elem:     cells.Elem,
+			ElemType: cells.ElemType,
+			Data:     &cells.Vector,
+		}
 		return nil
 	})
 	for i, notice := range notices {
@@ -112,62 +119,4 @@ func (r *Result) Finish(run *work.Run) (codec.Table, error) {
 		}
 	}
 	return table, err
-}
-
-// Append is append that doubles, so that a long column is copied once in all.
-func Append[T any](s []T, value T) []T {
-	if len(s) == cap(s) {
-		s = append(make([]T, 0, max(2*len(s), 16)), s...)
-	}
-	return append(s, value)
-}
-
-// View gives b as a string that is valid until b changes.
-func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
-
-// Map gives f of each of from.
-func Map[A, B any](from []A, f func(A) B) []B {
-	to := make([]B, len(from))
-	for i, a := range from {
-		to[i] = f(a)
-	}
-	return to
-}
-
-// AsText gives the n cells that text appends, with a notice of why they are text.
-func AsText(n int, nulls []bool, why string, text func(b []byte, i int) []byte) Cells {
-	dict := column.NewDictBuilder()
-	codes := make([]uint32, n)
-	var b []byte
-	for i := range codes {
-		if nulls == nil || !nulls[i] {
-			b = text(b[:0], i)
-			codes[i] = dict.Code(View(b))
-		}
-	}
-	return Cells{
-		Vector: column.Vector{Type: column.String, N: n, Codes: codes, Dict: dict.Dict(), Nulls: nulls},
-		Notice: "is read as text, because " + why,
-	}
-}
-
-// IsUTF8 reports whether all the strings of dict are.
-func IsUTF8(dict *column.Dict) bool {
-	for code := range uint32(dict.Len()) {
-		if !utf8.ValidString(dict.At(code)) {
-			return false
-		}
-	}
-	return true
-}
-
-// AsBytes gives the cells of a String vector as byte slices.
-func AsBytes(v column.Vector) Cells {
-	values := make([]any, v.N)
-	for i := range values {
-		if !v.IsNull(i) {
-			values[i] = []byte(v.Str(i))
-		}
-	}
-	return Cells{Vector: column.Vector{Type: column.Any, N: v.N, Anys: values, Nulls: v.Nulls}, GoType: reflect.TypeFor[[]byte]()}
 }

@@ -31,26 +31,25 @@ func (s *session) betterType(arg any, inferred dataType) uint32 {
 		}
 		return scalar
 	}
-	text := isText(inferred.oid) // which is also the server's guess when it has no clue
+	text := isText(inferred.oid) // which is also the server's guess when the query tells it nothing
 	whole := slices.Contains([]uint32{pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID}, inferred.oid)
 	switch x := arg.(type) {
 	case []any:
-		var better uint32
-		for i := 0; inferred.array && i < len(x); i++ {
-			if next := s.betterType(x[i], inferred); better == 0 || next == pgtype.Float8ArrayOID || next == pgtype.NumericArrayOID && better != pgtype.Float8ArrayOID {
-				better = next
-			}
+		if inferred.array {
+			return s.betterArrayType(x, inferred)
 		}
-		return better
 	case bool:
 		if text {
 			return pick(pgtype.BoolOID, pgtype.BoolArrayOID)
 		}
 	case int64:
-		if text && !inferred.array && x == int64(int32(x)) {
+		fitsInt4 := x == int64(int32(x))
+		fitsInt2 := x == int64(int16(x))
+		if text && !inferred.array && fitsInt4 {
 			return pgtype.Int4OID // as a literal is: many functions take no bigint
 		}
-		if text || inferred.oid == pgtype.Int4OID && x != int64(int32(x)) || inferred.oid == pgtype.Int2OID && x != int64(int16(x)) {
+		overflows := inferred.oid == pgtype.Int4OID && !fitsInt4 || inferred.oid == pgtype.Int2OID && !fitsInt2
+		if text || overflows {
 			return pick(pgtype.Int8OID, pgtype.Int8ArrayOID)
 		}
 	case float64:
@@ -69,13 +68,27 @@ func (s *session) betterType(arg any, inferred dataType) uint32 {
 		if text {
 			return pick(pgtype.TimestamptzOID, pgtype.TimestamptzArrayOID)
 		}
-		// A date would drop the time of day.
 		x = x.In(s.zone)
-		if inferred.oid == pgtype.DateOID && x.Add(-1).Day() == x.Day() {
+		startsDay := x.Add(-time.Nanosecond).Day() != x.Day()
+		if inferred.oid == pgtype.DateOID && !startsDay { // a date would drop the time of day
 			return pick(pgtype.TimestampOID, pgtype.TimestampArrayOID)
 		}
 	}
 	return 0
+}
+
+// betterArrayType is betterType for a list. Among the types that its elements want,
+// floats win over numerics, and those over any other.
+func (s *session) betterArrayType(list []any, inferred dataType) (better uint32) {
+	for _, element := range list {
+		next := s.betterType(element, inferred)
+		isFloat := next == pgtype.Float8ArrayOID
+		numericWins := next == pgtype.NumericArrayOID && better != pgtype.Float8ArrayOID
+		if better == 0 || isFloat || numericWins {
+			better = next
+		}
+	}
+	return better
 }
 
 // encode gives the text of an argument, or nil for a null. The server reads it
@@ -85,7 +98,8 @@ func (s *session) encode(arg any, oid uint32) ([]byte, error) {
 	if !ok {
 		t = dataType{oid: oid}
 	}
-	if _, list := arg.([]any); list && !t.array && isText(t.oid) {
+	_, isList := arg.([]any)
+	if isList && !t.array && isText(t.oid) {
 		return nil, errors.New("a slice needs an array parameter, as in id = ANY($1) or $1::int[]")
 	}
 	if text, ok := arg.(string); ok && t.array {
@@ -118,18 +132,26 @@ func (s *session) appendValue(b []byte, arg any, t dataType) []byte {
 	case time.Time: // a timestamp or date ignores the offset
 		return x.In(s.zone).AppendFormat(b, "2006-01-02 15:04:05.999999999-07:00:00")
 	case time.Duration:
-		x = x.Round(time.Microsecond)
-		if x < 0 {
-			b = append(b, '-')
-		}
-		x = x.Abs()
-		return fmt.Appendf(b, "%d:%02d:%02d.%06d", int64(x/time.Hour), int64(x/time.Minute%60), int64(x/time.Second%60), x.Microseconds()%1e6)
+		return appendInterval(b, x)
 	case []any:
 		if t.array || !json {
 			return s.appendArray(b, x, t)
 		}
 	}
 	return column.AppendJSON(b, arg, s.zone)
+}
+
+// appendInterval writes hours, minutes and seconds, to the microsecond.
+func appendInterval(b []byte, d time.Duration) []byte {
+	d = d.Round(time.Microsecond)
+	if d < 0 {
+		b = append(b, '-')
+	}
+	d = d.Abs()
+	hours := int64(d / time.Hour)
+	minutes := int64(d / time.Minute % 60)
+	seconds := int64(d / time.Second % 60)
+	return fmt.Appendf(b, "%d:%02d:%02d.%06d", hours, minutes, seconds, d.Microseconds()%1e6)
 }
 
 func (s *session) appendArray(b []byte, list []any, t dataType) []byte {

@@ -13,26 +13,26 @@ import (
 	"github.com/weir/weir/tables/sql/internal/gather"
 )
 
-// An arraySink gives lists. The elements of all its rows are one column, and so take one type.
-type arraySink struct {
-	tally
-	elements sink
+// An arrayDecoder gives lists. The elements of all its rows are one column, and so take one type.
+type arrayDecoder struct {
+	nullTracker
+	elements decoder
 	zone     *time.Location
 	parser   *pgtype.Map // nil if the cells are binary
 	shapes   []int32     // for each array, its number of dimensions and then their lengths
-	nested   bool
-	shifted  bool
+	nested   bool        // some array has several dimensions
+	shifted  bool        // the subscripts of some array do not start at 1
 }
 
-func newArraySink(elements sink, format int16, zone *time.Location) *arraySink {
-	s := &arraySink{elements: elements, zone: zone}
+func newArrayDecoder(elements decoder, format int16, zone *time.Location) *arrayDecoder {
+	s := &arrayDecoder{elements: elements, zone: zone}
 	if format == pgtype.TextFormatCode {
 		s.parser = pgtype.NewMap()
 	}
 	return s
 }
 
-func (s *arraySink) add(cell []byte) error {
+func (s *arrayDecoder) add(cell []byte) error {
 	s.count(cell)
 	switch {
 	case cell == nil:
@@ -57,36 +57,60 @@ func (s *arraySink) add(cell []byte) error {
 	return nil
 }
 
-// addBinary reads the number of dimensions, a flag, the elements' type, each
-// dimension, and each element after its length, which is -1 for a null.
-func (s *arraySink) addBinary(cell []byte) error {
-	const mostDimensions, short = 6, "the server sent an array that is cut short"
-	at := func(i int) int32 { return int32(binary.BigEndian.Uint32(cell[4*i:])) }
-	if len(cell) < 12 || uint32(at(0)) > mostDimensions || len(cell) < 12+8*int(at(0)) {
-		return errors.New(short)
-	}
-	dims := make([]pgtype.ArrayDimension, at(0), mostDimensions)
-	for i := range dims {
-		dims[i] = pgtype.ArrayDimension{Length: at(3 + 2*i), LowerBound: at(4 + 2*i)}
+var errShortArray = errors.New("the server sent an array that is cut short")
+
+// int32At reads one of the big-endian numbers at the start of b.
+func int32At(b []byte, i int) int32 { return int32(binary.BigEndian.Uint32(b[4*i:])) }
+
+// addBinary reads an array's header, and then each element after its length, which is -1 for a null.
+func (s *arrayDecoder) addBinary(cell []byte) error {
+	dims, rest, err := cutArrayHeader(cell)
+	if err != nil {
+		return err
 	}
 	s.addShape(dims)
-	for cell = cell[12+8*len(dims):]; len(cell) > 0; {
-		if len(cell) < 4 || int(at(0)) > len(cell)-4 {
-			return errors.New(short)
+	for len(rest) > 0 {
+		if len(rest) < 4 {
+			return errShortArray
+		}
+		size := int(int32At(rest, 0))
+		rest = rest[4:]
+		if size > len(rest) {
+			return errShortArray
 		}
 		var element []byte
-		if size := at(0); size >= 0 {
-			element = cell[4 : 4+size]
+		if size >= 0 {
+			element = rest[:size]
+			rest = rest[size:]
 		}
 		if err := s.elements.add(element); err != nil {
 			return err
 		}
-		cell = cell[4+len(element):]
 	}
 	return nil
 }
 
-func (s *arraySink) addShape(dims []pgtype.ArrayDimension) {
+// cutArrayHeader reads the number of dimensions, a flag and the elements' type, and then
+// each dimension's length and lower bound.
+func cutArrayHeader(cell []byte) (dims []pgtype.ArrayDimension, rest []byte, err error) {
+	const fixedBytes, dimensionBytes, mostDimensions = 12, 8, 6
+	if len(cell) < fixedBytes {
+		return nil, nil, errShortArray
+	}
+	n := int(int32At(cell, 0))
+	rest = cell[fixedBytes:]
+	if n < 0 || n > mostDimensions || len(rest) < n*dimensionBytes {
+		return nil, nil, errShortArray
+	}
+	dims = make([]pgtype.ArrayDimension, n)
+	for i := range dims {
+		dims[i] = pgtype.ArrayDimension{Length: int32At(rest, 0), LowerBound: int32At(rest, 1)}
+		rest = rest[dimensionBytes:]
+	}
+	return dims, rest, nil
+}
+
+func (s *arrayDecoder) addShape(dims []pgtype.ArrayDimension) {
 	s.nested = s.nested || len(dims) > 1
 	s.shapes = gather.Append(s.shapes, int32(len(dims)))
 	for _, dim := range dims {
@@ -96,12 +120,12 @@ func (s *arraySink) addShape(dims []pgtype.ArrayDimension) {
 }
 
 // BoxedBytes implements gather.Boxer.
-func (s *arraySink) BoxedBytes() int64 {
+func (s *arrayDecoder) BoxedBytes() int64 {
 	const list, element = 16 + 24, 16 + 8 // an interface, and the least that it points to
 	return list*int64(s.n) + element*int64(s.elements.size())
 }
 
-func (s *arraySink) Finish() gather.Cells {
+func (s *arrayDecoder) Finish() gather.Cells {
 	elements := s.elements.Finish()
 	next := 0
 	var build func(lengths []int32) []any
@@ -130,12 +154,13 @@ func (s *arraySink) Finish() gather.Cells {
 		}
 	}
 	cells := s.cells(column.Vector{Type: column.Any, Anys: lists})
-	cells.GoType, cells.Notice = reflect.TypeFor[[]any](), elements.Notice
+	cells.GoType = reflect.TypeFor[[]any]()
+	cells.Notice = elements.Notice
 	if !s.nested {
 		cells.Elem = cmp.Or(elements.GoType, elements.Type.GoType())
-	}
-	if !s.nested && (elements.Type == column.Date || elements.Type.IsDecimal()) {
-		cells.ElemType = elements.Type
+		if elements.Type == column.Date || elements.Type.IsDecimal() {
+			cells.ElemType = elements.Type
+		}
 	}
 	if s.shifted {
 		if cells.Notice != "" {

@@ -12,21 +12,22 @@ import (
 	"github.com/weir/weir/tables/sql/internal/gather"
 )
 
-// A sink gathers one column.
-type sink interface {
+// A decoder gathers the cells of one column, as the server sends them.
+type decoder interface {
 	gather.Column
 	// add keeps nothing of cell, which is nil for a null.
 	add(cell []byte) error
+	// size gives the number of cells so far.
 	size() int
 }
 
-// A tally counts cells, and marks the nulls once there is one.
-type tally struct {
+// A nullTracker counts cells, and marks the nulls once there is one.
+type nullTracker struct {
 	n     int
 	nulls []bool
 }
 
-func (t *tally) count(cell []byte) {
+func (t *nullTracker) count(cell []byte) {
 	if cell == nil && t.nulls == nil {
 		t.nulls = make([]bool, t.n)
 	}
@@ -36,18 +37,19 @@ func (t *tally) count(cell []byte) {
 	}
 }
 
-func (t *tally) size() int { return t.n }
+func (t *nullTracker) size() int { return t.n }
 
-func (t *tally) isNull(i int) bool { return t.nulls != nil && t.nulls[i] }
+func (t *nullTracker) isNull(i int) bool { return t.nulls != nil && t.nulls[i] }
 
-func (t *tally) cells(v column.Vector) gather.Cells {
+// cells gives v with the nullTracker's length and nulls.
+func (t *nullTracker) cells(v column.Vector) gather.Cells {
 	v.N = t.n
 	v.Nulls = t.nulls
 	return gather.Cells{Vector: v}
 }
 
-// word reads a signed big-endian number, or a null as 0.
-func word(cell []byte) (int64, error) {
+// readInt reads a signed big-endian number, or a null as 0.
+func readInt(cell []byte) (int64, error) {
 	switch len(cell) {
 	case 0:
 		return 0, nil
@@ -63,53 +65,58 @@ func word(cell []byte) (int64, error) {
 	return 0, fmt.Errorf("the server sent a number of %d bytes", len(cell))
 }
 
-// A wordSink gathers a type of up to eight bytes.
-type wordSink struct {
-	tally
+// A wordDecoder gathers a type of up to eight bytes.
+type wordDecoder struct {
+	nullTracker
 	oid   uint32
 	words []int64
 }
 
-func (s *wordSink) add(cell []byte) error {
-	n, err := word(cell)
+func (s *wordDecoder) add(cell []byte) error {
+	n, err := readInt(cell)
 	s.count(cell)
 	s.words = gather.Append(s.words, n)
 	return err
 }
 
-func (s *wordSink) Finish() gather.Cells {
+func (s *wordDecoder) Finish() gather.Cells {
 	v := column.Vector{Type: column.Int, Ints: s.words}
 	switch s.oid {
 	case pgtype.BoolOID:
-		v = column.Vector{Type: column.Bool, Bools: gather.Map(s.words, func(n int64) bool { return n != 0 })}
+		isTrue := func(n int64) bool { return n != 0 }
+		v = column.Vector{Type: column.Bool, Bools: gather.Map(s.words, isTrue)}
 	case pgtype.Float4OID:
-		v = column.Vector{Type: column.Float, Floats: gather.Map(s.words, func(n int64) float64 { return float64(math.Float32frombits(uint32(n))) })}
+		fromBits := func(n int64) float64 { return float64(math.Float32frombits(uint32(n))) }
+		v = column.Vector{Type: column.Float, Floats: gather.Map(s.words, fromBits)}
 	case pgtype.Float8OID:
-		v = column.Vector{Type: column.Float, Floats: gather.Map(s.words, func(n int64) float64 { return math.Float64frombits(uint64(n)) })}
+		fromBits := func(n int64) float64 { return math.Float64frombits(uint64(n)) }
+		v = column.Vector{Type: column.Float, Floats: gather.Map(s.words, fromBits)}
 	case pgtype.OIDOID:
-		v.Ints = gather.Map(s.words, func(n int64) int64 { return int64(uint32(n)) })
+		unsigned := func(n int64) int64 { return int64(uint32(n)) }
+		v.Ints = gather.Map(s.words, unsigned)
 	case pgtype.TimeOID:
-		v = column.Vector{Type: column.Duration, Ints: gather.Map(s.words, func(n int64) int64 { return n * int64(time.Microsecond) })}
+		toNanos := func(micros int64) int64 { return micros * int64(time.Microsecond) }
+		v = column.Vector{Type: column.Duration, Ints: gather.Map(s.words, toNanos)}
 	}
 	return s.cells(v)
 }
 
-// A textSink gives strings, or byte slices if any cell is not UTF-8.
-type textSink struct {
-	tally
+// A textDecoder gives strings, or byte slices if any cell is not UTF-8.
+type textDecoder struct {
+	nullTracker
 	dict  *column.DictBuilder
 	codes []uint32
 }
 
-func newTextSink() *textSink { return &textSink{dict: column.NewDictBuilder()} }
+func newTextDecoder() *textDecoder { return &textDecoder{dict: column.NewDictBuilder()} }
 
-func (s *textSink) add(cell []byte) error {
+func (s *textDecoder) add(cell []byte) error {
 	s.count(cell)
 	s.codes = gather.Append(s.codes, s.dict.Code(gather.View(cell)))
 	return nil
 }
 
-func (s *textSink) Finish() gather.Cells {
+func (s *textDecoder) Finish() gather.Cells {
 	cells := s.cells(column.Vector{Type: column.String, Codes: s.codes, Dict: s.dict.Dict()})
 	if !gather.IsUTF8(cells.Dict) {
 		return gather.AsBytes(cells.Vector)

@@ -19,15 +19,17 @@ import (
 
 const (
 	connectTimeout = 5 * time.Second
-	farewell       = 500 * time.Millisecond
+	closeTimeout   = 500 * time.Millisecond // for canceling a query and closing the connection
 	escapeAdvice   = "in a user's name, password or option, write @ as %40, / as %2F, ? as %3F, & as %26, % as %25 and a space as %20"
 )
 
+// configure parses a URL, with the PG variables, and adds weir's defaults.
 func configure(url string) (*pgconn.Config, error) {
 	// With a stray "@" or "/", part of a password would be taken for a host or a
 	// database, and be both sent and shown.
 	_, rest, _ := strings.Cut(url, "://")
-	if at := strings.LastIndexByte(rest, '@'); at >= 0 && strings.ContainsAny(rest[:at], "@/?") {
+	at := strings.LastIndexByte(rest, '@')
+	if at >= 0 && strings.ContainsAny(rest[:at], "@/?") {
 		return nil, errors.New("the address is ambiguous: " + escapeAdvice)
 	}
 	config, err := pgconn.ParseConfig(url)
@@ -37,21 +39,26 @@ func configure(url string) (*pgconn.Config, error) {
 	if config.Password == "" && config.Database == "" {
 		config.Password = passwordForOwnDatabase(url, config.User)
 	}
-	if config.ConnectTimeout == 0 && !strings.Contains(url, "connect_timeout=") && os.Getenv("PGCONNECT_TIMEOUT") == "" {
+	statesTimeout := strings.Contains(url, "connect_timeout=") || os.Getenv("PGCONNECT_TIMEOUT") != ""
+	if config.ConnectTimeout == 0 && !statesTimeout {
 		config.ConnectTimeout = connectTimeout
 	}
-	if lookUp, limit := config.LookupFunc, config.ConnectTimeout; limit > 0 { // pgx sets no limit on this step
-		config.LookupFunc = func(ctx context.Context, host string) ([]string, error) {
-			ctx, cancel := context.WithTimeout(ctx, limit)
-			defer cancel()
-			return lookUp(ctx, host)
-		}
+	if config.ConnectTimeout > 0 { // pgx sets no limit on this step
+		config.LookupFunc = limited(config.LookupFunc, config.ConnectTimeout)
 	}
 	config.RuntimeParams["client_encoding"] = "UTF8"
 	if config.RuntimeParams["application_name"] == "" {
 		config.RuntimeParams["application_name"] = "weir"
 	}
 	return config, nil
+}
+
+func limited(lookUp pgconn.LookupFunc, limit time.Duration) pgconn.LookupFunc {
+	return func(ctx context.Context, host string) ([]string, error) {
+		ctx, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		return lookUp(ctx, host)
+	}
 }
 
 // passwordForOwnDatabase looks in .pgpass under the user's name. That is the
@@ -101,9 +108,11 @@ func connectError(config *pgconn.Config, err error) error {
 	return fmt.Errorf("cannot connect to %s", strings.Join(slices.Compact(reasons), "; "))
 }
 
+// reason says in a few words why an attempt to connect failed.
 func reason(config *pgconn.Config, err error) string {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		if wrongPassword := "28P01"; refusal.Code == wrongPassword && config.Password == "" {
+		const wrongPassword = "28P01"
+		if refusal.Code == wrongPassword && config.Password == "" {
 			return refusal.Message + "; no password was given in the address, PGPASSWORD or ~/.pgpass"
 		}
 		return refusal.Message
@@ -122,7 +131,7 @@ func reason(config *pgconn.Config, err error) string {
 
 // hangUp closes conn, which rolls back, and cancels a query that is still running.
 func hangUp(ctx context.Context, conn *pgconn.PgConn) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeTimeout)
 	defer cancel()
 	if conn.IsBusy() {
 		_ = conn.CancelRequest(ctx) // if it is lost, the server stops when it finds the connection closed

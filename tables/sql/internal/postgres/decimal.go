@@ -11,42 +11,52 @@ import (
 	"github.com/weir/weir/tables/sql/internal/gather"
 )
 
-// A decimalSink gives ints, decimals, floats or text: the first that keeps every value.
-type decimalSink struct {
-	*textSink
+// A decimalDecoder gives ints, decimals, floats or text: the first that keeps every value.
+type decimalDecoder struct {
+	*textDecoder
 	scale int // as declared, or anyScale; it decides only if there are no values
 }
 
 const anyScale = -1
 
-func newDecimalSink(scale int) *decimalSink { return &decimalSink{newTextSink(), scale} }
+func newDecimalDecoder(scale int) *decimalDecoder { return &decimalDecoder{newTextDecoder(), scale} }
 
-// declaredScale reads a numeric's modifier, which less 4 ends in a signed scale of 11 bits.
+// declaredScale reads a numeric's type modifier. Once 4 is subtracted, its low 11 bits are a signed scale.
 func declaredScale(modifier int32) int {
 	if modifier < 4 {
 		return anyScale
 	}
-	return min(max(int((modifier-4)<<21>>21), 0), decimal.MaxDigits)
+	const otherBits = 32 - 11
+	scale := int((modifier - 4) << otherBits >> otherBits)
+	return min(max(scale, 0), decimal.MaxDigits)
 }
 
-func (s *decimalSink) Finish() gather.Cells {
+func (s *decimalDecoder) Finish() gather.Cells {
 	dict := s.dict.Dict()
-	if ints, bad := parseAll(dict, exactInt); bad == "" && (dict.Len() > 1 || s.scale == 0) {
-		return s.cells(column.Vector{Type: column.Int, Ints: gather.Map(s.codes, func(code uint32) int64 { return ints[code] })})
+	hasValues := dict.Len() > 1
+	ints, bad := parseAll(dict, exactInt)
+	if bad == "" && (hasValues || s.scale == 0) {
+		return s.cells(column.Vector{Type: column.Int, Ints: byCode(s.codes, ints)})
 	}
 	if decimals, fit := s.decimals(dict); fit {
 		return s.cells(decimals)
 	}
 	floats, bad := parseAll(dict, exactFloat)
 	if bad == "" {
-		return s.cells(column.Vector{Type: column.Float, Floats: gather.Map(s.codes, func(code uint32) float64 { return floats[code] })})
+		return s.cells(column.Vector{Type: column.Float, Floats: byCode(s.codes, floats)})
 	}
-	if shown := 60; len(bad) > shown {
+	const shown = 60
+	if len(bad) > shown {
 		bad = bad[:shown] + "..."
 	}
-	cells := s.textSink.Finish()
+	cells := s.textDecoder.Finish()
 	cells.Notice = "is read as text, because no decimal holds all its values, and a float would change " + bad
 	return cells
+}
+
+// byCode gives the value of each of the codes.
+func byCode[T any](codes []uint32, values []T) []T {
+	return gather.Map(codes, func(code uint32) T { return values[code] })
 }
 
 type scaled struct {
@@ -54,7 +64,8 @@ type scaled struct {
 	scale int
 }
 
-func (s *decimalSink) decimals(dict *column.Dict) (_ column.Vector, fit bool) {
+// decimals gives the cells as decimals, if one type holds them all.
+func (s *decimalDecoder) decimals(dict *column.Dict) (_ column.Vector, fit bool) {
 	var extent infer.Extent
 	distinct, bad := parseAll(dict, func(text string) (scaled, bool) {
 		value, scale, err := decimal.Parse([]byte(text))
@@ -95,7 +106,7 @@ func exactInt(text string) (int64, bool) {
 
 // exactFloat gives the float whose shortest digits are those of text, if there is one.
 func exactFloat(text string) (float64, bool) {
-	const alwaysKept = 15
+	const alwaysKept = 15 // digits, by any float
 	f, err := strconv.ParseFloat(text, 64)
 	if err != nil || len(text) <= alwaysKept || math.IsNaN(f) {
 		return f, err == nil
@@ -107,14 +118,14 @@ func exactFloat(text string) (float64, bool) {
 	return f, string(strconv.AppendFloat(buffer[:0], f, 'f', -1, 64)) == text
 }
 
-// A moneySink reads counts of a currency's smallest unit, whose text would depend on a locale.
-type moneySink struct {
-	*decimalSink
+// A moneyDecoder reads counts of a currency's smallest unit, whose text would depend on a locale.
+type moneyDecoder struct {
+	*decimalDecoder
 	text []byte
 }
 
-func (s *moneySink) add(cell []byte) error {
-	n, err := word(cell)
+func (s *moneyDecoder) add(cell []byte) error {
+	n, err := readInt(cell)
 	if err != nil {
 		return err
 	}
@@ -122,5 +133,5 @@ func (s *moneySink) add(cell []byte) error {
 		s.text = decimal.FromInt(n).Append(s.text[:0], s.scale)
 		cell = s.text
 	}
-	return s.decimalSink.add(cell)
+	return s.decimalDecoder.add(cell)
 }

@@ -1,4 +1,7 @@
-// Package postgres runs a query in PostgreSQL.
+// Package postgres runs a query in PostgreSQL, in a transaction that may only read. Start with Fetch.
+//
+// It sends each argument as text (arguments.go). For each column of the result it chooses a
+// decoder (types.go), which keeps the cells until they are all there to decide its type.
 package postgres
 
 import (
@@ -45,22 +48,23 @@ func Fetch(ctx context.Context, url, query string, args []any, result *gather.Re
 	return err
 }
 
-// begin has a limit, unless that is 0, because a pooler signs a client in even
-// when it has no server.
+// begin starts the transaction. It has a time limit, unless that is 0, because a pooler
+// signs a client in even when it has no server.
 func begin(ctx context.Context, conn *pgconn.PgConn, limit time.Duration) error {
 	const (
 		// What comes as text, such as a range or a point, must be unambiguous and have all its digits.
 		readOnly = "BEGIN READ ONLY; SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 3"
 		// This ends a query whose client is gone, in case no request to cancel it arrives.
-		watchful = "; SET LOCAL client_connection_check_interval = 1000"
+		checkClient = "; SET LOCAL client_connection_check_interval = 1000"
 	)
 	if limit > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, limit)
 		defer cancel()
 	}
-	err := conn.Exec(ctx, readOnly+watchful).Close()
-	if _, refused := errors.AsType[*pgconn.PgError](err); refused && !conn.IsClosed() { // before version 14, or on Windows
+	err := conn.Exec(ctx, readOnly+checkClient).Close()
+	_, refused := errors.AsType[*pgconn.PgError](err)
+	if refused && !conn.IsClosed() { // a server before version 14, or on Windows, has no such check
 		return conn.Exec(ctx, "ROLLBACK; "+readOnly).Close()
 	}
 	return err
@@ -78,14 +82,14 @@ func (s *session) fetch(ctx context.Context, query string, args []any, result *g
 			return fmt.Errorf("argument %d: %w", i+1, err)
 		}
 	}
-	sinks := make([]sink, len(statement.Fields))
+	decoders := make([]decoder, len(statement.Fields))
 	formats := make([]int16, len(statement.Fields))
 	for i, field := range statement.Fields {
-		sinks[i], formats[i], err = s.sink(ctx, field)
+		decoders[i], formats[i], err = s.decoder(ctx, field)
 		if err != nil {
 			return err
 		}
-		result.Add(field.Name, sinks[i])
+		result.Add(field.Name, decoders[i])
 	}
 	// The transaction has held its locks since prepare, so the columns are still the same.
 	rows := s.conn.ExecParams(ctx, query, params, statement.ParamOIDs, nil, formats)
@@ -94,12 +98,12 @@ func (s *session) fetch(ctx context.Context, query string, args []any, result *g
 			if err := result.Admit(len(cell)); err != nil {
 				return err
 			}
-			if err := sinks[i].add(cell); err != nil {
+			if err := decoders[i].add(cell); err != nil {
 				return fmt.Errorf("column %q: %w", statement.Fields[i].Name, err)
 			}
 		}
 		if err := cmp.Or(result.EndRow(), ctx.Err()); err != nil {
-			return err // rows.Close would read all the rest
+			return err // without rows.Close, which would read all the rest
 		}
 	}
 	_, err = rows.Close()
@@ -147,7 +151,8 @@ func explain(refusal *pgconn.PgError, query string) error {
 	if refusal.Position > 0 {
 		text += fmt.Sprintf(", at character %d", refusal.Position)
 	}
-	if refusal.Code == syntaxError && strings.Contains(query, "?") && !strings.Contains(query, "$1") {
+	usesQuestionMarks := strings.Contains(query, "?") && !strings.Contains(query, "$1")
+	if refusal.Code == syntaxError && usesQuestionMarks {
 		text += "; PostgreSQL's parameters are $1, $2 and so on, not ?"
 	}
 	if refusal.Code == unknownType {

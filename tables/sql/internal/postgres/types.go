@@ -10,11 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 )
 
-const (
-	moneyOID = 790
-	// Types from this one up are made by users and extensions.
-	firstUserOID = 16384
-)
+const moneyOID = 790
 
 // A session is one query's connection.
 type session struct {
@@ -23,11 +19,16 @@ type session struct {
 	types map[uint32]dataType
 }
 
-// A dataType is a type with its domains taken off.
+// A dataType is a type in which each domain is replaced by its base type.
 type dataType struct {
 	oid   uint32 // of the elements, for an array
 	array bool
 }
+
+// baseAndElement gives a domain's base type and an array's element type, or 0 for each.
+// An array of boxes has its own delimiter, so it counts as no array and stays text.
+const baseAndElement = "SELECT typbasetype, CASE WHEN typinput = 'pg_catalog.array_in'::pg_catalog.regproc AND typdelim = ',' " +
+	"THEN typelem ELSE 0 END FROM pg_catalog.pg_type WHERE oid = $1"
 
 // resolve asks the catalog what a type is made of.
 func (s *session) resolve(ctx context.Context, oid uint32) (dataType, error) {
@@ -35,16 +36,17 @@ func (s *session) resolve(ctx context.Context, oid uint32) (dataType, error) {
 		return t, nil
 	}
 	t := dataType{oid: oid}
-	if oid < firstUserOID && (s.binarySink(oid) != nil || isText(oid) || oid == pgtype.NumericOID) {
+	isKnownScalar := s.binaryDecoder(oid) != nil || isText(oid) || oid == pgtype.NumericOID
+	if isKnownScalar {
 		return t, nil
 	}
-	// An array of boxes has its own delimiter, and so stays text.
-	numbers, err := s.numbers(ctx, "SELECT typbasetype, CASE WHEN typinput = 'pg_catalog.array_in'::pg_catalog.regproc AND typdelim = ',' "+
-		"THEN typelem ELSE 0 END FROM pg_catalog.pg_type WHERE oid = $1", strconv.AppendUint(nil, uint64(oid), 10))
+	numbers, err := s.numbers(ctx, baseAndElement, strconv.AppendUint(nil, uint64(oid), 10))
 	if err != nil {
 		return t, err
 	}
-	switch base, element := numbers[0], numbers[1]; {
+	base := numbers[0]
+	element := numbers[1]
+	switch {
 	case base != 0:
 		t, err = s.resolve(ctx, base)
 	case element != 0:
@@ -82,13 +84,14 @@ func (s *session) numbers(ctx context.Context, query string, params ...[]byte) (
 	return numbers, nil
 }
 
-// sink gives what gathers a column, and the format in which it wants the cells.
-func (s *session) sink(ctx context.Context, field pgconn.FieldDescription) (cells sink, format int16, err error) {
+// decoder gives what gathers a column, and the format in which it wants the cells.
+func (s *session) decoder(ctx context.Context, field pgconn.FieldDescription) (cells decoder, format int16, err error) {
 	t, err := s.resolve(ctx, field.DataTypeOID)
 	if err != nil {
 		return nil, 0, err
 	}
-	cells, format = s.binarySink(t.oid), pgtype.BinaryFormatCode
+	cells = s.binaryDecoder(t.oid)
+	format = pgtype.BinaryFormatCode
 	switch {
 	case cells != nil:
 	case t.oid == moneyOID:
@@ -96,29 +99,31 @@ func (s *session) sink(ctx context.Context, field pgconn.FieldDescription) (cell
 		if err != nil {
 			return nil, 0, err
 		}
-		cells = &moneySink{decimalSink: newDecimalSink(int(scale[0]))}
+		cells = &moneyDecoder{decimalDecoder: newDecimalDecoder(int(scale[0]))}
 	case t.oid == pgtype.NumericOID:
-		cells, format = newDecimalSink(declaredScale(field.TypeModifier)), pgtype.TextFormatCode
+		cells = newDecimalDecoder(declaredScale(field.TypeModifier))
+		format = pgtype.TextFormatCode
 	default:
-		cells, format = newTextSink(), pgtype.TextFormatCode
+		cells = newTextDecoder()
+		format = pgtype.TextFormatCode
 	}
 	if t.array {
-		cells = newArraySink(cells, format, s.zone)
+		cells = newArrayDecoder(cells, format, s.zone)
 	}
 	return cells, format, nil
 }
 
-// binarySink gives nil for a type whose text serves as well as its binary form.
-func (s *session) binarySink(oid uint32) sink {
+// binaryDecoder gives nil for a type whose text serves as well as its binary form.
+func (s *session) binaryDecoder(oid uint32) decoder {
 	switch oid {
 	case pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID, pgtype.OIDOID, pgtype.BoolOID, pgtype.Float4OID, pgtype.Float8OID, pgtype.TimeOID:
-		return &wordSink{oid: oid}
+		return &wordDecoder{oid: oid}
 	case pgtype.TimestamptzOID, pgtype.TimestampOID, pgtype.DateOID:
-		return &timeSink{wordSink: wordSink{oid: oid}, zone: s.zone}
+		return &timeDecoder{wordDecoder: wordDecoder{oid: oid}, zone: s.zone}
 	case pgtype.IntervalOID:
-		return &intervalSink{}
+		return &intervalDecoder{}
 	case pgtype.ByteaOID:
-		return newTextSink()
+		return newTextDecoder()
 	}
 	return nil
 }

@@ -53,12 +53,15 @@ func setZoneSQL(name string) string {
 // such name, as the machine's own zone may not.
 func zoneName(zone *time.Location) string {
 	now := time.Now().In(zone)
-	if start, end := now.ZoneBounds(); start.IsZero() && end.IsZero() {
+	start, end := now.ZoneBounds()
+	isFixed := start.IsZero() && end.IsZero()
+	if isFixed {
 		_, offset := now.Zone()
 		return fixedZoneName(offset)
 	}
 	name := zone.String()
-	if _, err := time.LoadLocation(name); err != nil || name == "Local" {
+	_, err := time.LoadLocation(name)
+	if err != nil || name == "Local" {
 		return ""
 	}
 	return name
@@ -119,7 +122,8 @@ func sampleInstants(zone *time.Location, until time.Time) (instants []time.Time)
 	for t := time.Date(1900, time.January, 1, 0, 0, 0, 0, zone); t.Before(until); {
 		instants = append(instants, t)
 		next := t.AddDate(0, 6, 0)
-		if _, change := t.ZoneBounds(); change.After(t) && !change.After(next) {
+		_, change := t.ZoneBounds()
+		if change.After(t) && !change.After(next) {
 			instants = append(instants, change.Add(-time.Second))
 			next = change
 		}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	_ "modernc.org/sqlite"
+
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/sql/internal/gather"
 )
@@ -23,9 +25,9 @@ const (
 
 // cells gathers a column, each of whose values may be of any class.
 type cells struct {
-	declared string
-	seen     class
-	classes  []class
+	declared string  // the column's type, in upper case
+	seen     class   // those of all its values
+	classes  []class // by row
 	words    []int64 // an int, a float's bits, or a code in dict
 	dict     *column.DictBuilder
 }
@@ -36,7 +38,8 @@ func newCells(declared string) *cells {
 
 func (c *cells) add(of class, word int64) {
 	c.seen |= of
-	c.classes, c.words = gather.Append(c.classes, of), gather.Append(c.words, word)
+	c.classes = gather.Append(c.classes, of)
+	c.words = gather.Append(c.words, word)
 }
 
 func (c *cells) addBytes(of class, b []byte) { c.add(of, int64(c.dict.Code(gather.View(b)))) }
@@ -65,29 +68,39 @@ func (c *cells) Finish() gather.Cells {
 	if seen == 0 {
 		seen = c.likelyClass()
 	}
-	switch dict := c.dict.Dict(); {
+	hasNumbers := seen&(integer|float) != 0
+	hasStrings := seen&(text|blob) != 0
+	switch {
 	case seen == integer:
 		v.Type = column.Int
 		v.Ints = c.words
-	case seen&(text|blob) == 0:
+		return gather.Cells{Vector: v}
+	case !hasStrings:
 		return c.floats(v)
-	case seen&(integer|float) == 0:
-		v.Type, v.Dict, v.Codes = column.String, dict, gather.Map(c.words, func(code int64) uint32 { return uint32(code) })
-		if !gather.IsUTF8(dict) {
-			bytes := gather.AsBytes(v)
-			if seen&text != 0 {
-				bytes.Notice = "is read as bytes, because it has a value that is not UTF-8"
-			}
-			return bytes
-		}
-	case gather.IsUTF8(dict):
+	case !hasNumbers:
+		return c.textOrBytes(v)
+	case gather.IsUTF8(c.dict.Dict()):
 		return c.asText(v, "it has both numbers and text")
-	default:
-		return c.asTheyAre(v)
 	}
-	return gather.Cells{Vector: v}
+	return c.asTheyAre(v)
 }
 
+// textOrBytes fills in v for a column that has no numbers. It gives bytes if any value is not UTF-8.
+func (c *cells) textOrBytes(v column.Vector) gather.Cells {
+	v.Type = column.String
+	v.Dict = c.dict.Dict()
+	v.Codes = gather.Map(c.words, func(code int64) uint32 { return uint32(code) })
+	if gather.IsUTF8(v.Dict) {
+		return gather.Cells{Vector: v}
+	}
+	bytes := gather.AsBytes(v)
+	if c.seen&text != 0 {
+		bytes.Notice = "is read as bytes, because it has a value that is not UTF-8"
+	}
+	return bytes
+}
+
+// floats fills in v for a column of numbers. It gives text if a float would round one of the ints.
 func (c *cells) floats(v column.Vector) gather.Cells {
 	const exact = 1 << 53
 	v.Type = column.Float
@@ -118,6 +131,7 @@ func (c *cells) asText(v column.Vector, why string) gather.Cells {
 	})
 }
 
+// asTheyAre fills in v with each value in the Go type of its class.
 func (c *cells) asTheyAre(v column.Vector) gather.Cells {
 	dict := c.dict.Dict()
 	v.Type = column.Any

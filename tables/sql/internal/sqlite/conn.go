@@ -15,11 +15,12 @@ import (
 )
 
 const (
-	lockWait = 2 * time.Second
-	pause    = 20 * time.Millisecond
+	lockWait = 2 * time.Second       // for a writer to release its lock
+	pause    = 20 * time.Millisecond // between two attempts, or two interrupts
 )
 
-// A conn is a database that is open for one statement.
+// A conn is a database that is open for one statement. One goroutine uses it, apart from
+// the interrupt of interruptOn, which SQLite allows from any thread.
 type conn struct {
 	tls           *libc.TLS
 	db, statement uintptr
@@ -61,6 +62,7 @@ func (c *conn) close() {
 	c.tls.Close()
 }
 
+// check gives the error for one of SQLite's result codes.
 func (c *conn) check(code int32) error {
 	switch code {
 	case lib.SQLITE_OK:
@@ -71,19 +73,23 @@ func (c *conn) check(code int32) error {
 	return errors.New(libc.GoString(lib.Xsqlite3_errmsg(c.tls, c.db)))
 }
 
+// prepare compiles the query, and refuses it unless it is one statement that only reads.
 func (c *conn) prepare(ctx context.Context, query string) error {
 	start := c.copy(query)
 	statement := c.newPointer()
 	tail := c.newPointer()
-	code := patiently(ctx, func() int32 { return lib.Xsqlite3_prepare_v2(c.tls, c.db, start, -1, statement, tail) })
+	code := retryWhileBusy(ctx, func() int32 { return lib.Xsqlite3_prepare_v2(c.tls, c.db, start, -1, statement, tail) })
 	c.statement = libc.AtomicLoadPUintptr(statement)
 	if err := c.check(code); err != nil {
 		return err
 	}
-	if !isBlank(query[libc.AtomicLoadPUintptr(tail)-start:]) {
+	compiledBytes := libc.AtomicLoadPUintptr(tail) - start
+	if !isBlank(query[compiledBytes:]) {
 		return gather.ErrSeveral
 	}
-	if lib.Xsqlite3_column_count(c.tls, c.statement) == 0 || lib.Xsqlite3_stmt_readonly(c.tls, c.statement) == 0 {
+	hasColumns := lib.Xsqlite3_column_count(c.tls, c.statement) > 0
+	onlyReads := lib.Xsqlite3_stmt_readonly(c.tls, c.statement) != 0
+	if !hasColumns || !onlyReads {
 		return gather.ErrNoRows
 	}
 	return c.checkQuotedNames(ctx, query)
@@ -93,7 +99,8 @@ func (c *conn) prepare(ctx context.Context, query string) error {
 // it to find out would carry out a PRAGMA.
 func isBlank(sql string) bool {
 	for {
-		switch sql = strings.TrimLeft(sql, " \t\r\n\f;"); {
+		sql = strings.TrimLeft(sql, " \t\r\n\f;")
+		switch {
 		case strings.HasPrefix(sql, "--"):
 			_, sql, _ = strings.Cut(sql, "\n")
 		case strings.HasPrefix(sql, "/*"):
@@ -104,12 +111,15 @@ func isBlank(sql string) bool {
 	}
 }
 
-// patiently tries again while a writer has the lock. SQLite's own wait cannot be interrupted.
-func patiently(ctx context.Context, try func() int32) int32 {
-	for deadline := time.Now().Add(lockWait); ; time.Sleep(pause) {
-		if code := try(); code != lib.SQLITE_BUSY || ctx.Err() != nil || time.Now().After(deadline) {
+// retryWhileBusy tries again while a writer has the lock. SQLite's own wait cannot be interrupted.
+func retryWhileBusy(ctx context.Context, try func() int32) int32 {
+	deadline := time.Now().Add(lockWait)
+	for {
+		code := try()
+		if code != lib.SQLITE_BUSY || ctx.Err() != nil || time.Now().After(deadline) {
 			return code
 		}
+		time.Sleep(pause)
 	}
 }
 
@@ -132,7 +142,8 @@ func (c *conn) interruptOn(ctx context.Context) (stop func()) {
 	})
 	return func() {
 		close(stopped)
-		if !prevent() {
+		prevented := prevent()
+		if !prevented {
 			<-done
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"modernc.org/libc"
+	_ "modernc.org/sqlite"
 	lib "modernc.org/sqlite/lib"
 
 	"github.com/weir/weir/tables/host/lazyregexp"
@@ -35,7 +36,8 @@ func (c *conn) checkQuotedNames(ctx context.Context, query string) error {
 	}
 	text := c.copy(strict)
 	statement := c.newPointer()
-	err := c.check(patiently(ctx, func() int32 { return lib.Xsqlite3_prepare_v2(c.tls, c.db, text, -1, statement, 0) }))
+	code := retryWhileBusy(ctx, func() int32 { return lib.Xsqlite3_prepare_v2(c.tls, c.db, text, -1, statement, 0) })
+	err := c.check(code)
 	lib.Xsqlite3_finalize(c.tls, libc.AtomicLoadPUintptr(statement))
 	if err == nil {
 		return nil
