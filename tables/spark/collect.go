@@ -4,16 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"strings"
-
-	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/weir/weir/tables"
 	"github.com/weir/weir/tables/host/plural"
 	"github.com/weir/weir/tables/internal/build"
-	"github.com/weir/weir/tables/internal/cell/column"
-	"github.com/weir/weir/tables/internal/format/arrowcols"
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/graph"
 	"github.com/weir/weir/tables/internal/work"
@@ -69,6 +64,7 @@ func (t *Table) Collect() *tables.Table {
 	})
 }
 
+// local runs a call that gives a table of the engine.
 func (t *Table) local(call string, run func(*build.Op) (*graph.Table, error)) *tables.Table {
 	t.mustExist(call)
 	made := t.cluster.engine.Make(call, func(op *build.Op) (*graph.Table, error) {
@@ -125,65 +121,4 @@ func (t *Table) act(call string, f func(context.Context) error) error {
 		return fmt.Errorf("%s: %w", call, err)
 	}
 	return nil
-}
-
-// fetch gives the first n rows, or all if n < 0.
-func (t *Table) fetch(run *work.Run, n int) (codec.Table, error) {
-	return t.cluster.gather(run, t.sql(n), t.query.Fields())
-}
-
-func (c *Cluster) gather(run *work.Run, sql string, fields []column.Field) (codec.Table, error) {
-	defer runtime.KeepAlive(c)
-	r := result{run: run, fields: fields, cluster: c}
-	if err := c.session.Query(run.Ctx, sql, r.add); err != nil {
-		return codec.Table{}, err
-	}
-	return r.take()
-}
-
-// A result gathers batches into columns.
-type result struct {
-	cluster *Cluster
-	run     *work.Run
-	fields  []column.Field
-	builder *arrowcols.Builder
-}
-
-func (r *result) add(batch arrow.RecordBatch) (err error) {
-	if r.builder == nil {
-		r.builder, err = arrowcols.NewBuilder(r.run, batch.Schema(), arrowcols.Options{})
-		if err != nil {
-			return err
-		}
-	}
-	return r.builder.Add(batch)
-}
-
-// take gives the rows that were added since it was last called. Each Data is a *column.Vector.
-func (r *result) take() (codec.Table, error) {
-	if r.builder == nil { // Spark sends a batch even for no rows
-		return codec.Table{}, errors.New("the cluster sent no result")
-	}
-	built, err := r.builder.Finish()
-	r.builder = nil
-	if err != nil {
-		return codec.Table{}, err
-	}
-	if len(built.Fields) != max(len(r.fields), 1) {
-		return codec.Table{}, fmt.Errorf("the cluster sent %s, not %d", plural.Count(len(built.Fields), "column"), len(r.fields))
-	}
-	t := codec.Table{Rows: built.Rows}
-	for i, f := range r.fields {
-		f.Data = built.Fields[i].Data
-		if err := native.Restore(f, f.Data.(*column.Vector), r.cluster.core.Zone); err != nil {
-			return t, err
-		}
-		t.Fields = append(t.Fields, f)
-	}
-	return t, nil
-}
-
-// run gives workers, and the limit on memory, for rows that make no table.
-func (c *Cluster) run(ctx context.Context) *work.Run {
-	return c.core.Graph.Run(ctx, c.core.Graph.NewLog("Spark", ""))
 }

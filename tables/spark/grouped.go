@@ -16,12 +16,16 @@ func (t *Table) By(keys ...any) *Grouped { return &Grouped{t, keys} }
 
 // Agg gives a row for each group, in order of the keys.
 func (g *Grouped) Agg(formulas ...any) *Table {
-	return g.evaluate(formulas, func(by, formulas []plan.Formula) plan.Operation { return plan.Agg{By: by, Formulas: formulas} })
+	return g.evaluate(formulas, func(by, formulas []plan.Formula) plan.Operation {
+		return plan.Agg{By: by, Formulas: formulas}
+	})
 }
 
 // Window is Update with window functions over each group.
 func (g *Grouped) Window(formulas ...any) *Table {
-	return g.evaluate(formulas, func(by, formulas []plan.Formula) plan.Operation { return plan.Window{By: by, Formulas: formulas} })
+	return g.evaluate(formulas, func(by, formulas []plan.Formula) plan.Operation {
+		return plan.Window{By: by, Formulas: formulas}
+	})
 }
 
 // evaluate translates the operation that op makes of the keys and formulas.

@@ -19,8 +19,11 @@ func (t *Table) checkRoom(run *work.Run) error {
 		return nil
 	}
 	plan, err := t.cluster.single(run, "EXPLAIN "+t.sql(-1), column.String)
-	if err != nil || reduces(plan.Str(0)) {
+	if err != nil {
 		return err
+	}
+	if reduces(plan.Str(0)) {
+		return nil
 	}
 	rows, err := t.count(run)
 	if err != nil {
@@ -36,8 +39,8 @@ func (t *Table) checkRoom(run *work.Run) error {
 // reduces reports whether a plan aggregates or limits its rows after its last
 // join or union. Such a result is seldom large, and counting it would do the job twice.
 func reduces(plan string) bool {
-	trunk, _, _ := strings.Cut(plan, ":- ")
-	return regexp.MustCompile(`(?m)^[ +*()\d-]*(\w*Aggregate|CollectLimit|GlobalLimit|TakeOrdered\w*|LocalTableScan)\b`).MatchString(trunk)
+	top, _, _ := strings.Cut(plan, ":- ") // which starts the first input of a join or union
+	return regexp.MustCompile(`(?m)^[ +*()\d-]*(\w*Aggregate|CollectLimit|GlobalLimit|TakeOrdered\w*|LocalTableScan)\b`).MatchString(top)
 }
 
 func (t *Table) count(run *work.Run) (int, error) {

@@ -26,7 +26,8 @@ func (display) Changed(context.Context, int64) (host.State, error) {
 	return host.State{Ended: true}, nil
 }
 
-// Page counts nothing: it has pick choose from endless rows, and fetches one past the last that is chosen.
+// Page does not count the rows. It lets pick choose as if they were endless, and fetches
+// one more than the last that is chosen, to know whether there are more.
 func (d display) Page(ctx context.Context, pick func(size int) []host.Span) (*host.Page, error) {
 	spans := pick(column.MaxRows)
 	end := 0
@@ -45,12 +46,14 @@ func (d display) Page(ctx context.Context, pick func(size int) []host.Span) (*ho
 	for _, f := range rows.Fields {
 		page.Columns = append(page.Columns, host.Column{Name: f.Name, Type: f.Type.String(), Numeric: f.Type.Numeric()})
 	}
+	zone := d.table.cluster.core.Zone
 	chunk := vectors(rows)
 	for _, span := range spans {
 		for row := span.From; row < min(span.To, page.Size); row++ {
 			cells := make([]host.Cell, len(chunk))
 			for i := range chunk {
-				cells[i] = host.Cell{Text: string(chunk[i].AppendText(nil, row, d.table.cluster.core.Zone)), Null: chunk[i].IsNull(row)}
+				text := chunk[i].AppendText(nil, row, zone)
+				cells[i] = host.Cell{Text: string(text), Null: chunk[i].IsNull(row)}
 			}
 			page.Rows = append(page.Rows, cells)
 		}

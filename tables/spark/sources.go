@@ -23,7 +23,9 @@ func (c *Cluster) Read(path string) *Table {
 		if strings.Contains(path, "**") {
 			return connect.View{}, fmt.Errorf("%s: Spark would take ** as *; give the directory, or a */ for each level", path)
 		}
-		return c.session.Parquet(ctx, strings.NewReplacer(`\`, `\\`, "{", `\{`, "}", `\}`).Replace(path))
+		// Only to Hadoop do these characters mean something in a pattern.
+		escaped := strings.NewReplacer(`\`, `\\`, "{", `\{`, "}", `\}`).Replace(path)
+		return c.session.Parquet(ctx, escaped)
 	})
 }
 
@@ -41,21 +43,25 @@ func (c *Cluster) source(call string, open func(context.Context) (connect.View, 
 	return c.make(call, nil, func() (q query.Query, err error) {
 		err = c.wait(func(ctx context.Context) error {
 			view, err := open(ctx)
+			if err != nil {
+				return err
+			}
 			fields, expressions := native.Read(view.Columns, c.core.Zone)
 			q = query.Source(view.Name, fields, expressions, "")
-			return err
+			return nil
 		})
 		return q, err
 	})
 }
 
-// onlyParquet refuses a name that speaks of another format.
+// onlyParquet refuses a name whose extension is that of another format.
 func onlyParquet(name, advice string) error {
 	if name == "" {
 		return errors.New("the path is empty")
 	}
 	others := []string{".csv", ".tsv", ".txt", ".log", ".json", ".jsonl", ".ndjson", ".md", ".xml", ".xlsx", ".orc", ".avro", ".arrow", ".arrows", ".feather", ".gz", ".zst", ".bz2"}
-	if extension := strings.ToLower(path.Ext(name)); slices.Contains(others, extension) {
+	extension := strings.ToLower(path.Ext(name))
+	if slices.Contains(others, extension) {
 		return fmt.Errorf("%s: on Spark the format must be Parquet, not %s; %s", name, extension, advice)
 	}
 	return nil

@@ -1,6 +1,9 @@
 // Package spark runs weir's static table operations on a Spark cluster, through
 // Spark Connect. The same chain gives the same rows there as locally; what cannot
 // be sent is refused by name.
+//
+// Start with Connect and Table. Under internal, query and scalar translate operations and
+// formulas into SQL, native converts Spark's own types, and connect talks to the server.
 package spark
 
 import (
@@ -36,11 +39,13 @@ func Connect(e *tables.Engine, url string) *Cluster {
 		c.core.Host.Fail(c.err)
 		return c
 	}
-	runtime.AddCleanup(c, func(release func()) { go release() }, c.core.Outputs.AtClose(c.session.Close))
+	release := c.core.Outputs.AtClose(c.session.Close)
+	inBackground := func(release func()) { go release() } // it waits for the server, and a cleanup must not
+	runtime.AddCleanup(c, inBackground, release)
 	return c
 }
 
-// wait runs f, which uses the session.
+// wait runs f, which uses the session, as a call that the user can interrupt. It keeps the session open meanwhile.
 func (c *Cluster) wait(f func(context.Context) error) error {
 	defer runtime.KeepAlive(c)
 	return c.core.Wait(f)

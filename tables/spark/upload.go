@@ -48,11 +48,14 @@ func (c *Cluster) Upload(t *tables.Table) *Table {
 	})
 }
 
+// upload sends rows with one more column, their positions, by which the query is ordered.
 func (c *Cluster) upload(ctx context.Context, rows codec.Rows) (query.Query, error) {
-	fields, ids := slices.Clone(rows.Fields), make([]string, len(rows.Fields))
+	fields := slices.Clone(rows.Fields)
+	ids := make([]string, len(fields))
 	rows.Fields = append(slices.Clone(fields), column.Field{Type: column.Int, Data: column.Positions{}})
 	for i, f := range fields {
-		switch element := native.ElementType(f); {
+		element := native.ElementType(f)
+		switch {
 		case f.Type.Temporal() || f.Type == column.Duration:
 			rows.Fields[i].Type = column.Int
 		case element.Temporal() || element == column.Duration:
@@ -60,7 +63,9 @@ func (c *Cluster) upload(ctx context.Context, rows codec.Rows) (query.Query, err
 		case f.Type == column.Any && element == column.Any:
 			return query.Query{}, fmt.Errorf("column %q holds Go values, which cannot be sent to Spark; Drop it or convert it first", f.Name)
 		}
-		fields[i].Data, fields[i].Lazy, ids[i] = nil, false, connect.ColumnID(i)
+		fields[i].Data = nil
+		fields[i].Lazy = false
+		ids[i] = connect.ColumnID(i)
 	}
 	pieces, err := c.encode(ctx, rows)
 	if err != nil {
@@ -97,10 +102,15 @@ func (c *Cluster) encode(ctx context.Context, rows codec.Rows) ([][]byte, error)
 			return err
 		}
 		batches, err := encoder.Batches(w.Scratch, chunk, hi-lo, pieceBytes)
-		for i := 0; i < len(batches) && err == nil; i++ {
-			err = p.add(batches[i])
+		if err != nil {
+			return err
 		}
-		return err
+		for _, batch := range batches {
+			if err := p.add(batch); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	if err == nil {
 		err = p.end()
@@ -134,7 +144,8 @@ func (p *pieces) add(batch arrow.RecordBatch) error {
 
 func (p *pieces) end() error {
 	err := p.writer.Close()
-	p.done, p.size = append(p.done, p.open.Bytes()), p.size+p.open.Len()
+	p.done = append(p.done, p.open.Bytes())
+	p.size += p.open.Len()
 	if p.size > maxUpload {
 		return fmt.Errorf("the table passes the limit of %d MiB; Write it where the cluster can Read it", maxUpload>>20)
 	}

@@ -39,13 +39,15 @@ func (s *Session) explain(ctx context.Context, err error) error {
 	case code == codes.DeadlineExceeded:
 		return errors.New(server + " does not answer")
 	case code == codes.Unavailable:
-		return fmt.Errorf("%s cannot be reached: %s", server, strings.TrimRight(transportNoise.ReplaceAllString(message, ""), `"`))
+		cause := transportNoise.ReplaceAllString(message, "")
+		return fmt.Errorf("%s cannot be reached: %s", server, strings.TrimRight(cause, `"`))
 	case code == codes.Unimplemented:
 		return fmt.Errorf("%s is not a Spark Connect server of version 4", s.Address())
 	case strings.HasPrefix(message, "[INVALID_HANDLE.SESSION_"):
 		return errSessionLost
 	}
-	return errors.New(summarize(append([]string{message}, s.causes(ctx, failure)...)))
+	causes := s.causes(ctx, failure)
+	return errors.New(summarize(append([]string{message}, causes...)))
 }
 
 // hide masks the token, and any other header that is long enough to be one.
@@ -70,10 +72,12 @@ func (s *Session) causes(ctx context.Context, failure *status.Status) (chain []s
 		if !ok || info.GetMetadata()["errorId"] == "" {
 			continue
 		}
-		if response, err := s.call(ctx, "FetchErrorDetails", object{"errorId": info.GetMetadata()["errorId"]}); err == nil {
-			for _, cause := range messages(get(response, "errors")) {
-				chain = append(chain, s.hide(get(cause, "message").String()))
-			}
+		response, err := s.call(ctx, "FetchErrorDetails", object{"errorId": info.GetMetadata()["errorId"]})
+		if err != nil {
+			continue
+		}
+		for _, cause := range messages(get(response, "errors")) {
+			chain = append(chain, s.hide(get(cause, "message").String()))
 		}
 	}
 	return chain
@@ -103,8 +107,11 @@ func summarize(chain []string) string {
 
 func shorten(message string) string {
 	const limit = 500
-	message = trailer.ReplaceAllString(preamble.ReplaceAllString(strings.TrimSpace(message), ""), "")
-	message = strings.TrimSuffix(strings.ReplaceAll(message, "\n", " "), ".")
+	message = strings.TrimSpace(message)
+	message = preamble.ReplaceAllString(message, "")
+	message = trailer.ReplaceAllString(message, "")
+	message = strings.ReplaceAll(message, "\n", " ")
+	message = strings.TrimSuffix(message, ".")
 	if len(message) > limit {
 		return strings.ToValidUTF8(message[:limit], "") + "…"
 	}

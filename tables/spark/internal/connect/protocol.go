@@ -30,7 +30,7 @@ func (s *Session) request(method string, fields object) (proto.Message, error) {
 	fields["userContext"] = object{"userId": s.address.user}
 	fields["clientType"] = s.address.agent
 	if s.serverID != "" && method != "ReleaseSession" {
-		fields["clientObservedServerSideSessionId"] = s.serverID // by which the server refuses to start afresh
+		fields["clientObservedServerSideSessionId"] = s.serverID // so that a restarted server refuses the call
 	}
 	text, err := json.Marshal(fields)
 	if err != nil {
@@ -44,7 +44,8 @@ func (s *Session) request(method string, fields object) (proto.Message, error) {
 func get(m proto.Message, path ...protoreflect.Name) protoreflect.Value {
 	v := protoreflect.ValueOfMessage(m.ProtoReflect())
 	for _, name := range path {
-		v = v.Message().Get(v.Message().Descriptor().Fields().ByName(name))
+		parent := v.Message()
+		v = parent.Get(parent.Descriptor().Fields().ByName(name))
 	}
 	return v
 }

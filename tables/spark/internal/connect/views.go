@@ -37,7 +37,8 @@ func typeOf(v protoreflect.Value) Type {
 	t := Type{Kind: kind}
 	switch kind {
 	case "decimal":
-		t.Precision, t.Scale = int(get(detail, "precision").Int()), int(get(detail, "scale").Int())
+		t.Precision = int(get(detail, "precision").Int())
+		t.Scale = int(get(detail, "scale").Int())
 	case "array":
 		t.Members = []Field{{Type: typeOf(get(detail, "element_type"))}}
 	case "struct":
@@ -57,7 +58,7 @@ func renamed(relation any, names []string) object {
 // Parquet gives a view of the files that match one of Hadoop's patterns, with the columns of them all.
 func (s *Session) Parquet(ctx context.Context, pattern string) (v View, err error) {
 	source := object{"format": "parquet", "paths": []string{pattern}, "options": object{"mergeSchema": "true"}}
-	err = s.with(ctx, true, func() (err error) {
+	err = s.withOurSettings(ctx, func() (err error) {
 		v, err = s.view(ctx, object{"read": object{"dataSource": source}})
 		return err
 	})
@@ -66,7 +67,7 @@ func (s *Session) Parquet(ctx context.Context, pattern string) (v View, err erro
 
 // Table gives a view of a table in the catalog.
 func (s *Session) Table(ctx context.Context, name string) (v View, err error) {
-	err = s.with(ctx, false, func() (err error) {
+	err = s.withTheirSettings(ctx, func() (err error) {
 		v, err = s.view(ctx, object{"read": object{"namedTable": object{"unparsedIdentifier": name}}})
 		return err
 	})
@@ -76,9 +77,10 @@ func (s *Session) Table(ctx context.Context, name string) (v View, err error) {
 // SQL gives a view of a query, or runs a command and gives a view of its answer.
 // A view keeps the ANSI mode and the zone in which it was made, here the cluster's.
 func (s *Session) SQL(ctx context.Context, sql string) (v View, err error) {
-	err = s.with(ctx, false, func() error {
+	err = s.withTheirSettings(ctx, func() error {
 		var relation json.RawMessage
-		err := s.execute(ctx, object{"command": object{"sqlCommand": object{"input": sqlRelation(sql)}}}, func(kind string, m proto.Message) (err error) {
+		command := object{"sqlCommand": object{"input": sqlRelation(sql)}}
+		err := s.execute(ctx, object{"command": command}, func(kind string, m proto.Message) (err error) {
 			if kind == "sql_command_result" {
 				relation, err = protojson.Marshal(get(m, "relation").Message().Interface())
 			}
@@ -102,7 +104,7 @@ func (s *Session) view(ctx context.Context, relation any) (View, error) {
 	for i := range ids {
 		ids[i] = ColumnID(i)
 	}
-	v.Name, err = s.name(ctx, renamed(relation, ids))
+	v.Name, err = s.createView(ctx, renamed(relation, ids))
 	return v, err
 }
 
@@ -116,15 +118,16 @@ func (s *Session) analyze(ctx context.Context, relation any) ([]Field, error) {
 	return typeOf(get(response, "schema", "schema")).Members, nil
 }
 
-func (s *Session) name(ctx context.Context, relation object) (string, error) {
+// createView makes a view of a relation, and gives its name.
+func (s *Session) createView(ctx context.Context, relation object) (string, error) {
 	name := fmt.Sprint("weir_", s.views.Add(1))
 	return name, s.command(ctx, object{"createDataframeView": object{"name": name, "input": relation}})
 }
 
 // Upload gives the name of a new view of an Arrow IPC stream.
 func (s *Session) Upload(ctx context.Context, stream []byte) (name string, err error) {
-	err = s.with(ctx, true, func() (err error) {
-		name, err = s.name(ctx, object{"localRelation": object{"data": stream}})
+	err = s.withOurSettings(ctx, func() (err error) {
+		name, err = s.createView(ctx, object{"localRelation": object{"data": stream}})
 		return err
 	})
 	return name, err
@@ -133,5 +136,5 @@ func (s *Session) Upload(ctx context.Context, stream []byte) (name string, err e
 // Write makes a new directory of Parquet files from a query, whose columns take these names.
 func (s *Session) Write(ctx context.Context, sql string, names []string, path string) error {
 	write := object{"input": renamed(sqlRelation(sql), names), "source": "parquet", "path": path, "mode": "SAVE_MODE_ERROR_IF_EXISTS"}
-	return s.with(ctx, true, func() error { return s.command(ctx, object{"writeOperation": write}) })
+	return s.withOurSettings(ctx, func() error { return s.command(ctx, object{"writeOperation": write}) })
 }

@@ -11,16 +11,22 @@ import (
 
 // ElementType gives the type of the elements of f, or Any unless it holds lists that Spark can give back as they were.
 func ElementType(f column.Field) column.Type {
-	switch t := f.GoType; {
+	switch {
 	case f.Type != column.Any:
+		return column.Any
 	case f.ElemType != 0:
 		return f.ElemType
 	case f.Elem != nil:
 		return column.TypeOf(f.Elem)
-	case t != nil && t.Kind() == reflect.Slice && t.Name() == "" && t.Elem().Kind() != reflect.Uint8:
-		if element := column.TypeOf(t.Elem()); element != column.Any && element.GoType().ConvertibleTo(t.Elem()) {
-			return element
-		}
+	}
+	t := f.GoType
+	isUnnamedSlice := t != nil && t.Kind() == reflect.Slice && t.Name() == ""
+	if !isUnnamedSlice || t.Elem().Kind() == reflect.Uint8 {
+		return column.Any
+	}
+	element := column.TypeOf(t.Elem())
+	if element != column.Any && element.GoType().ConvertibleTo(t.Elem()) {
+		return element
 	}
 	return column.Any
 }
@@ -35,25 +41,32 @@ func Restore(f column.Field, cells *column.Vector, zone *time.Location) error {
 	case f.Type == column.Any:
 		element := ElementType(f)
 		for i, cell := range cells.Anys {
-			if list, ok := cell.([]any); ok {
-				restoreTimes(list, element, zone)
-				if f.Elem == nil && element != column.Any && !slices.Contains(list, nil) {
-					cells.Anys[i] = typed(list, f.GoType)
-				}
+			list, isList := cell.([]any)
+			if !isList {
+				continue
+			}
+			restoreTimes(list, element, zone)
+			wasTypedSlice := f.Elem == nil && element != column.Any
+			if wasTypedSlice && !slices.Contains(list, nil) {
+				cells.Anys[i] = typed(list, f.GoType)
 			}
 		}
 	}
 	return nil
 }
 
+// restoreTimes turns the ints of a list back into times, dates or durations.
 func restoreTimes(list []any, element column.Type, zone *time.Location) {
 	for i, x := range list {
-		if nanos, ok := x.(int64); ok && element == column.Time {
-			list[i] = time.Unix(0, nanos).In(zone)
-		} else if ok && element == column.Date {
-			list[i] = column.DateElement(nanos, zone)
-		} else if ok && element == column.Duration {
-			list[i] = time.Duration(nanos)
+		n, isInt := x.(int64)
+		switch {
+		case !isInt:
+		case element == column.Time:
+			list[i] = time.Unix(0, n).In(zone)
+		case element == column.Date:
+			list[i] = column.DateElement(n, zone)
+		case element == column.Duration:
+			list[i] = time.Duration(n)
 		}
 	}
 }

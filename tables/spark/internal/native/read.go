@@ -1,5 +1,5 @@
 // Package native converts, in SQL, between Spark's own types and those in which
-// package scalar computes. A value that would change fails the job.
+// package scalar computes. A value that would change fails the job. Start with Read and Write.
 package native
 
 import (
@@ -29,7 +29,9 @@ func Read(columns []connect.Field, zone *time.Location) (fields []column.Field, 
 	for i, l := range all {
 		names[i] = l.Name
 	}
-	if slices.Contains(names, "") || len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
+	sorted := slices.Sorted(slices.Values(names))
+	hasRepeats := len(slices.Compact(sorted)) < len(names)
+	if hasRepeats || slices.Contains(names, "") {
 		names = header.Names(names)
 	}
 	for i, l := range all {
@@ -46,12 +48,14 @@ func Read(columns []connect.Field, zone *time.Location) (fields []column.Field, 
 	return fields, expressions
 }
 
+// A leaf is a column or a member of a struct, with the SQL that selects it.
 type leaf struct {
 	connect.Field
 	sql string
 }
 
-// flatten leaves a struct whole if Spark could not tell its members' names apart.
+// flatten gives a leaf for each member of a struct, at any depth. It leaves a struct
+// whole if Spark could not tell its members' names apart.
 func flatten(l leaf) (leaves []leaf) {
 	distinct := map[string]bool{}
 	for _, m := range l.Members {
@@ -62,7 +66,8 @@ func flatten(l leaf) (leaves []leaf) {
 	}
 	for _, m := range l.Members {
 		sql := l.sql + ".`" + strings.ReplaceAll(m.Name, "`", "``") + "`"
-		leaves = append(leaves, flatten(leaf{connect.Field{Name: l.Name + "." + m.Name, Type: m.Type}, sql})...)
+		member := connect.Field{Name: l.Name + "." + m.Name, Type: m.Type}
+		leaves = append(leaves, flatten(leaf{member, sql})...)
 	}
 	return leaves
 }
@@ -89,40 +94,50 @@ func failure(name, why string) string {
 	return "raise_error(" + scalar.Text(fmt.Sprintf("column %q %s", name, why)) + ")"
 }
 
+// unless gives SQL for a value, which fails the job where wrong holds.
 func (r reader) unless(wrong, why, value string) string {
 	return "IF(" + wrong + ", " + r.fail(why) + ", " + value + ")"
 }
 
+// convert gives weir's field for Spark's type t, and SQL that converts x to it. It reports false if there is none.
 func (r reader) convert(t connect.Type, x string) (f column.Field, sql string, ok bool) {
+	if t.Kind == "array" {
+		return r.list(t.Members[0].Type, x)
+	}
+	f.Type, sql = r.scalar(t, x)
+	return f, sql, sql != ""
+}
+
+// scalar is convert for any type but an array. Its SQL is empty if weir cannot hold the type.
+func (r reader) scalar(t connect.Type, x string) (_ column.Type, sql string) {
 	cast := func(to string) string { return "CAST(" + x + " AS " + to + ")" }
 	switch t.Kind {
 	case "boolean":
-		f.Type = column.Bool
-		sql = x
+		return column.Bool, x
 	case "byte", "short", "integer", "long":
-		f.Type, sql = column.Int, cast("BIGINT")
+		return column.Int, cast("BIGINT")
 	case "float", "double":
-		f.Type, sql = column.Float, cast("DOUBLE")
+		return column.Float, cast("DOUBLE")
 	case "decimal":
-		f.Type = column.DecimalOf(max(t.Scale, 0))
-		sql = Decimal(x, f.Type)
+		typ := column.DecimalOf(max(t.Scale, 0))
+		return typ, Decimal(x, typ)
 	case "string", "char", "var_char", "null":
-		f.Type, sql = column.String, cast("STRING") // which drops any collation
+		return column.String, cast("STRING") // which drops any collation
 	case "binary":
-		f.Type, sql = column.String, r.unless("NOT is_valid_utf8("+cast("STRING")+")", "has bytes that are not UTF-8; convert it with SQL's hex or base64", cast("STRING"))
+		isInvalid := "NOT is_valid_utf8(" + cast("STRING") + ")"
+		return column.String, r.unless(isInvalid, "has bytes that are not UTF-8; convert it with SQL's hex or base64", cast("STRING"))
 	case "timestamp":
-		f.Type, sql = column.Time, r.nanos("unix_micros("+x+")", notATime)
+		return column.Time, r.nanos("unix_micros("+x+")", notATime)
 	case "timestamp_ntz": // the session's zone is UTC
-		f.Type, sql = column.Time, r.wallClock("unix_micros("+cast("TIMESTAMP")+")")
+		return column.Time, r.wallClock("unix_micros(" + cast("TIMESTAMP") + ")")
 	case "date":
 		days := "CAST(unix_date(" + x + ") AS BIGINT)"
-		f.Type, sql = column.Date, r.unless(fmt.Sprintf("%s NOT BETWEEN %d AND %d", days, column.MinDate, column.MaxDate), notADate, days)
+		isOutside := fmt.Sprintf("%s NOT BETWEEN %d AND %d", days, column.MinDate, column.MaxDate)
+		return column.Date, r.unless(isOutside, notADate, days)
 	case "day_time_interval":
-		f.Type, sql = column.Duration, r.nanos("("+x+" div "+microsecond+")", "has a duration over the limit of 292 years")
-	case "array":
-		return r.list(t.Members[0].Type, x)
+		return column.Duration, r.nanos("("+x+" div "+microsecond+")", "has a duration over the limit of 292 years")
 	}
-	return f, sql, sql != ""
+	return 0, ""
 }
 
 func (r reader) list(of connect.Type, x string) (f column.Field, sql string, ok bool) {
@@ -158,6 +173,7 @@ func (r reader) nanos(micros, why string) string {
 	return r.unless(fmt.Sprintf("%s NOT BETWEEN -%d AND %[2]d", micros, mostMicros), why, micros+" * 1000L")
 }
 
+// wallClock gives SQL for the time at which the zone's clocks show so many microseconds since 1970.
 func (r reader) wallClock(micros string) string {
 	if offset := offsetAt(r.zone, micros); offset != "0" {
 		micros = "(" + micros + " - " + offset + " * 1000000L)"

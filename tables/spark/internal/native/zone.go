@@ -13,8 +13,8 @@ type period struct{ from, offset int64 }
 // reach is beyond any second that a time can hold, either way.
 const reach = 9_300_000_000
 
-// periods settles doubtful readings as the local readers do for rows in no order: one
-// that the clocks skipped moves forward, and one that they repeated is the earlier.
+// periods gives those of a zone, in order. It settles doubtful readings as the local readers do
+// for rows in no order. One that the clocks skipped moves forward, and one that they repeated is the earlier.
 func periods(zone *time.Location) []period {
 	var all []period
 	for t := time.Unix(-reach, 0).In(zone); !t.IsZero() && t.Unix() < reach; {
@@ -26,9 +26,10 @@ func periods(zone *time.Location) []period {
 		} else if before := all[len(all)-1].offset; offset != before {
 			all = append(all, period{at + max(offset, before), offset})
 		}
-		if _, end := t.ZoneBounds(); end.IsZero() || end.After(t) {
+		_, end := t.ZoneBounds()
+		if end.IsZero() || end.After(t) {
 			t = end
-		} else { // as it is on the last day of a leap year
+		} else { // ZoneBounds ends a leap year a day early
 			t = t.Add(24 * time.Hour)
 		}
 	}
@@ -46,8 +47,12 @@ func offsetAt(zone *time.Location, micros string) string {
 	var stretches []string
 	for start := int64(-reach); start < reach; start += stretch {
 		var pairs []string
-		for i := sort.Search(len(all), func(i int) bool { return all[i].from > start }) - 1; i < len(all) && all[i].from < start+stretch; i++ {
-			pairs = append(pairs, fmt.Sprintf("[%d,%d]", all[i].from, all[i].offset))
+		first := sort.Search(len(all), func(i int) bool { return all[i].from > start }) - 1
+		for _, p := range all[first:] {
+			if p.from >= start+stretch {
+				break
+			}
+			pairs = append(pairs, fmt.Sprintf("[%d,%d]", p.from, p.offset))
 		}
 		stretches = append(stretches, "["+strings.Join(pairs, ",")+"]")
 	}

@@ -45,7 +45,7 @@ func (c call) aggregate(fn, window string) (string, error) {
 	return "", c.refuse("")
 }
 
-// total adds ints as decimals, since Spark's own sum of them wraps.
+// total gives sum or avg. It adds ints as decimals, since Spark's own sum of them wraps.
 func (c call) total(fn, window string) string {
 	x := c.args[0]
 	if x.Type == column.Float {
@@ -110,7 +110,7 @@ func (c call) quantile(window string) (string, error) {
 	return fmt.Sprintf("IF(%s = %s, %[1]s, %[1]s * (1 - %[3]s) + %[2]s * %[3]s)", low, high, part), nil
 }
 
-// share gives p·n as the engine does: whole, where only the rounding of p is in the way.
+// share gives p times n. As in the engine, a product that misses a whole number only by the rounding of p is that number.
 func share(p, n string) string {
 	return fmt.Sprintf("IF(abs(%s - rint(%[1]s)) <= %[1]s * pow(2, -51), rint(%[1]s), %[1]s)", "("+p+" * "+n+")")
 }
@@ -119,6 +119,7 @@ func number(constant *column.Vector) float64 {
 	return constant.AsFloats(nil)[0]
 }
 
+// inRowOrder gives first, last or list.
 func (c call) inRowOrder(window string) (string, error) {
 	if err := c.needOrder(c.Func); err != nil {
 		return "", c.Errorf("%v", err)

@@ -22,31 +22,63 @@ func (b *builder) asOfJoin(op plan.AsOfJoin, right Query) (Query, error) {
 	if on.Within != "" {
 		return Query{}, errors.New("within cannot be sent to Spark; add the right's stamp, and compare it in a formula")
 	}
-	j, stamp := b.beginJoin(right, on.Equal), on.Stamp
-	if err := j.match(&stamp, op.Add); err != nil {
+	j := b.beginJoin(right, on.Equal)
+	if err := j.match(&on.Stamp, op.Add); err != nil {
 		return Query{}, err
 	}
-	leftStamp := left.Columns[stamp.Left]
-	rightStamp := right.Columns[stamp.Right]
-	if common, _ := column.Common(leftStamp.Type, rightStamp.Type); leftStamp.Type != rightStamp.Type && (common == column.Time || common.IsDecimal()) {
-		leftStamp.ID = j.add(leftStamp.Name, j.widen(leftStamp, common))
-		leftStamp.Type = common
-		rightStamp.ID = j.right.add(rightStamp.Name, j.widen(rightStamp, common))
-		rightStamp.Type = common
+	leftStamp, rightStamp, err := j.stamps(on.Stamp)
+	if err != nil {
+		return Query{}, err
 	}
-	if leftStamp.Type != rightStamp.Type {
-		return Query{}, errors.New("stamps of different types cannot be sent to Spark; convert one with int or float")
+	found, isLeft := j.findNearest(leftStamp, on.Stamp.Sign, rightStamp)
+	j.wrap("WHERE " + isLeft)
+	if !right.Ordered {
+		const why = "AsOfJoin: several right rows have the nearest stamp, and that table has no order to choose by; use Sort on it first"
+		j.require(isLeft+" AND "+found+".ties > 1", scalar.Text(why))
 	}
-	forward, strict := strings.HasPrefix(stamp.Sign, "<"), stamp.Sign == "<" || stamp.Sign == ">"
-	rightKeys := append(slices.Clone(j.rightKeys), j.right.stamp(rightStamp))
+	ids := idsOf(left.Columns)
+	for k := range j.added {
+		name := j.outline.Fields[len(ids)].Name
+		ids = append(ids, j.add(name, fmt.Sprintf("%s.c%d", found, k)))
+	}
+	return j.finish(ids)
+}
+
+// stamps gives the two columns that a key compares, in one type.
+func (j *joining) stamps(key plan.Key) (left, right Column, err error) {
+	left = j.Columns[key.Left]
+	right = j.right.Columns[key.Right]
+	if left.Type == right.Type {
+		return left, right, nil
+	}
+	common, _ := column.Common(left.Type, right.Type)
+	if common != column.Time && !common.IsDecimal() {
+		return left, right, errors.New("stamps of different types cannot be sent to Spark; convert one with int or float")
+	}
+	left.ID = j.add(left.Name, j.widen(left, common))
+	left.Type = common
+	right.ID = j.right.add(right.Name, j.widen(right, common))
+	right.Type = common
+	return left, right, nil
+}
+
+// findNearest stacks the two tables, and gives the identifiers of two new columns. Found is a struct
+// of the nearest right row, with the added columns as c0, c1 and so on, and its number of ties.
+// IsLeft tells the left table's rows from the right's.
+func (j *joining) findNearest(leftStamp Column, sign string, rightStamp Column) (found, isLeft string) {
+	forward := strings.HasPrefix(sign, "<")
+	strict := sign == "<" || sign == ">"
+	rightAt := j.right.withoutNaN(rightStamp)
+	rightKeys := append(slices.Clone(j.rightKeys), rightAt)
 	j.right.wrap("WHERE " + strings.Join(rightKeys, " IS NOT NULL AND ") + " IS NOT NULL")
 	ties := "1"
-	if !right.Ordered {
+	if !j.right.Ordered {
 		ties = j.right.add("ties", "count(*)"+over(rightKeys))
 	}
 
 	u := union{builder: j.builder}
-	for _, id := range ascending(left.order.ids()...).then(ascending(idsOf(left.Columns)...)).ids() {
+	kept := j.order.then(ascending(idsOf(j.Columns)...))
+	for _, id := range kept.ids() {
 		u.left = append(u.left, id)
 		u.right = append(u.right, "NULL")
 	}
@@ -54,10 +86,10 @@ func (b *builder) asOfJoin(op plan.AsOfJoin, right Query) (Query, error) {
 	for k := range keys {
 		keys[k] = u.column("key", j.leftKeys[k], j.rightKeys[k])
 	}
-	at := u.column("stamp", j.stamp(leftStamp), rightKeys[len(keys)])
-	isLeft := u.column("isLeft", "true", "false")
+	at := u.column("stamp", j.withoutNaN(leftStamp), rightAt)
+	isLeft = u.column("isLeft", "true", "false")
 	by := order{{id: at, descending: forward, nullsFirst: true}, {id: isLeft, descending: strict}}
-	for _, t := range choose(forward, right.order.reversed(), right.order) {
+	for _, t := range j.right.order.reversedIf(forward) {
 		t.id = u.column("order", "NULL", t.id)
 		by = append(by, t)
 	}
@@ -65,23 +97,15 @@ func (b *builder) asOfJoin(op plan.AsOfJoin, right Query) (Query, error) {
 	for k, id := range j.added {
 		cells += fmt.Sprintf(", 'c%d', %s", k, id)
 	}
-	offered := u.column("right", "NULL", "named_struct("+cells+")")
+	rightRow := u.column("right", "NULL", "named_struct("+cells+")")
 	u.stack(j.right)
 
-	found := j.add("match", "last("+offered+", true)"+over(keys, by.clause(), "ROWS UNBOUNDED PRECEDING"))
-	j.wrap("WHERE " + isLeft)
-	if !right.Ordered {
-		j.require(isLeft+" AND "+found+".ties > 1", scalar.Text("AsOfJoin: several right rows have the nearest stamp, and that table has no order to choose by; use Sort on it first"))
-	}
-	ids := idsOf(left.Columns)
-	for k := range j.added {
-		ids = append(ids, j.add(j.outline.Fields[len(ids)].Name, fmt.Sprintf("%s.c%d", found, k)))
-	}
-	return j.finish(ids)
+	found = j.add("match", "last("+rightRow+", true)"+over(keys, by.clause(), "ROWS UNBOUNDED PRECEDING"))
+	return found, isLeft
 }
 
-// stamp gives c with null for NaN, as neither matches.
-func (b *builder) stamp(c Column) string {
+// withoutNaN gives the identifier of c with null for NaN, as neither matches anything.
+func (b *builder) withoutNaN(c Column) string {
 	if c.Type != column.Float {
 		return c.ID
 	}
@@ -94,6 +118,7 @@ type union struct {
 	left, right []string
 }
 
+// column adds a column that has one expression in each table, and gives its identifier.
 func (u *union) column(name, left, right string) string {
 	id := u.id(name)
 	u.left = append(u.left, left+" AS "+id)

@@ -16,14 +16,14 @@ import (
 	"github.com/weir/weir/tables/spark/internal/scalar"
 )
 
-// A builder is a Query on its way to the next.
+// A builder makes the Query of one operation. It starts as a copy of the input's.
 type builder struct {
 	Query
-	outline *build.Outline
+	outline *build.Outline // the engine's description of the result
 	names   build.Names
 	zone    *time.Location
 
-	pending  []string // select items to go round sql, side by side
+	pending  []string // new columns, which flush puts in one SELECT around sql
 	defining []string // their identifiers
 	position string   // the identifier of the input's i, once needed
 }
@@ -52,7 +52,7 @@ func (b *builder) finishNamed(columns []Column) (Query, error) {
 	return b.finish(ids)
 }
 
-// id gives a new identifier that recalls name.
+// id gives a new identifier that resembles name.
 func (b *builder) id(name string) string {
 	b.ids++
 	return fmt.Sprintf("%.20s_%d", cmp.Or(notInID.ReplaceAllString(name, ""), "c"), b.ids)
@@ -60,7 +60,8 @@ func (b *builder) id(name string) string {
 
 // add gives the identifier of a new column.
 func (b *builder) add(name, expression string) string {
-	if slices.ContainsFunc(b.defining, func(id string) bool { return strings.Contains(expression, id) }) {
+	usesPending := slices.ContainsFunc(b.defining, func(id string) bool { return strings.Contains(expression, id) })
+	if usesPending {
 		b.flush()
 	}
 	id := b.id(name)
@@ -69,6 +70,7 @@ func (b *builder) add(name, expression string) string {
 	return id
 }
 
+// flush adds the pending columns to sql.
 func (b *builder) flush() {
 	if len(b.pending) > 0 {
 		b.sql = "SELECT *, " + strings.Join(b.pending, ", ") + from(b.sql)
@@ -94,6 +96,7 @@ func rowNumber(keys []string, by order) string {
 	return "CAST(row_number()" + over(keys, by.clause()) + " AS BIGINT) - 1"
 }
 
+// positions gives the identifier of a column with each row's position, which it adds if need be.
 func (b *builder) positions() (string, error) {
 	if b.position == "" {
 		if err := b.needOrder("the position i"); err != nil {
@@ -111,7 +114,10 @@ func (b *builder) translate(e *formula.Expr, visible []Column, names host.Names)
 		return scalar.Expr{}, nil, err
 	}
 	x, err := scalar.Translate(node, scalar.Scope{
-		Formula: e.String(), Zone: b.zone, Position: b.positions, Column: func(field int) string { return visible[field].ID },
+		Formula:  e.String(),
+		Zone:     b.zone,
+		Position: b.positions,
+		Column:   func(field int) string { return visible[field].ID },
 	})
 	return x, node, err
 }
@@ -131,7 +137,8 @@ func (b *builder) compute(name string, e *formula.Expr, visible []Column, names 
 	case node.Kind == check.Column:
 		v.Column = visible[node.Field]
 	default:
-		v.Type, v.ID = node.Type, b.add(name, x.SQL)
+		v.Type = node.Type
+		v.ID = b.add(name, x.SQL)
 		if node.Type == column.Any {
 			v.GoType = node.GoType
 			v.Elem = node.Elem
@@ -144,9 +151,11 @@ func (b *builder) compute(name string, e *formula.Expr, visible []Column, names 
 	return v, nil
 }
 
-// define reads "Name = expression" or a column's name. prepare may rewrite the
-// expression, and give it more columns to see.
-func (b *builder) define(text string, visible []Column, names host.Names, prepare func(*formula.Expr) (*formula.Expr, []Column, error)) (Column, error) {
+// A lowering rewrites an expression, and gives the hidden columns that the result refers to.
+type lowering func(*formula.Expr) (_ *formula.Expr, hidden []Column, _ error)
+
+// define gives the column for "Name = expression", or for a column's name. Lower may be nil.
+func (b *builder) define(text string, visible []Column, names host.Names, lower lowering) (Column, error) {
 	def, err := plan.ParseDef(text, fieldsOf(visible))
 	if err != nil {
 		return Column{}, err
@@ -159,8 +168,8 @@ func (b *builder) define(text string, visible []Column, names host.Names, prepar
 		return visible[i], nil
 	}
 	var hidden []Column
-	if prepare != nil {
-		def.Expr, hidden, err = prepare(def.Expr)
+	if lower != nil {
+		def.Expr, hidden, err = lower(def.Expr)
 		if err != nil {
 			return Column{}, err
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/weir/weir/tables/spark/internal/scalar"
 )
 
-// project is Select and its kin.
+// project is Select, Update, View and UpdateView.
 func (b *builder) project(op plan.Project) (Query, error) {
 	visible := b.Columns
 	for _, f := range op.Formulas {

@@ -26,7 +26,8 @@ func (b *builder) widen(c Column, to column.Type) string {
 	return c.ID
 }
 
-// unlessLost gives a decimal, and fails where Spark has made it null for being too large.
+// unlessLost gives a decimal value. It fails where that is null though expected holds, which
+// is how Spark reports an overflow.
 func unlessLost(value, expected, why string) string {
 	return fmt.Sprintf("IF(%s IS NULL AND %s, raise_error(%s), %[1]s)", value, expected, scalar.Text(why))
 }

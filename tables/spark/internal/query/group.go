@@ -23,7 +23,7 @@ type call struct {
 }
 
 // prepare computes the arguments of c, each of which lower may rewrite first.
-func (b *builder) prepare(c formula.Call, keys, visible []Column, names host.Names, lower func(*formula.Expr) (*formula.Expr, []Column, error)) (call, error) {
+func (b *builder) prepare(c formula.Call, keys, visible []Column, names host.Names, lower lowering) (call, error) {
 	prepared := call{Call: c, builder: b, keys: idsOf(keys)}
 	for _, arg := range c.Args {
 		var hidden []Column
@@ -61,10 +61,13 @@ func (c call) refuse(what string) error {
 	return c.Errorf("%s%s cannot be sent to Spark; Collect first", c.Func, what)
 }
 
-// hiddenNames gives names that no formula can spell.
+// hiddenNames gives a source of new names that no formula can spell.
 func hiddenNames() func() string {
 	n := 0
-	return func() string { n++; return fmt.Sprint("\x00", n) }
+	return func() string {
+		n++
+		return fmt.Sprint("\x00", n)
+	}
 }
 
 // agg gives a row for each group.
@@ -96,17 +99,20 @@ func (b *builder) agg(op plan.Agg) (Query, error) {
 		defs = append(defs, def)
 	}
 	b.group(keys, items)
-	visible, ids := put(visible, slices.Concat(keys, results)...), idsOf(keys)
+	visible = put(visible, slices.Concat(keys, results)...)
+	ids := idsOf(keys)
 	for _, def := range defs {
 		v, err := b.compute(def.Name, def.Expr, visible, args.Names)
 		if err != nil {
 			return Query{}, err
 		}
-		visible, ids = put(visible, v.Column), append(ids, v.ID)
+		visible = put(visible, v.Column)
+		ids = append(ids, v.ID)
 	}
 	return b.finish(ids)
 }
 
+// aggregateOf gives the column for one call of an aggregate, and the SQL that GROUP BY is to select for it.
 func (b *builder) aggregateOf(found formula.Call, keys, visible []Column, names host.Names) (result Column, sql string, err error) {
 	c, err := b.prepare(found, keys, visible, names, nil)
 	if err == nil {

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -34,7 +35,7 @@ func (j *joining) compare(items []plan.Key) error {
 		if l.Type != r.Type {
 			return errors.New("an inequality between different types cannot be sent to Spark; convert one column first")
 		}
-		j.inequalities = append(j.inequalities, fmt.Sprintf("l.%s %s r.%s", j.stamp(l), item.Sign, j.right.stamp(r)))
+		j.inequalities = append(j.inequalities, fmt.Sprintf("l.%s %s r.%s", j.withoutNaN(l), item.Sign, j.right.withoutNaN(r)))
 	}
 	return nil
 }
@@ -44,9 +45,11 @@ func (j *joining) match(stamp *plan.Key, add []string) error {
 	for _, pair := range j.pairs {
 		l := j.Columns[pair.Left]
 		r := j.right.Columns[pair.Right]
-		j.leftKeys, j.rightKeys = append(j.leftKeys, j.key(l, r.Type)), append(j.rightKeys, j.right.key(r, l.Type))
+		j.leftKeys = append(j.leftKeys, j.key(l, r.Type))
+		j.rightKeys = append(j.rightKeys, j.right.key(r, l.Type))
 	}
-	if len(j.outline.Fields) == len(j.Columns) {
+	addsNothing := len(j.outline.Fields) == len(j.Columns)
+	if addsNothing {
 		return nil
 	}
 	added, err := plan.AddedColumns(j.Fields(), j.right.Fields(), j.pairs, stamp, add)
@@ -99,7 +102,8 @@ func (b *builder) join(op plan.Join, right Query) (Query, error) {
 	case join.Lookup, join.Exact:
 		matches = take("matches", j.right.add("matches", "count(*)"+over(j.rightKeys)))
 	case join.Inner, join.Outer:
-		j.Ordered, j.order = left.Ordered && right.Ordered, slices.Clone(left.order)
+		j.Ordered = left.Ordered && right.Ordered
+		j.order = slices.Clone(left.order)
 		for _, t := range choose(left.Ordered, right.order, nil) {
 			t.id = take("order", t.id)
 			j.order = append(j.order, t)
@@ -115,20 +119,30 @@ func (b *builder) join(op plan.Join, right Query) (Query, error) {
 	return j.finish(ids)
 }
 
+// joinWords has the SQL for each kind of join that can be sent.
+var joinWords = map[join.Kind]string{
+	join.Inner:  "INNER",
+	join.Outer:  "LEFT",
+	join.Lookup: "LEFT",
+	join.Exact:  "LEFT",
+	join.In:     "LEFT SEMI",
+	join.NotIn:  "LEFT ANTI",
+}
+
+// combine makes the join of the two tables, as l and r, and selects items from it.
 func (j *joining) combine(kind join.Kind, items []string) {
-	tests := []string{"true"}
+	var tests []string
 	for k := range j.leftKeys {
 		tests = append(tests, fmt.Sprintf("l.%s = r.%s", j.leftKeys[k], j.rightKeys[k]))
 	}
 	tests = append(tests, j.inequalities...)
-	how := map[join.Kind]string{
-		join.Inner: "INNER", join.Outer: "LEFT", join.Lookup: "LEFT", join.Exact: "LEFT", join.In: "LEFT SEMI", join.NotIn: "LEFT ANTI",
-	}[kind]
+	on := cmp.Or(strings.Join(tests, " AND "), "true")
 	j.flush()
 	j.right.flush()
-	j.sql = fmt.Sprintf("SELECT %s%s l\n%s JOIN (%s) r\nON %s", list(items), from(j.sql), how, j.right.sql, strings.Join(tests[min(len(tests)-1, 1):], " AND "))
+	j.sql = fmt.Sprintf("SELECT %s%s l\n%s JOIN (%s) r\nON %s", list(items), from(j.sql), joinWords[kind], j.right.sql, on)
 }
 
+// requireOne fails the job at a row with several matches, or if exact is set with none. The message shows its key.
 func (j *joining) requireOne(matches string, exact bool) {
 	key := []string{"''"}
 	for k, pair := range j.pairs {

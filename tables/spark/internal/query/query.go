@@ -8,7 +8,6 @@ package query
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/weir/weir/tables/host/lazyregexp"
@@ -18,7 +17,7 @@ import (
 // A Query is a table that Spark can work out. It never changes.
 type Query struct {
 	Columns []Column
-	// Ordered is set if each row has its place. Otherwise order, if any, leaves ties.
+	// Ordered is set if order leaves no ties, so that each row has a position.
 	Ordered bool
 
 	sql   string // has every identifier in Columns and order, and maybe others
@@ -71,12 +70,12 @@ func idsOf(columns []Column) []string {
 	return ids
 }
 
-// Rows gives the SQL for the first n rows, or all if n < 0, in such order as
-// they have. Its columns are those of Columns, each passed through as.
-func (q Query) Rows(n int, as func(Column) string) string {
+// Rows gives the SQL for the first n rows, or all if n < 0, in whatever order they
+// have. It selects the expression that convert gives for each column.
+func (q Query) Rows(n int, convert func(Column) string) string {
 	items := make([]string, len(q.Columns))
 	for i, c := range q.Columns {
-		items[i] = fmt.Sprintf("%s AS result%d", as(c), i+1)
+		items[i] = fmt.Sprintf("%s AS result%d", convert(c), i+1)
 	}
 	sql := "SELECT " + list(items) + from(q.sql)
 	if len(q.order) > 0 {
@@ -101,60 +100,6 @@ func list(items []string) string {
 	return strings.Join(items, ", ")
 }
 
-// An order is the columns that rows sort by.
-type order []term
-
-type term struct {
-	id                     string
-	descending, nullsFirst bool
-}
-
-func ascending(ids ...string) order {
-	o := make(order, len(ids))
-	for i, id := range ids {
-		o[i].id = id
-	}
-	return o
-}
-
-func (o order) reversed() order {
-	o = slices.Clone(o)
-	for i, t := range o {
-		o[i] = term{t.id, !t.descending, !t.nullsFirst}
-	}
-	return o
-}
-
-// then gives o with its ties broken by other.
-func (o order) then(other order) order {
-	o = slices.Clone(o)
-	for _, t := range other {
-		if !slices.Contains(o.ids(), t.id) {
-			o = append(o, t)
-		}
-	}
-	return o
-}
-
-func (o order) ids() []string {
-	ids := make([]string, len(o))
-	for i, t := range o {
-		ids[i] = t.id
-	}
-	return ids
-}
-
-func (o order) clause() string {
-	if len(o) == 0 {
-		return "ORDER BY 'the one row'"
-	}
-	terms := make([]string, len(o))
-	for i, t := range o {
-		terms[i] = t.id + choose(t.descending, " DESC", "") + choose(t.nullsFirst, " NULLS FIRST", " NULLS LAST")
-	}
-	return "ORDER BY " + strings.Join(terms, ", ")
-}
-
 func choose[T any](c bool, a, b T) T {
 	if c {
 		return a
@@ -162,7 +107,7 @@ func choose[T any](c bool, a, b T) T {
 	return b
 }
 
-// over gives a window clause from those of its parts that are not empty.
+// over gives a window clause, which partitions by the keys if there are any.
 func over(keys []string, parts ...string) string {
 	if len(keys) > 0 {
 		parts = append([]string{"PARTITION BY " + strings.Join(keys, ", ")}, parts...)
@@ -172,6 +117,7 @@ func over(keys []string, parts ...string) string {
 
 var notInID = lazyregexp.New("^[^A-Za-z]+|[^A-Za-z0-9]+")
 
+// needOrder fails unless the rows are in order. What is the subject of its message.
 func (q Query) needOrder(what string) error {
 	if q.Ordered {
 		return nil

@@ -17,9 +17,11 @@ func (b *builder) where(op plan.Where) (Query, error) {
 		if err != nil {
 			return Query{}, err
 		}
-		switch test, _, err := b.translate(e, b.Columns, b.names.Formulas); {
-		case err != nil:
+		test, _, err := b.translate(e, b.Columns, b.names.Formulas)
+		if err != nil {
 			return Query{}, err
+		}
+		switch {
 		case all == "":
 			all = test.SQL
 		case test.Fails: // Spark may take the two sides of an AND in any order
@@ -64,7 +66,7 @@ func (b *builder) end(op plan.End) (Query, error) {
 	if err := b.needOrder("it"); err != nil {
 		return Query{}, err
 	}
-	b.limit(op.Rows, choose(op.Last, b.order.reversed(), b.order))
+	b.limit(op.Rows, b.order.reversedIf(op.Last))
 	return b.finish(idsOf(b.Columns))
 }
 
@@ -73,7 +75,8 @@ func (b *builder) limit(n int, by order) {
 	if n < column.MaxRows {
 		b.wrap(fmt.Sprint(by.clause(), " LIMIT ", n))
 	} else { // LIMIT takes only 32 bits
-		b.wrap(fmt.Sprint("WHERE ", b.add("i", rowNumber(nil, by)), " < ", n))
+		position := b.add("i", rowNumber(nil, by))
+		b.wrap(fmt.Sprint("WHERE ", position, " < ", n))
 	}
 }
 
@@ -101,7 +104,7 @@ func (b *builder) pick(op plan.Pick) (Query, error) {
 		return Query{}, err
 	}
 	// Spark drops rows before the shuffle only for a bare row_number.
-	rank := b.add("rank", "row_number()"+over(idsOf(keys), choose(op.Last, b.order.reversed(), b.order).clause()))
+	rank := b.add("rank", "row_number()"+over(idsOf(keys), b.order.reversedIf(op.Last).clause()))
 	b.wrap(fmt.Sprint("WHERE ", rank, " <= ", op.Rows))
 	b.order = ascending(slices.Compact(idsOf(keys))...).then(b.order)
 	return b.finish(idsOf(b.Columns))

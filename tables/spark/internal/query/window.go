@@ -32,6 +32,7 @@ func (b *builder) window(op plan.Window) (Query, error) {
 	return b.finishNamed(w.visible)
 }
 
+// A windowing is a builder for Window.
 type windowing struct {
 	*builder
 	keys, visible []Column
@@ -40,9 +41,7 @@ type windowing struct {
 
 // lower replaces the calls in e by columns.
 func (w *windowing) lower(e *formula.Expr) (_ *formula.Expr, results []Column, _ error) {
-	e, calls := e.Extract(func(fn string, args int) bool {
-		return (window.Is(fn) || agg.Takes(fn, args)) && !build.DeclaresFunc(w.names.Formulas, fn)
-	}, w.name)
+	e, calls := e.Extract(w.spansRows, w.name)
 	for _, found := range calls {
 		c, err := w.prepare(found, w.keys, w.visible, w.names.Formulas, w.lower)
 		if err != nil {
@@ -61,10 +60,17 @@ func (w *windowing) lower(e *formula.Expr) (_ *formula.Expr, results []Column, _
 	return e, results, nil
 }
 
+// spansRows reports whether a call is of a window function or an aggregate, and not of the user's own function.
+func (w *windowing) spansRows(fn string, args int) bool {
+	isBuiltIn := window.Is(fn) || agg.Takes(fn, args)
+	return isBuiltIn && !build.DeclaresFunc(w.names.Formulas, fn)
+}
+
 // refusedWindows are the window functions that have no translation.
 var refusedWindows = []string{"cumProd", "ema", "rate", "backFill", "rank", "denseRank", "ntile",
 	"rollingMedian", "rollingQuantile", "rollingWavg", "rollingCorr"}
 
+// windowed gives the SQL of the call within Window.
 func (c call) windowed() (string, error) {
 	switch {
 	case !window.Is(c.Func):
@@ -139,12 +145,8 @@ func (c call) rollingInTime(fn string) (string, error) {
 	if c.args[1].Type == column.Date {
 		at = c.add("at", "CAST("+at+" AS BIGINT) * "+dayNanos) // each date has 24 hours
 	}
-	var nanos int64
-	if span.Type == column.Duration {
-		nanos = span.Ints[0]
-	} else if d, err := when.ParseDuration(span.Str(0)); err == nil {
-		nanos = int64(d)
-	} else {
+	nanos, err := nanosOf(span)
+	if err != nil {
 		return "", err
 	}
 	latest := c.add("latest", "max("+at+")"+over(c.keys, c.order.clause(), "ROWS UNBOUNDED PRECEDING"))
@@ -153,4 +155,13 @@ func (c call) rollingInTime(fn string) (string, error) {
 	key := c.add("moment", fmt.Sprintf("CAST(%s AS DECIMAL(19, 0)) * %s + (%s)", at, shift+"BD", rowNumber(c.keys, c.order)))
 	sql, err := c.aggregate(fn, over(c.keys, "ORDER BY "+key, fmt.Sprint("RANGE ", nanos-1, halfShift, "BD PRECEDING")))
 	return fmt.Sprintf("IF(%s IS NULL, NULL, %s)", at, sql), err
+}
+
+// nanosOf reads a constant that is a duration, or the text of one.
+func nanosOf(span *column.Vector) (int64, error) {
+	if span.Type == column.Duration {
+		return span.Ints[0], nil
+	}
+	d, err := when.ParseDuration(span.Str(0))
+	return int64(d), err
 }

@@ -12,6 +12,8 @@ const (
 func (c call) convert() (string, error) {
 	from := c.Args[0].Type
 	to := c.Type
+	// Java does not always print a float's shortest digits.
+	javaPrintsOtherwise := to == column.String && (from == column.Float || from == column.Duration)
 	switch {
 	case from == to:
 		return c.args[0], nil
@@ -26,8 +28,8 @@ func (c call) convert() (string, error) {
 	case from == column.String && (to == column.Time || to == column.Duration):
 		c.Name = "reading text as a " + to.String()
 		return c.refuse("")
-	case from == column.Any, to == column.String && (from == column.Float || from == column.Duration):
-		return c.refuse("of a value of type " + from.String()) // Java does not always print a float's shortest digits
+	case from == column.Any || javaPrintsOtherwise:
+		return c.refuse("of a value of type " + from.String())
 	case from == column.String && to == column.Int:
 		return cast(c.apply("regexp_extract($0, "+Text(intText)+", 1)"), to), nil
 	case from == column.String: // digits too large for a float are not a number
@@ -44,7 +46,8 @@ func (c call) convert() (string, error) {
 	return cast(c.args[0], to), nil
 }
 
-// roundsAsFloat is a template of one int. Spark's cast back to an int saturates.
+// roundsAsFloat is a template that tests whether a float would round an int. The largest
+// int needs its own test, as Spark's cast back to an int saturates.
 const roundsAsFloat = "(CAST(CAST($0 AS DOUBLE) AS BIGINT) != $0 OR $0 = 9223372036854775807L)"
 
 // roundingError gives a template that refuses such an int.

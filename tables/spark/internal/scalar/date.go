@@ -31,7 +31,8 @@ func (t *translator) local(z zone, wall string) string {
 		next := "get(" + periods + ", " + k + " + 1)"
 		over := startOf(next) + " + greatest(" + offsetOf(p) + ", " + offsetOf(next) + ") <= " + wall
 		first := fmt.Sprintf("get(filter(%s, (%s, %s) -> NOT coalesce(%s, false)), 0)", periods, p, k, over)
-		return "(" + wall + " - " + offsetOf("transform(array("+z.near(wall)+"), "+periods+" -> "+first+")[0]") + ")"
+		period := "transform(array(" + z.near(wall) + "), " + periods + " -> " + first + ")[0]"
+		return "(" + wall + " - " + offsetOf(period) + ")"
 	})
 }
 
@@ -88,6 +89,7 @@ func addMonths(day string, months int64) string {
 	return fmt.Sprintf("CAST(unix_date(add_months(date_from_unix_date(CAST(%s AS INT)), %d)) AS BIGINT)", day, months)
 }
 
+// step adds a constant number of months to a time or a date, and to a date some days too.
 func (c call) step() string {
 	months := c.Args[1].Value.Ints[0]
 	if c.Type == column.Date {

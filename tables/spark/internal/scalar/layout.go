@@ -51,7 +51,8 @@ func (c call) formatTime(layout string, z zone) (string, error) {
 	var pieces []string
 	text := ""
 	for _, part := range parts {
-		if piece := c.layoutPiece(part); piece == "" {
+		piece := c.layoutPiece(part)
+		if piece == "" {
 			text += part
 		} else {
 			pieces = append(pieces, Text(text), piece)
@@ -74,14 +75,18 @@ func (c call) formatTime(layout string, z zone) (string, error) {
 	}), nil
 }
 
-// layoutPiece gives a template of a time, its wall second and its offset, or "" for plain text.
+// layoutPiece gives the template for one part of a layout, or "" if that is plain text.
+// In it $0 is the time, $1 its wall second and $2 its zone's offset.
 func (t *translator) layoutPiece(part string) string {
 	padded := func(n string, width int, with string) string {
 		return fmt.Sprintf("lpad(CAST(%s AS STRING), %d, '%s')", n, width, with)
 	}
 	numbers := map[string]string{
-		"1": t.part("month", "$1"), "2": t.part("day", "$1"), "3": "((" + t.part("hour", "$1") + " + 11) % 12 + 1)",
-		"4": t.part("minute", "$1"), "5": t.part("second", "$1"),
+		"1": t.part("month", "$1"),
+		"2": t.part("day", "$1"),
+		"3": "((" + t.part("hour", "$1") + " + 11) % 12 + 1)",
+		"4": t.part("minute", "$1"),
+		"5": t.part("second", "$1"),
 	}
 	switch part {
 	case "1", "2", "3", "4", "5":
@@ -122,7 +127,8 @@ func (t *translator) layoutPiece(part string) string {
 	return fraction
 }
 
-// named gives what a layout shows for the times that a number from 1 to count stands for.
+// named gives SQL for the name of a month or a weekday, whose number is from 1 to count.
+// It finds the names by formatting a sample time for each.
 func named(layout, number string, count int, sample func(i int) time.Time) string {
 	names := make([]string, count)
 	for i := range names {

@@ -18,11 +18,15 @@ func elementOf(n *check.Node) column.Type {
 	if element == nil {
 		return column.Any
 	}
-	if t := column.TypeOf(element); t != column.Time && t != column.Duration && element.Kind() != reflect.Uint8 {
-		return t
+	t := column.TypeOf(element)
+	if t == column.Time || t == column.Duration || element.Kind() == reflect.Uint8 {
+		return column.Any
 	}
-	return column.Any
+	return t
 }
+
+// isOpaque reports whether n is a Go value that Spark cannot hold, even as a list.
+func isOpaque(n *check.Node) bool { return n.Type == column.Any && elementOf(n) == column.Any }
 
 // cellOf gives a Go value as a cell, if it has a type other than Any.
 func cellOf(value any) (cell column.Vector, ok bool) {
@@ -31,7 +35,8 @@ func cellOf(value any) (cell column.Vector, ok bool) {
 		return cell, false
 	}
 	cell = (*column.Scratch)(nil).Vector(column.TypeOf(v.Type()), 1)
-	return cell, cell.Set(0, v, time.UTC) == nil
+	err := cell.Set(0, v, time.UTC)
+	return cell, err == nil
 }
 
 func (c call) constantList() (string, error) {
@@ -91,7 +96,7 @@ func (c call) length() (string, error) {
 func (c call) index() (string, error) {
 	size, ok := c.size()
 	c.Name = "indexing"
-	if !ok || c.Type == column.Any && elementOf(c.Node) == column.Any {
+	if !ok || isOpaque(c.Node) {
 		return c.refuse("of a value of type any")
 	}
 	text := c.Args[0].Type == column.String

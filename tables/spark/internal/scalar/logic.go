@@ -24,7 +24,7 @@ func (c call) logic() (string, error) {
 		return c.apply("IF($0, true, $0 OR $1)"), nil
 	case c.Name == "||":
 		return c.apply("($0 OR $1)"), nil
-	case c.Type == column.Any && elementOf(c.Node) == column.Any:
+	case isOpaque(c.Node):
 		return c.refuse("of values of type any")
 	case c.Name == "ifelse":
 		return c.apply("IF($0, $1, $2)"), nil
@@ -86,7 +86,8 @@ func (t *translator) compare(x operand, relation string, y operand) string {
 	case y.of == column.Int:
 		return t.compareMixed(y.sql, flipped(relation), x.sql)
 	case relation[0] == '>':
-		x, relation, y = y, flipped(relation), x
+		x, y = y, x
+		relation = flipped(relation)
 	}
 	return t.fill("($0 "+relation+" $1 AND NOT (isnan($1) AND $0 IS NOT NULL))", x.sql, y.sql)
 }
@@ -106,7 +107,7 @@ func (t *translator) compareWithConstant(x operand, relation string, y *column.V
 		return t.fill("($0 + 0D "+relation+" 0D AND NOT isnan($0))", x.sql), true
 	case x.of == column.Float:
 		return t.fill("($0 "+relation+" $1 AND NOT isnan($0))", x.sql, double(f)), true
-	case f == math.Floor(f):
+	case f == math.Floor(f): // from here on x is an int, and is compared with one
 	case relation == "=":
 		return "", false
 	case relation[0] == '<':
@@ -117,7 +118,7 @@ func (t *translator) compareWithConstant(x operand, relation string, y *column.V
 	return "(" + x.sql + " " + relation + " " + long(int64(math.Floor(f))) + ")", true
 }
 
-// compareMixed compares an int with a float by exact value: as ints, where they are the same as floats.
+// compareMixed compares an int with a float by exact value. Where the two are equal as floats, it compares them as ints.
 func (t *translator) compareMixed(n, relation, f string) string {
 	return t.fill(fmt.Sprintf("CASE WHEN $0 IS NULL THEN NULL WHEN isnan($1) THEN false"+
 		" WHEN CAST($0 AS DOUBLE) != $1 THEN CAST($0 AS DOUBLE) %[1]s $1 WHEN $1 = %[2]s THEN %[3]t"+

@@ -22,7 +22,8 @@ func (c call) number() string {
 	case "log": // Spark gives null for these
 		return c.apply("CASE WHEN $0 = 0D THEN -" + infinity + " WHEN $0 < 0D THEN " + nan + " ELSE ln($0) END")
 	case "pow":
-		if y := c.Args[1]; y.Kind == check.Constant && y.Value.Floats[0] == 2 {
+		exponent := c.Args[1]
+		if exponent.Kind == check.Constant && exponent.Value.Floats[0] == 2 {
 			return c.apply("($0 * $0)")
 		}
 		return c.strict("IF($0 = 1D OR $0 = -1D AND abs($1) = " + infinity + ", 1D, pow($0, $1))") // Java gives NaN for these

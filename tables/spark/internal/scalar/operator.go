@@ -34,8 +34,11 @@ func (c call) arithmetic() string {
 	case c.Name == "%":
 		return "(" + x + " " + c.Name + " " + y + ")"
 	}
-	return c.checked(map[string]string{"+": "try_add", "-": "try_subtract", "*": "try_multiply"}[c.Name], x, y, c.Type)
+	return c.checked(tryFunctions[c.Name], x, y, c.Type)
 }
+
+// tryFunctions has, by operator, Spark's function that gives null at an overflow.
+var tryFunctions = map[string]string{"+": "try_add", "-": "try_subtract", "*": "try_multiply"}
 
 // unlessLeast fills a template, and fails for the one int that has no opposite.
 func (c call) unlessLeast(template string) string {

@@ -51,11 +51,21 @@ func java(re *syntax.Regexp) string {
 		}
 		return subs[0] + repeated
 	}
-	return map[syntax.Op]string{
-		syntax.OpNoMatch: `(?!)`, syntax.OpEmptyMatch: `(?:)`, syntax.OpAnyCharNotNL: `[^\n]`, syntax.OpAnyChar: `[\x{0}-\x{10ffff}]`,
-		syntax.OpBeginLine: `(?:\A|(?<=\n))`, syntax.OpEndLine: `(?=\n|\z)`, syntax.OpBeginText: `\A`, syntax.OpEndText: `\z`,
-		syntax.OpWordBoundary: boundary, syntax.OpNoWordBoundary: `(?!` + boundary + `)`,
-	}[re.Op]
+	return javaAtoms[re.Op]
+}
+
+// javaAtoms has the parts of a pattern that take no operand.
+var javaAtoms = map[syntax.Op]string{
+	syntax.OpNoMatch:        `(?!)`,
+	syntax.OpEmptyMatch:     `(?:)`,
+	syntax.OpAnyCharNotNL:   `[^\n]`,
+	syntax.OpAnyChar:        `[\x{0}-\x{10ffff}]`,
+	syntax.OpBeginLine:      `(?:\A|(?<=\n))`,
+	syntax.OpEndLine:        `(?=\n|\z)`,
+	syntax.OpBeginText:      `\A`,
+	syntax.OpEndText:        `\z`,
+	syntax.OpWordBoundary:   boundary,
+	syntax.OpNoWordBoundary: `(?!` + boundary + `)`,
 }
 
 func javaRune(r rune) string {
@@ -123,7 +133,8 @@ func mayBeEmpty(re *syntax.Regexp) bool {
 		return slices.ContainsFunc(re.Sub, mayBeEmpty)
 	}
 	least, _ := counts(re)
-	return least == 0 || !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !mayBeEmpty(sub) })
+	needsText := func(sub *syntax.Regexp) bool { return !mayBeEmpty(sub) }
+	return least == 0 || !slices.ContainsFunc(re.Sub, needsText)
 }
 
 // repeatsNothing reports whether a loop could go round on empty text, which Java and Go end differently.
@@ -135,7 +146,7 @@ func repeatsNothing(re *syntax.Regexp) bool {
 type group struct {
 	tree     *syntax.Regexp // nil if there is none
 	optional bool           // a match may leave it out
-	repeated bool           // Java may then keep what a round that it gave up captured
+	repeated bool           // it is in a loop, where Java may keep a capture from a round that failed
 }
 
 func findGroup(re *syntax.Regexp, number int) group {
@@ -145,7 +156,9 @@ func findGroup(re *syntax.Regexp, number int) group {
 	for _, sub := range re.Sub {
 		if g := findGroup(sub, number); g.tree != nil {
 			least, _ := counts(re)
-			return group{g.tree, g.optional || least == 0 || re.Op == syntax.OpAlternate, g.repeated || loops(re)}
+			g.optional = g.optional || least == 0 || re.Op == syntax.OpAlternate
+			g.repeated = g.repeated || loops(re)
+			return g
 		}
 	}
 	return group{}

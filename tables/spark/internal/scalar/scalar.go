@@ -5,6 +5,10 @@
 // a decimal a DECIMAL of 38 digits, and a list an ARRAY.
 // The session has ANSI mode off, so division by zero gives null, and each
 // overflow needs a check of its own.
+//
+// Start with Translate and call.dispatch. Most functions fill a template, which is SQL with
+// $0, $1 and so on for the arguments (sql.go). A wall second is the number of seconds
+// since 1970 that a zone's clocks show.
 package scalar
 
 import (
@@ -76,8 +80,11 @@ func (t *translator) sql(n *check.Node) (string, error) {
 		return t.Column(n.Field), nil
 	case n.Kind == check.Position:
 		return t.Position()
-	case n.Op.Effect >= builtin.Volatile, n.Op.Params == nil && !strings.HasPrefix(n.Name, "[]"):
-		return c.refuse("") // a call out of the engine or a field, whatever its name
+	}
+	// A user's function or a struct's field may have the name of a built-in.
+	isForeign := n.Op.Params == nil && !strings.HasPrefix(n.Name, "[]")
+	if isForeign || n.Op.Effect >= builtin.Volatile {
+		return c.refuse("")
 	}
 	for _, arg := range n.Args {
 		if n.Name == "in" {
@@ -101,6 +108,7 @@ func (t *translator) sql(n *check.Node) (string, error) {
 	return c.dispatch()
 }
 
+// dispatch gives the SQL of a call by its name.
 func (c call) dispatch() (string, error) {
 	if c.isOnDecimals() {
 		return c.onDecimals()
@@ -151,7 +159,7 @@ func (c call) dispatch() (string, error) {
 	return c.refuse("")
 }
 
-// refuse names the call, and then the kind of use that is refused.
+// refuse gives the error for a call that cannot be sent. Use, if not empty, says which kind of use that is.
 func (c call) refuse(use string) (string, error) {
 	name := cmp.Or(c.Name, "this function")
 	if c.Kind == check.Constant {

@@ -24,7 +24,8 @@ func (c call) search() (string, error) {
 	if repeatsNothing(tree) {
 		return c.refuse("with a pattern that repeats what may be empty")
 	}
-	c.args[0], c.args[1] = c.characters(0), Text(atCharacter+java(tree))
+	c.args[0] = c.characters(0)
+	c.args[1] = Text(atCharacter + java(tree))
 	switch c.Name {
 	case "matches":
 		return c.apply("regexp_like($0, $1)"), nil
@@ -45,7 +46,8 @@ func (c call) extract(re *regexp.Regexp, tree *syntax.Regexp) (string, error) {
 		}
 	}
 	found := "regexp_extract($0, $1, " + strconv.Itoa(number) + ")"
-	switch g := findGroup(tree, number); {
+	g := findGroup(tree, number)
+	switch {
 	case g.tree == nil || g.repeated:
 		return c.refuse("of a group that is repeated")
 	case !mayBeEmpty(g.tree):
@@ -65,8 +67,30 @@ func (c call) replaceRegexp(re *regexp.Regexp, tree *syntax.Regexp) (string, err
 	case mayBeEmpty(tree): // Java also takes an empty match that follows another
 		return c.refuse("with a pattern that may match empty text")
 	}
-	// Go expands the replacement for a match whose every group is its number between marks.
-	const mark = "\xff"
+	if hasRepeats(re.SubexpNames()) {
+		return c.refuse("with two groups of one name")
+	}
+	var with strings.Builder
+	for i, part := range splitReplacement(re, c.Args[2].Value.Str(0)) {
+		if i%2 == 0 {
+			for _, r := range part {
+				with.WriteString(`\` + string(r))
+			}
+			continue
+		}
+		number, err := strconv.Atoi(part)
+		if err != nil || findGroup(tree, number).repeated {
+			return c.refuse("with a group that is repeated")
+		}
+		with.WriteString("$" + part)
+	}
+	return c.fill("regexp_replace($0, $1, $2)", c.args[0], c.args[1], Text(with.String())), nil
+}
+
+// splitReplacement gives a replacement as plain text and the numbers of groups, in turn. To
+// parse it as Go does, it has Go expand it for a match whose every group is its number between marks.
+func splitReplacement(re *regexp.Regexp, replacement string) []string {
+	const mark = "\xff" // which valid UTF-8 lacks
 	var groups string
 	var bounds []int
 	for number := range re.NumSubexp() + 1 {
@@ -74,23 +98,8 @@ func (c call) replaceRegexp(re *regexp.Regexp, tree *syntax.Regexp) (string, err
 		groups += mark + strconv.Itoa(number) + mark
 		bounds = append(bounds, start, len(groups))
 	}
-	if names := re.SubexpNames(); hasRepeats(names) {
-		return c.refuse("with two groups of one name")
-	}
-	var with strings.Builder
-	for i, part := range strings.Split(string(re.ExpandString(nil, c.Args[2].Value.Str(0), groups, bounds)), mark) {
-		if i%2 == 0 {
-			for _, r := range part {
-				with.WriteString(`\` + string(r))
-			}
-			continue
-		}
-		if number, err := strconv.Atoi(part); err != nil || findGroup(tree, number).repeated {
-			return c.refuse("with a group that is repeated")
-		}
-		with.WriteString("$" + part)
-	}
-	return c.fill("regexp_replace($0, $1, $2)", c.args[0], c.args[1], Text(with.String())), nil
+	expanded := re.ExpandString(nil, replacement, groups, bounds)
+	return strings.Split(string(expanded), mark)
 }
 
 func hasRepeats(names []string) bool {

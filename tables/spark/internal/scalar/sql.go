@@ -102,7 +102,7 @@ func (t *translator) variable() string {
 	return fmt.Sprint("v", t.variables)
 }
 
-// let gives body a form of x that it may repeat.
+// let calls body with a form of x that it may repeat: x itself if that is short, or else a lambda's parameter.
 func (t *translator) let(x string, body func(x string) string) string {
 	if len(x) <= maxRepeated {
 		return body(x)

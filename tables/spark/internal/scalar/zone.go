@@ -74,7 +74,9 @@ func (z zone) near(second string) string {
 	count := 0
 	for start := int64(firstSecond); start <= lastSecond+margin; start += 1 << stretchBits {
 		first := z.at(start - margin)
-		firsts, count = append(firsts, int64(first+1)), max(count, z.at(start+1<<stretchBits+margin)-first+1)
+		last := z.at(start + 1<<stretchBits + margin)
+		firsts = append(firsts, int64(first+1)) // Spark's slice counts from 1
+		count = max(count, last-first+1)
 	}
 	stretch := fmt.Sprintf("CAST(shiftright(greatest(%s + %dL, 0L), %d) AS INT)", second, -firstSecond, stretchBits)
 	return fmt.Sprintf("slice(%s, get(%s, %s), %d)", numbers(z, "BIGINT"), numbers(firsts, "INT"), stretch, count)
