@@ -18,10 +18,10 @@
 //
 // The package starts no goroutine. The script makes sinks, the sinks' steps give them rows
 // during a cycle, and checkpoints are written between cycles.
-//   - The Run's lock guards all that changes in the Run, its Sinks, their Steps and the folder.
-//     It is held while a checkpoint is written.
-//   - Sources, Journals, Keepers and Outboxes are called with that lock held, so they must
-//     not call the Run.
+//   - The Run's lock guards all that changes in the Run, its started Sinks, their Steps and
+//     the folder. It is held while a checkpoint is written.
+//   - Sources, Journals, Keepers and Outboxes may be called with that lock held, so they
+//     must not call the Run.
 //   - The last run's checkpoint never changes, and is read without the lock.
 //   - A File has no lock. Its sink writes it during a cycle, and a checkpoint empties it between two.
 package state

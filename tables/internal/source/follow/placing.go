@@ -256,8 +256,9 @@ func (p *placing) mayTake(c *cursor, f *diskFile) bool {
 	truncated := p.lostBy[c] == byTruncation
 	isSame := !c.distinctive() && compareBytes(c.head, f.seen.head) == complete
 	switch {
-	case p.copies[f]: // unless the log has begun again with the same few lines
-		return c.lost() && isSame && (truncated || f.packed)
+	case p.copies[f]: // f looks like a copy of the base, but the log may have begun again with the same few lines
+		wasMovedByCopying := truncated || f.packed
+		return c.lost() && isSame && wasMovedByCopying
 	case !c.lost():
 		isOlderInSameLog := f.name.Base == c.name.Base && f.name.Compare(c.name) < 0
 		return !f.name.IsBase() && isOlderInSameLog

@@ -8,8 +8,9 @@ import (
 	"time"
 )
 
-// A round is one pass over the cursors, which reads all that their files had when it was
-// planned. An extent is what it is to read of one cursor.
+// A round is one pass over the cursors, which reads all that their files had when it was planned.
+
+// An extent is what a round is to read of one cursor.
 type extent struct {
 	cursor *cursor
 	end    int64
@@ -102,7 +103,7 @@ func (t *tail) next(limit int) (block, bool, error) {
 	return b, true, nil
 }
 
-// readExtent reads a block of the round's first stretch, or none if nothing is left of that.
+// readExtent reads a block of the round's first extent, or none if nothing is left of that.
 func (t *tail) readExtent(s extent, limit int) (block, error) {
 	c := s.cursor
 	if c.part.leftOut {
