@@ -8,9 +8,13 @@ func excess(x int64) int64 { return (x + 1<<addendBits) >> (addendBits + 1) }
 // intAddends writes an addend for each value, and reports whether they all fit.
 func intAddends(dst, values []int64, nulls []bool) (fit bool) {
 	done := 0
-	if vectors && len(values) >= 4 {
-		done = len(values) &^ 3
-		if !intAddendVectors(&dst[0], &values[0], &nulls[0], done) {
+	if vectors && len(values) >= 8 {
+		done = len(values) &^ 7
+		marks := &nulls[0]
+		if marks == &noNulls[0] {
+			marks = nil
+		}
+		if !intAddendVectors(&dst[0], &values[0], marks, done) {
 			return false
 		}
 	}

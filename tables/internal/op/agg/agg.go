@@ -2,6 +2,10 @@
 //
 // A keys.Grouper numbers the groups, and each call keeps a state for each
 // number. To add an aggregate, write its states in a file and list it in functions.
+//
+// Start with state.go, which says what a state must do, and tally.go, which feeds
+// rows to the states. static.go, live.go and stream.go are the operators over a tally,
+// and every.go and sessions.go those for windows of time. bulk.go is the fast path of sums.
 package agg
 
 import (

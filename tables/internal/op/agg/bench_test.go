@@ -64,6 +64,8 @@ func BenchmarkStatic(b *testing.B) {
 		uses []use
 	}{
 		{"no key", nil, []use{sumFloat}},
+		{"no key, mean", nil, []use{{"avg", 7}}},
+		{"100 ints, three means", []int{3}, []use{{"avg", 6}, {"avg", 4}, {"avg", 7}}},
 		{"100 strings, ints", []int{0}, []use{sumInt}},
 		{"100 strings, floats", []int{0}, []use{sumFloat}},
 		{"100 ints", []int{3}, []use{sumFloat}},

@@ -45,7 +45,12 @@ type piece struct {
 	sums    subtotals
 	// addends has room for each column of addends. One may be replaced instead of written.
 	addends [][]int64
+	// oneGroup is set if the tally has no other group. A column may then be just its total.
+	oneGroup bool
 }
+
+// setTotal makes a column of the one group's addends a single one.
+func (p *piece) setTotal(col int, addend int64) { p.addends[col] = append(p.addends[col][:0], addend) }
 
 // nulls marks the rows where the first argument is null. It is never nil.
 func (p *piece) nulls() []bool {
@@ -58,11 +63,14 @@ func (p *piece) nulls() []bool {
 // count makes a column of addends count the values of the first argument, or the rows if there is none.
 func (p *piece) count(col int) {
 	n := p.hi - p.lo
-	if len(p.args) == 0 || p.args[0].Nulls == nil {
+	switch hasNulls := len(p.args) > 0 && p.args[0].Nulls != nil; {
+	case hasNulls:
+		intAddends(p.addends[col], ones[:n], p.nulls())
+	case p.oneGroup:
+		p.setTotal(col, addendOf(int64(n)))
+	default:
 		p.addends[col] = countAddends[:n]
-		return
 	}
-	intAddends(p.addends[col], ones[:n], p.nulls())
 }
 
 // These are only read.
@@ -80,30 +88,6 @@ func numberIn(word int64) int64 { return word >> 1 }
 
 // plus gives a subtotal with an addend added.
 func plus(subtotal, addend int64) int64 { return subtotal&^(addend&1) + addend }
-
-// subtotals is a table with a row for each group.
-type subtotals struct {
-	words  []int64
-	stride int
-}
-
-func (t subtotals) at(group, col int) *int64 { return &t.words[group*t.stride+col] }
-
-func (t subtotals) groups() int { return (len(t.words) + t.stride - 1) / t.stride }
-
-// from gives the columns from col on.
-func (t subtotals) from(col int) subtotals {
-	return subtotals{t.words[min(col, len(t.words)):], t.stride}
-}
-
-// valueCount gives what a group's first subtotal adds to its count of values. A mean has
-// the number in column counted. A sum needs only to know whether there are any.
-func (t subtotals) valueCount(group int, mean bool, counted int) int64 {
-	if mean {
-		return numberIn(*t.at(group, counted))
-	}
-	return *t.at(group, 0) & 1
-}
 
 // sumWidth gives the width of a sum or a mean whose values take so many addends.
 func sumWidth(addends int, mean bool) int {
@@ -163,6 +147,7 @@ func (b *bulkSums) add(s *column.Scratch, groups []int32) {
 	}
 	p := &b.piece
 	p.scratch = s
+	p.oneGroup = b.groups() == 1
 	for lo := 0; lo < len(groups); lo += pieceRows {
 		p.lo = lo
 		p.hi = min(lo+pieceRows, len(groups))
@@ -178,7 +163,12 @@ func (b *bulkSums) add(s *column.Scratch, groups []int32) {
 				m.split(p)
 			}
 		}
-		full := b.addColumns(groups[lo:], b.addends)
+		var full bool
+		if p.oneGroup {
+			full = b.addTotals(b.addends)
+		} else {
+			full = b.addColumns(groups[lo:], b.addends)
+		}
 		if full {
 			b.flushFull(p.groups)
 		}
@@ -213,85 +203,4 @@ func (b *bulkSums) flushFull(groups []int32) {
 		}
 		clear(row.words)
 	}
-}
-
-// addColumns adds the addends of the first rows of groups, and reports whether a subtotal is full.
-// The groups of later rows only tell what to fetch.
-func (t subtotals) addColumns(groups []int32, addends [][]int64) (full bool) {
-	n := len(addends[0])
-	if len(t.words) == t.stride {
-		for col, values := range addends {
-			t.words[col] = plus(t.words[col], total(values))
-			full = full || t.words[col]+1<<fullBits < 0
-		}
-		return full
-	}
-	done := 0
-	if vectors && n >= 4 {
-		done = n &^ 3
-		full = t.addVectors(groups, addends, done)
-	}
-	for col, values := range addends {
-		full = t.from(col).addColumn(groups[done:n], values[done:]) || full
-	}
-	return full
-}
-
-func (t subtotals) addColumn(groups []int32, addends []int64) (full bool) {
-	var signs int64
-	for i, g := range groups {
-		word := t.at(int(g), 0)
-		*word = plus(*word, addends[i])
-		signs |= *word + 1<<fullBits
-	}
-	return signs < 0
-}
-
-// addVectors is addColumns for the first n rows, a multiple of four.
-func (t subtotals) addVectors(groups []int32, addends [][]int64, n int) (full bool) {
-	const cachedWords = 4096 // more are fetched ahead
-	job := scatterJob{stride: 8 * t.stride, groups: &groups[0], rows: n}
-	if len(t.words) > cachedWords {
-		job.fetchable = len(groups)
-	}
-	for col := 0; col < len(addends); col += 4 {
-		some := addends[col:min(col+4, len(addends))]
-		job.sums = &t.words[col]
-		job.addends[3] = &zeros[0]
-		for i, values := range some {
-			job.addends[i] = &values[0]
-		}
-		switch len(some) {
-		case 1:
-			full = scatterOne(&job) || full
-		case 2:
-			full = scatterTwo(&job) || full
-		default:
-			full = scatterFour(&job) || full
-		}
-	}
-	return full
-}
-
-// A scatterJob is the arguments of the assembly.
-type scatterJob struct {
-	sums      *int64
-	stride    int // in bytes
-	groups    *int32
-	rows      int
-	fetchable int // the length of groups, or 0 to fetch nothing ahead
-	addends   [4]*int64
-}
-
-// total gives the one addend that stands for all of these.
-func total(addends []int64) (sum int64) {
-	done := 0
-	if vectors && len(addends) >= 4 {
-		done = len(addends) &^ 3
-		sum = totalVectors(addends[:done])
-	}
-	for _, addend := range addends[done:] {
-		sum = plus(sum, addend)
-	}
-	return sum
 }

@@ -17,12 +17,12 @@
 
 // ADDEND stores at DI the addends of the ints in Y0, which are 0 at nulls.
 // It adds the bias in Y13 to each, and ors them into Y12.
-#define ADDEND \
+#define ADDEND(row) \
 	VPADDQ  Y13, Y0, Y1; \
 	VPOR    Y1, Y12, Y12; \
 	VPADDQ  Y0, Y0, Y0; \
 	VPSUBQ  Y14, Y0, Y0; \
-	VMOVDQU Y0, (DI)(AX*8)
+	VMOVDQU Y0, (8*row)(DI)(AX*8)
 
 // NEXT_PIECE is how many bytes ahead the values are fetched. That runs on into the
 // next chunk of a stored column, and does no harm past the end of any other.
@@ -38,16 +38,31 @@ TEXT ·intAddendVectors(SB), NOSPLIT, $0-33
 	VPCMPEQQ Y15, Y15, Y15
 	SPREAD_BIT(const_addendBits, Y13)
 	VPXOR    Y12, Y12, Y12
+	VMOVDQU  Y15, Y14
+	TESTQ    DX, DX
+	JEQ      withoutNulls
 
 loop:
 	PREFETCHT1 NEXT_PIECE(SI)(AX*8)
 	VALID
 	VPAND      (SI)(AX*8), Y14, Y0
-	ADDEND
+	ADDEND(0)
 	ADDQ       $4, AX
 	CMPQ       AX, CX
 	JLT        loop
+	JMP        end
 
+withoutNulls:
+	PREFETCHT1 NEXT_PIECE(SI)(AX*8)
+	VMOVDQU    (SI)(AX*8), Y0
+	ADDEND(0)
+	VMOVDQU    32(SI)(AX*8), Y0
+	ADDEND(4)
+	ADDQ       $8, AX
+	CMPQ       AX, CX
+	JLT        withoutNulls
+
+end:
 	VPSRLQ $(const_addendBits+1), Y12, Y12
 	VPTEST Y12, Y12
 	SETEQ  fit+32(FP)
@@ -81,7 +96,7 @@ loop:
 	VPCMPGTQ    Y0, Y10, Y5
 	VPXOR       Y5, Y4, Y4
 	VPOR        Y4, Y11, Y11
-	ADDEND
+	ADDEND(0)
 	ADDQ        $64, SI
 	ADDQ        $4, AX
 	CMPQ        AX, CX
@@ -94,34 +109,43 @@ loop:
 	VZEROUPPER
 	RET
 
+// START_CUT spreads the grid at BX over Y10 to Y12, and puts the mask of a magnitude in Y13.
+#define START_CUT \
+	XORQ         AX, AX; \
+	VPCMPEQQ     Y15, Y15, Y15; \
+	VBROADCASTSD grid_toHigh(BX), Y10; \
+	VBROADCASTSD grid_toLow(BX), Y11; \
+	VBROADCASTSD grid_top(BX), Y12; \
+	VPSRLQ       $1, Y15, Y13
+
+// CUT is grid.cut for the floats in Y0. It leaves withHigh in Y1 and withLow in Y3,
+// and sets each word of Y4 to all ones if its float fits.
+#define CUT \
+	VADDPD Y10, Y0, Y1; \
+	VSUBPD Y10, Y1, Y2; \
+	VSUBPD Y2, Y0, Y2; \
+	VADDPD Y11, Y2, Y3; \
+	VSUBPD Y11, Y3, Y4; \
+	VCMPPD $0, Y2, Y4, Y4; \
+	VANDPD Y13, Y0, Y0; \
+	VCMPPD $2, Y12, Y0, Y0; \
+	VANDPD Y0, Y4, Y4
+
 // func floatAddendVectors(on *grid, highs, lows *int64, values *float64, nulls *bool, n int) (done int)
 TEXT ·floatAddendVectors(SB), NOSPLIT, $0-56
-	MOVQ         on+0(FP), BX
-	MOVQ         highs+8(FP), DI
-	MOVQ         lows+16(FP), R9
-	MOVQ         values+24(FP), SI
-	MOVQ         nulls+32(FP), DX
-	MOVQ         n+40(FP), CX
-	XORQ         AX, AX
-	VPCMPEQQ     Y15, Y15, Y15
-	VBROADCASTSD grid_toHigh(BX), Y10
-	VBROADCASTSD grid_toLow(BX), Y11
-	VBROADCASTSD grid_top(BX), Y12
-	VPSRLQ       $1, Y15, Y13         // the mask of a magnitude
+	MOVQ on+0(FP), BX
+	MOVQ highs+8(FP), DI
+	MOVQ lows+16(FP), R9
+	MOVQ values+24(FP), SI
+	MOVQ nulls+32(FP), DX
+	MOVQ n+40(FP), CX
+	START_CUT
 
 loop:
 	PREFETCHT1 NEXT_PIECE(SI)(AX*8)
 	VALID
 	VPAND      (SI)(AX*8), Y14, Y0
-	VADDPD     Y10, Y0, Y1          // withHigh
-	VSUBPD     Y10, Y1, Y2
-	VSUBPD     Y2, Y0, Y2           // rest
-	VADDPD     Y11, Y2, Y3          // withLow
-	VSUBPD     Y11, Y3, Y4
-	VCMPPD     $0, Y2, Y4, Y4
-	VANDPD     Y13, Y0, Y0
-	VCMPPD     $2, Y12, Y0, Y0
-	VANDPD     Y0, Y4, Y4
+	CUT
 	VMOVMSKPD  Y4, R8
 	CMPL       R8, $15
 	JNE        end
@@ -138,6 +162,47 @@ loop:
 
 end:
 	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// SUM_WORDS adds up the words of a register, given by both its names, into r.
+#define SUM_WORDS(y, x, r) \
+	VEXTRACTI128 $1, y, X2; \
+	VPADDQ       X2, x, x; \
+	VPSRLDQ      $8, x, X2; \
+	VPADDQ       X2, x, x; \
+	VMOVQ        x, r
+
+// func floatTotalVectors(on *grid, values *float64, nulls *bool, n int) (withHighs, withLows uint64, fit bool)
+TEXT ·floatTotalVectors(SB), NOSPLIT, $0-49
+	MOVQ    on+0(FP), BX
+	MOVQ    values+8(FP), SI
+	MOVQ    nulls+16(FP), DX
+	MOVQ    n+24(FP), CX
+	START_CUT
+	VPXOR   Y5, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	VMOVDQU Y15, Y7
+
+loop:
+	PREFETCHT1 NEXT_PIECE(SI)(AX*8)
+	VALID
+	VPAND      (SI)(AX*8), Y14, Y0
+	CUT
+	VPADDQ     Y1, Y5, Y5
+	VPADDQ     Y3, Y6, Y6
+	VPAND      Y4, Y7, Y7
+	ADDQ       $4, AX
+	CMPQ       AX, CX
+	JLT        loop
+
+	SUM_WORDS(Y5, X5, AX)
+	MOVQ      AX, withHighs+32(FP)
+	SUM_WORDS(Y6, X6, AX)
+	MOVQ      AX, withLows+40(FP)
+	VMOVMSKPD Y7, AX
+	CMPL      AX, $15
+	SETEQ     fit+48(FP)
 	VZEROUPPER
 	RET
 
@@ -160,16 +225,12 @@ loop:
 	CMPQ    AX, CX
 	JLT     loop
 
-	VEXTRACTI128 $1, Y0, X2
-	VPADDQ       X2, X0, X0
-	VPSRLDQ      $8, X0, X2
-	VPADDQ       X2, X0, X0
-	VMOVQ        X0, AX
-	XORQ         BX, BX
-	VPTEST       Y1, Y15    // the carry is set if no last bit is
-	SETCC        BX
-	ORQ          BX, AX
-	MOVQ         AX, sum+24(FP)
+	SUM_WORDS(Y0, X0, AX)
+	XORQ   BX, BX
+	VPTEST Y1, Y15 // the carry is set if no last bit is
+	SETCC  BX
+	ORQ    BX, AX
+	MOVQ   AX, sum+24(FP)
 	VZEROUPPER
 	RET
 
@@ -203,23 +264,22 @@ loop:
 	FETCH(2); \
 	FETCH(3)
 
-// ADD_WORD is plus for a row's one addend. R12 is 1<<fullBits, and R13 collects signs.
+// ADD_WORD is plus for a row's one addend, counted from SI, in a table of one column.
+// R11 is all but the last bit, R12 is 1<<fullBits, and R13 collects signs.
 #define ADD_WORD(row) \
-	LOCATE(row); \
-	MOVQ (8*row)(SI)(AX*8), BX; \
-	MOVL BX, R11; \
-	ANDL $1, R11; \
-	ANDQ $-2, BX; \
-	ADDQ (DI)(R8*1), BX; \
-	ORQ  R11, BX; \
-	MOVQ BX, (DI)(R8*1); \
-	ADDQ R12, BX; \
-	ORQ  BX, R13
+	MOVL  (4*row)(DX)(AX*4), R8; \
+	ANDNQ (8*row)(SI), R11, BX; \
+	ANDNQ (DI)(R8*8), BX, BX; \
+	ADDQ  (8*row)(SI), BX; \
+	MOVQ  BX, (DI)(R8*8); \
+	ADDQ  R12, BX; \
+	ORQ   BX, R13
 
 // func scatterOne(job *scatterJob) (full bool)
 TEXT ·scatterOne(SB), NOSPLIT, $0-9
 	MOVQ job+0(FP), BX
 	START
+	MOVQ $-2, R11
 	MOVQ $(1<<const_fullBits), R12
 	XORQ R13, R13
 
@@ -231,6 +291,7 @@ fetched:
 	ADD_WORD(1)
 	ADD_WORD(2)
 	ADD_WORD(3)
+	ADDQ $32, SI
 	ADDQ $4, AX
 	CMPQ AX, CX
 	JLT  loop

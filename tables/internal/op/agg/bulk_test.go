@@ -91,7 +91,7 @@ func skewedGroups(rnd *rand.Rand, n, limit int) []int32 {
 }
 
 func TestBulkSumsLoseNothing(t *testing.T) {
-	const n = 40_003
+	const n = 40_006
 	rnd := rand.New(rand.NewPCG(1, 1))
 	floats := func(value func(i int) float64) column.Field {
 		return generated(column.Float, n, func(v *column.Vector, i int) { v.Floats[i] = value(i) })

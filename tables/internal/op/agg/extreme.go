@@ -92,7 +92,10 @@ type textRecords struct {
 	highest bool
 }
 
-func (r *record[T]) take(x T) { r.value, r.set = x, true }
+func (r *record[T]) take(x T) {
+	r.value = x
+	r.set = true
+}
 
 func beats[T int64 | string](x, best T, highest bool) bool {
 	if highest {
@@ -107,7 +110,9 @@ func (a *textRecords) add(c *chunk) {
 	highest := a.highest
 	broken := c.scratch.Slots(len(groups))[:0]
 	for i, g := range groups {
-		if r, x := &cells[g], values[i]; beats(x, r.value, highest) || !r.set {
+		r := &cells[g]
+		x := values[i]
+		if beats(x, r.value, highest) || !r.set {
 			r.take(x)
 			if !r.borrowed {
 				r.borrowed = true

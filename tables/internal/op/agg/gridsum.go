@@ -85,6 +85,9 @@ func (t *gridSplitter) split(p *piece, col int, values []float64, nulls []bool, 
 		t.grid = gridFor(values, nulls)
 		t.misfits = 0
 	}
+	if p.oneGroup && t.splitTotal(p, col, values, nulls) {
+		return
+	}
 	highs := p.addends[col]
 	lows := p.addends[col+1]
 	for i := 0; i < len(values); {
@@ -92,19 +95,36 @@ func (t *gridSplitter) split(p *piece, col int, values []float64, nulls []bool, 
 			i += floatAddendVectors(&t.grid, &highs[i], &lows[i], &values[i], &nulls[i], (len(values)-i)&^3)
 		}
 		for end := min(i+4, len(values)); i < end; i++ {
-			high, low, fits := t.cut(values[i])
-			switch {
-			case nulls[i]:
-				highs[i], lows[i] = 0, 0
-			case fits:
-				highs[i], lows[i] = addendOf(high), 2*low
-			default:
-				highs[i], lows[i] = addendOf(0), 0
-				sumOf(p.groups[i]).change(values[i], 1)
-				t.misfits++
+			highs[i] = 0
+			lows[i] = 0
+			if nulls[i] {
+				continue
 			}
+			high, low, fits := t.cut(values[i])
+			if fits {
+				highs[i] = addendOf(high)
+				lows[i] = 2 * low
+				continue
+			}
+			highs[i] = addendOf(0)
+			sumOf(p.groups[i]).change(values[i], 1)
+			t.misfits++
 		}
 	}
+}
+
+// splitTotal is a quicker split for one group. It reports whether it could be used.
+func (t *gridSplitter) splitTotal(p *piece, col int, values []float64, nulls []bool) bool {
+	n := len(values)
+	if !vectors || n%4 != 0 || !slices.Contains(nulls, false) {
+		return false
+	}
+	withHighs, withLows, fit := floatTotalVectors(&t.grid, &values[0], &nulls[0], n)
+	if fit {
+		p.setTotal(col, addendOf(int64(withHighs-uint64(n)*math.Float64bits(t.toHigh))))
+		p.setTotal(col+1, 2*int64(withLows-uint64(n)*math.Float64bits(t.toLow)))
+	}
+	return fit
 }
 
 // drain moves the numbers in the first two columns to the groups' own sums.

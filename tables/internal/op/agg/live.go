@@ -36,7 +36,9 @@ func planLive(spec *graph.Spec, q *query, general bool) {
 	for _, a := range q.aggregates {
 		op.keyed = op.keyed || general && a.DependsOnOrder()
 	}
-	spec.Op, spec.Shape, spec.Order = op, graph.General, keyOrder(op.stores[:len(q.by)])
+	spec.Op = op
+	spec.Shape = graph.General
+	spec.Order = keyOrder(op.stores[:len(q.by)])
 	spec.Holds = op.holds
 }
 
@@ -170,7 +172,8 @@ func (op *live) touch(groups []int32, by int32) {
 		g := &op.groups.cells[number]
 		g.rows += by
 		if !g.touched {
-			g.touched, op.touched = true, append(op.touched, number)
+			g.touched = true
+			op.touched = append(op.touched, number)
 		}
 	}
 }
@@ -189,7 +192,8 @@ func (op *live) publish(s *graph.Step, scratch *column.Scratch, touched []int32)
 	positions := op.changed(scratch, held, results)
 	changed := held.Pick(scratch, positions)
 	cells := op.grouper.Keys(scratch, changed)
-	slots, stale := s.Occupy(changed.N), make([]int32, 0, changed.N)
+	slots := s.Occupy(changed.N)
+	stale := make([]int32, 0, changed.N)
 	for i := range slots.N {
 		g := &op.groups.cells[changed.At(i)]
 		if g.shown {

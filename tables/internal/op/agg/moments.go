@@ -58,7 +58,8 @@ func (m measure) vector(s *column.Scratch, groups column.Rows, value func(group 
 	v := nullable(s, m.typ, groups.N)
 	for i := range groups.N {
 		x, ok := value(int32(groups.At(i)))
-		switch v.Nulls[i] = !ok; {
+		v.Nulls[i] = !ok
+		switch {
 		case !ok:
 		case m.typ == column.Float:
 			v.Floats[i] = x
@@ -103,15 +104,20 @@ func (a *roundedStates[T, P]) ordinaryRows(c *chunk) (groups []int32, xs, ys []f
 	x := &c.args[0]
 	y := &c.args[len(c.args)-1]
 	xs = x.AsFloats(c.scratch)
-	ys, limitX, limitY := xs, ordinaryLimit(x.Type), ordinaryLimit(y.Type)
+	ys = xs
 	if y != x {
 		ys = y.AsFloats(c.scratch)
 	}
-	if x.Nulls == nil && y.Nulls == nil && allOrdinary(xs, limitX) && (y == x || allOrdinary(ys, limitY)) {
+	limitX := ordinaryLimit(x.Type)
+	limitY := ordinaryLimit(y.Type)
+	hasNulls := x.Nulls != nil || y.Nulls != nil
+	if !hasNulls && allOrdinary(xs, limitX) && (y == x || allOrdinary(ys, limitY)) {
 		return c.groups, xs, ys
 	}
 	n := len(c.groups)
-	groups, keptX, keptY := c.scratch.Slots(n)[:0], c.scratch.Floats(n)[:0], c.scratch.Floats(n)[:0]
+	groups = c.scratch.Slots(n)[:0]
+	keptX := c.scratch.Floats(n)[:0]
+	keptY := c.scratch.Floats(n)[:0]
 	for i, g := range c.groups {
 		switch {
 		case x.IsNull(i) || y.IsNull(i):
@@ -171,7 +177,8 @@ func (a *roundedStates[T, P]) merge(later merger, to []int32) {
 func (a *roundedStates[T, P]) results(s *column.Scratch, groups column.Rows) (column.Vector, error) {
 	var t terms
 	return a.vector(s, groups, func(group int32) (float64, bool) {
-		cell, rare := P(&a.cells[group]), a.rare[group]
+		cell := P(&a.cells[group])
+		rare := a.rare[group]
 		if rare == nil {
 			return cell.Value(a.stat)
 		}

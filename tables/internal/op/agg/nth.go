@@ -26,7 +26,7 @@ func placeNth(values []int64, k int) {
 			values = values[:cut]
 		} else {
 			values = values[cut:]
-			k = k - cut
+			k -= cut
 		}
 	}
 	slices.Sort(values)

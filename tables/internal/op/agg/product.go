@@ -191,7 +191,8 @@ func (w wide) orOne() wide {
 }
 
 func (w wide) times(x wide) wide {
-	w, x = w.orOne(), x.orOne()
+	w = w.orOne()
+	x = x.orOne()
 	high := float64(w.high * x.high) // the conversion forbids fusing
 	lost := math.FMA(w.high, x.high, -high)
 	return newWide(high, lost+(w.high*x.low+w.low*x.high), w.exp+x.exp)

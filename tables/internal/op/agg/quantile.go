@@ -61,7 +61,8 @@ func (q *quantile) configure(c Call) error {
 	}
 	if len(c.Args) > 2 {
 		method := c.constant(2)
-		if method == nil || method.Type != column.String || method.Str(0) != "rank" && method.Str(0) != "linear" {
+		isText := method != nil && method.Type == column.String
+		if !isText || !slices.Contains([]string{"rank", "linear"}, method.Str(0)) {
 			return errors.New("the method of quantile must be 'linear', the default, or 'rank'")
 		}
 		q.Rank = method.Str(0) == "rank"

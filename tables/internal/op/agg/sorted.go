@@ -40,7 +40,8 @@ func (q *query) mostlyUnique(s *graph.Step) (unique bool, err error) {
 // bySorting gives the cells of the keys, which it shares with the input, and
 // fills in the results.
 func (q *query) bySorting(s *graph.Step, results []*column.Store) ([]column.Field, error) {
-	n, by := s.In(0).Len(), make([]order.Key, len(q.by))
+	n := s.In(0).Len()
+	by := make([]order.Key, len(q.by))
 	for k, f := range q.by {
 		by[k].Field = f
 	}
@@ -118,7 +119,7 @@ func (r *run) take(w *work.Worker, at int) error {
 			groups = append(groups, group)
 		}
 		more = more && at < len(positions)
-		w.Rows = w.Rows + len(groups)
+		w.Rows += len(groups)
 		if err := r.add(w.Scratch, graph.Batch{Slots: column.List(positions[from:at])}, groups); err != nil {
 			return err
 		}

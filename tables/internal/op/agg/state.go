@@ -103,7 +103,8 @@ func present[T any](c *chunk, values []T, room func(n int) []T) ([]int32, []T) {
 	kept := room(len(nulls))
 	n := 0
 	for i, null := range nulls {
-		groups[n], kept[n] = c.groups[i], values[i]
+		groups[n] = c.groups[i]
+		kept[n] = values[i]
 		if !null {
 			n++
 		}

@@ -40,7 +40,8 @@ func (s *spread) Merge(later *spread) {
 		*s = *later
 		return
 	}
-	gap, share := s.gap(later), later.n/(s.n+later.n)
+	gap := s.gap(later)
+	share := later.n / (s.n + later.n)
 	s.squares += later.squares + gap*gap*s.n*share
 	s.mean += gap * share
 	s.n += later.n
