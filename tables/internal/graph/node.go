@@ -72,6 +72,11 @@ func (g *Graph) newNode(log *work.Log, spec Spec) *Node {
 	if spec.Shape != Static {
 		n.self = weak.Make(n)
 	}
+	for _, r := range spec.Recyclers {
+		if index, isIndex := r.(*column.Index); isIndex && spec.Shape == General {
+			index.ExpectChanges()
+		}
+	}
 	t := &Table{Fields: spec.Fields, Shape: spec.Shape, Passing: spec.Passing, SortedBy: spec.SortedBy, Identity: spec.Identity, node: n}
 	if spec.SameRows {
 		in := spec.Inputs[0]

@@ -6,12 +6,13 @@ import (
 	"github.com/weir/weir/tables/internal/memory/pages"
 )
 
-// Resize is pages.Resize for a slice with something for each slot or group. New elements are always zero.
+// Resize is pages.Resize for a slice with something for each slot or group.
+// New elements are always zero, and a new array has headroom.
 func Resize[T any](s []T, n int) []T {
 	if len(s) < n && n <= cap(s) {
 		clear(s[len(s):n])
 	}
-	return pages.Resize(s, n)
+	return pages.ResizeWithRoom(s, n, pages.Headroom(n))
 }
 
 // Extend pads *s with zeros to at least n elements, and gives it.

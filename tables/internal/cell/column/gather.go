@@ -22,6 +22,7 @@ type Index struct {
 
 	slots    []int32
 	borrowed bool // slots is shared, and must be copied before a write
+	reused   bool // see ExpectChanges
 	// segmented takes the place of slots if the index is in a Holding.
 	segmented *segmentedIndex
 
@@ -30,8 +31,16 @@ type Index struct {
 	shortcuts []shortcut
 }
 
+// ExpectChanges says that the index's table can lose and change rows, so that its list should have headroom.
+func (x *Index) ExpectChanges() {
+	x.reused = true
+	for _, short := range x.shortcuts {
+		short.index.ExpectChanges()
+	}
+}
+
 // Write maps each of slots to the matching one of targets. An empty index
-// takes over the list of targets, which nobody may write afterwards.
+// may take over the list of targets, which nobody may write afterwards.
 func (x *Index) Write(slots Rows, targets Rows) {
 	if slots.N == 0 {
 		return
@@ -50,7 +59,8 @@ func (x *Index) Write(slots Rows, targets Rows) {
 		x.segmented.write(slots, targets)
 		return
 	}
-	if x.slots == nil && slots.List == nil && slots.Start == 0 {
+	isWhole := x.slots == nil && slots.List == nil && slots.Start == 0
+	if isWhole && !x.reused {
 		x.slots = targets.Slots(nil)[:slots.N:slots.N]
 		x.borrowed = targets.List != nil
 		return
@@ -65,7 +75,7 @@ func (x *Index) own(n int) {
 		x.slots = slices.Clone(x.slots)
 		x.borrowed = false
 	}
-	x.slots = pages.Resize(x.slots, n)
+	x.slots = pages.ResizeWithRoom(x.slots, n, pages.Headroom(n))
 }
 
 // At gives the slot that slot maps to.

@@ -111,7 +111,8 @@ func (p *Pile) Dict(each func(count int, f func(i int)) error) (*Dict, error) {
 	codes := make([]int, len(p.blocks)+1)
 	offsets := make([]int, len(p.blocks)+1)
 	for i := range p.blocks {
-		codes[i+1], offsets[i+1] = codes[i]+p.blocks[i].Len()-1, offsets[i]+p.blocks[i].Size()
+		codes[i+1] = codes[i] + p.blocks[i].Len() - 1
+		offsets[i+1] = offsets[i] + p.blocks[i].Size()
 	}
 	d := &Dict{lineage: new(lineage)}
 	n := p.count + 2
@@ -123,7 +124,8 @@ func (p *Pile) Dict(each func(count int, f func(i int)) error) (*Dict, error) {
 		d.bytes = first.bytes[:size]
 		kept = 1
 	} else {
-		d.ends, d.bytes = pages.Dirty[int64](n), pages.Dirty[byte](size)
+		d.ends = pages.Dirty[int64](n)
+		d.bytes = pages.Dirty[byte](size)
 		d.ends[0] = 0
 		d.ends[1] = 0
 	}

@@ -107,41 +107,51 @@ func (c *Store) Grow(n int) {
 
 // Reserve is Grow for a caller that will write every new slot.
 func (c *Store) Reserve(n int) {
+	room := c.capacityFor(n)
 	switch v := &c.cells; {
 	case c.segmented != nil:
 	case v.N == 0 && v.Type.Storage() == InFloats:
-		v.Floats = pages.Dirty[float64](n)
+		v.Floats = pages.Dirty[float64](room)[:n]
 	case v.N == 0 && v.Type.Storage() == InInts:
-		v.Ints = pages.Dirty[int64](n)
+		v.Ints = pages.Dirty[int64](room)[:n]
 	case v.N == 0 && v.Type.Storage() == InDecimals:
-		v.Decimals = pages.Dirty[decimal.Value](n)
+		v.Decimals = pages.Dirty[decimal.Value](room)[:n]
 	}
 	c.Grow(n)
 }
 
+// capacityFor gives the least capacity of a new array for n slots.
+func (c *Store) capacityFor(n int) int {
+	if c.reused {
+		return pages.Headroom(n)
+	}
+	return n
+}
+
 func (c *Store) resize(n int) {
+	room := c.capacityFor(n)
 	v := &c.cells
 	v.N = n
 	switch v.Type.Storage() {
 	case InInts:
-		v.Ints = pages.Resize(v.Ints, n)
+		v.Ints = pages.ResizeWithRoom(v.Ints, n, room)
 	case InFloats:
-		v.Floats = pages.Resize(v.Floats, n)
+		v.Floats = pages.ResizeWithRoom(v.Floats, n, room)
 	case InDecimals:
-		v.Decimals = pages.Resize(v.Decimals, n)
+		v.Decimals = pages.ResizeWithRoom(v.Decimals, n, room)
 	case InBools:
-		v.Bools = pages.Resize(v.Bools, n)
+		v.Bools = pages.ResizeWithRoom(v.Bools, n, room)
 	case InStrings:
 		if c.reused {
-			v.Strs = pages.Resize(v.Strs, n)
+			v.Strs = pages.ResizeWithRoom(v.Strs, n, room)
 		} else {
-			v.Codes = pages.Resize(v.Codes, n)
+			v.Codes = pages.ResizeWithRoom(v.Codes, n, room)
 		}
 	case InAnys:
-		v.Anys = pages.Resize(v.Anys, n)
+		v.Anys = pages.ResizeWithRoom(v.Anys, n, room)
 	}
 	if v.Nulls != nil {
-		v.Nulls = pages.Resize(v.Nulls, n)
+		v.Nulls = pages.ResizeWithRoom(v.Nulls, n, room)
 	}
 }
 
@@ -250,7 +260,7 @@ func (c *Store) writeNulls(slots Rows, src []bool) {
 	anyNull := kernel.Any(src)
 	c.mu.Lock()
 	if anyNull && c.cells.Nulls == nil {
-		c.cells.Nulls = pages.Make[bool](c.cells.N)
+		c.cells.Nulls = pages.Make[bool](c.capacityFor(c.cells.N))[:c.cells.N]
 	}
 	nulls := c.cells.Nulls
 	c.mu.Unlock()

@@ -48,14 +48,21 @@ func Dirty[T word](n int) []T {
 
 // Resize gives s with length n. New elements are zero unless s once held
 // them. Capacity doubles as it grows, and is given back when mostly unused.
-func Resize[T any](s []T, n int) []T {
+func Resize[T any](s []T, n int) []T { return ResizeWithRoom(s, n, n) }
+
+// ResizeWithRoom is Resize, but any new array has room for at least so many elements.
+func ResizeWithRoom[T any](s []T, n, room int) []T {
 	const small = 1024
 	outgrows := n > cap(s)
 	mostlyUnused := n < len(s) && cap(s) > small && n < cap(s)/4
 	if !outgrows && !mostlyUnused {
 		return s[:n]
 	}
-	resized := Make[T](max(n, 2*min(n, len(s))))[:n]
+	resized := Make[T](max(n, room, 2*min(n, len(s))))[:n]
 	copy(resized, s)
 	return resized
 }
+
+// Headroom gives the room for n elements of a table whose rows can change. A changed row takes a
+// new slot before it frees its old one, so without it the first change would copy every array.
+func Headroom(n int) int { return n + n/8 }
