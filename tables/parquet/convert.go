@@ -6,8 +6,8 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"sync/atomic"
 	"time"
-	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go/format"
 
@@ -83,12 +83,37 @@ func (r *converter) convert(l *piece) error {
 			*v = column.Vector{Type: column.String, N: v.N, Codes: make([]uint32, v.N), Dict: column.NewDictBuilder().Dict(), Nulls: v.Nulls}
 		}
 	default:
-		l.binary = l.binary || v.Type == column.String && !allUTF8(v.Dict)
-		if l.binary {
-			toBytes(v)
+		if v.Type == column.String {
+			return r.convertStrings(l)
 		}
 	}
 	return nil
+}
+
+// convertStrings leaves byte strings as text if they are all UTF-8.
+func (r *converter) convertStrings(l *piece) error {
+	const codesPerTask = 1 << 16
+	dict := l.values.Dict
+	var isBinary atomic.Bool
+	isBinary.Store(l.binary)
+	check := func(_ *work.Worker, task int) error {
+		lo := task * codesPerTask
+		if !isBinary.Load() && !dict.IsUTF8(lo, min(lo+codesPerTask, dict.Len())) {
+			isBinary.Store(true)
+		}
+		return nil
+	}
+	var err error
+	if dict.Len() <= codesPerTask {
+		err = check(nil, 0)
+	} else {
+		err = r.run.Tasks((dict.Len()+codesPerTask-1)/codesPerTask, check)
+	}
+	l.binary = isBinary.Load()
+	if l.binary {
+		toBytes(&l.values)
+	}
+	return err
 }
 
 func (r *converter) convertUnsigned(l *piece) error {
@@ -148,18 +173,6 @@ func byCode[T any](codes []uint32, values []T) []T {
 		cells[i] = values[code]
 	}
 	return cells
-}
-
-func allUTF8(dict *column.Dict) bool {
-	if dict.IsASCII() {
-		return true
-	}
-	for code := range uint32(dict.Len()) {
-		if !utf8.ValidString(dict.At(code)) {
-			return false
-		}
-	}
-	return true
 }
 
 func toBytes(v *column.Vector) {

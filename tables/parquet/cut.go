@@ -5,8 +5,11 @@ import (
 	"slices"
 	"sort"
 	"sync"
+	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/weir/weir/tables/internal/memory/pages"
 )
 
 // A cutChunk is a column chunk of a row group that has several segments. Its pages
@@ -37,6 +40,25 @@ type sharedPage struct {
 	page  *page
 	taken int // entries, under the chunk's lock
 	slots [2]slot
+	// holders counts the parts that are still being decoded, and the chunk while it lists the page.
+	holders atomic.Int32
+	buffer  []byte // borrowed, and given back by the last holder; the body is in it
+}
+
+// drop ends one holder's use of the page.
+func (s *sharedPage) drop() {
+	if s.holders.Add(-1) == 0 {
+		pages.GiveBack(s.buffer)
+	}
+}
+
+// dropShared must be called once for the parts that partsOf gave, when they have been decoded.
+func dropShared(parts []part) {
+	for _, p := range parts {
+		if p.shared != nil {
+			p.shared.drop()
+		}
+	}
 }
 
 // The slots of a sharedPage: a data page's body or a dictionary, and a scaled dictionary.
@@ -85,7 +107,8 @@ func (d *decoder) bodyOf(file *window, p *part) (body, error) {
 		b.reps = bytes.Clone(b.reps)
 		b.defs = bytes.Clone(b.defs)
 		if len(b.values) > 0 && p.codec != format.Uncompressed && cap(b.values) <= 2*len(b.values) {
-			d.buffer = nil // the page takes it
+			p.shared.buffer = d.buffer
+			d.buffer = nil
 		} else {
 			b.values = bytes.Clone(b.values)
 		}
@@ -128,8 +151,7 @@ func (c *cutChunk) partsOf(d *decoder, file *window, l *leaf, lo, hi, total int)
 	}
 	c.served++
 	if c.served == c.segments {
-		c.served = 0
-		c.shared = nil
+		c.forgetShared()
 	}
 	file.keep = file.size
 	return parts, nil
@@ -179,16 +201,21 @@ func (c *cutChunk) list(d *decoder, file *window, l *leaf, lo, hi, total int) er
 func (c *cutChunk) share(p *page, entries int) *sharedPage {
 	const mostPages = 8
 	i := slices.IndexFunc(c.shared, func(s *sharedPage) bool { return s.page == p })
-	s := &sharedPage{page: p}
+	var s *sharedPage
 	if i >= 0 {
-		s = c.shared[i]
+		s = c.shared[i] // the chunk's hold on it passes to the part
 		c.shared = slices.Delete(c.shared, i, i+1)
+	} else {
+		s = &sharedPage{page: p}
+		s.holders.Store(1)
 	}
 	s.taken += entries
 	if s.taken < p.count {
+		s.holders.Add(1)
 		c.shared = append(c.shared, s)
 	}
 	if len(c.shared) > mostPages {
+		c.shared[0].drop()
 		c.shared = slices.Delete(c.shared, 0, 1)
 	}
 	return s
@@ -198,6 +225,13 @@ func (c *cutChunk) share(p *page, entries int) *sharedPage {
 func (c *cutChunk) release() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.forgetShared()
+}
+
+func (c *cutChunk) forgetShared() {
+	for _, s := range c.shared {
+		s.drop()
+	}
 	c.served = 0
 	c.shared = nil
 }

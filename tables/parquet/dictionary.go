@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go/format"
@@ -86,7 +87,7 @@ func (e *encoder) encodeStrings() error {
 		return e.encodeBorrowed()
 	}
 	dict := e.strings.Dict()
-	if !e.isBinary() && !allUTF8(dict) {
+	if !e.isBinary() && !dict.IsUTF8(0, dict.Len()) {
 		return errNotUTF8
 	}
 	least := ""
@@ -111,13 +112,13 @@ func (e *encoder) encodeStrings() error {
 }
 
 func (e *encoder) encodeBorrowed() error {
+	if !areUTF8(e.borrowed, e.codes) {
+		return errNotUTF8
+	}
 	least := e.borrowed.At(e.codes[0])
 	most := least
 	for _, code := range e.codes {
 		s := e.borrowed.At(code)
-		if !utf8.ValidString(s) {
-			return errNotUTF8
-		}
 		if s < least {
 			least = s
 		} else if s > most {
@@ -126,6 +127,16 @@ func (e *encoder) encodeBorrowed() error {
 	}
 	e.boundStrings(least, most)
 	return e.plainStrings(e.borrowed)
+}
+
+// areUTF8 checks the strings of some codes, all at once if they lie close together.
+func areUTF8(dict *column.Dict, codes []uint32) bool {
+	lo := int(slices.Min(codes))
+	hi := int(slices.Max(codes)) + 1
+	if hi-lo <= 2*len(codes) && dict.IsUTF8(lo, hi) {
+		return true
+	}
+	return !slices.ContainsFunc(codes, func(code uint32) bool { return !utf8.ValidString(dict.At(code)) })
 }
 
 // boundStrings copies the bounds, which are kept until the footer is written.

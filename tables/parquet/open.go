@@ -159,6 +159,7 @@ func (v *visit) piece(l *leaf, settled bool) (*piece, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer dropShared(parts)
 	p := &piece{leaf: l, verdict: v.verdicts[l.index]}
 	p.addChunk(parts, v.hi-v.lo)
 	r := &chunkReader{decoder: &v.decoder, ctx: v.run.Ctx, file: &v.window, piece: p, chunk: &p.chunks[0]}

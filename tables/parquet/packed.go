@@ -62,7 +62,7 @@ func (r *chunkReader) readCodedStrings() (segment.Packed, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !allUTF8(entries.dict) {
+	if !entries.dict.IsUTF8(0, entries.dict.Len()) {
 		return nil, errUnusual
 	}
 	indexes, err := r.readIndexes()

@@ -78,7 +78,7 @@ func (r *loader) listPages() error {
 func (r *loader) decodeChunks() error {
 	for _, p := range r.pieces {
 		p.allocate()
-		if p.values.Codes != nil {
+		if p.values.Codes != nil && !p.standsAlone() {
 			p.interners = make([]*infer.Interner, r.run.Workers)
 		}
 	}
@@ -99,8 +99,11 @@ func (r *loader) decodeChunks() error {
 func (r *loader) decodeChunk(t task, b *buffers) error {
 	b.window.ahead = r.chunkOf(t.piece.leaf, t.group).end()
 	c := &chunkReader{decoder: &b.decoder, ctx: r.run.Ctx, file: &b.window, piece: t.piece, chunk: &t.piece.chunks[t.group]}
-	if t.piece.interners != nil {
+	switch {
+	case t.piece.interners != nil:
 		return c.intern(t.turn)
+	case t.piece.values.Codes != nil:
+		return c.readLoneStrings()
 	}
 	return c.readNumbers()
 }

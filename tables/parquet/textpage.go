@@ -26,10 +26,10 @@ type textPage struct {
 	nulls  []bool
 }
 
-// isPlainText reports whether the chunk is strings that each follow their length.
-func (r *chunkReader) isPlainText() bool {
+// isPlainText reports whether a piece of one chunk is strings that each follow their length.
+func (p *piece) isPlainText() bool {
 	isOther := func(p part) bool { return p.kind == format.DictionaryPage || p.encoding != format.Plain }
-	return r.width == 0 && !slices.ContainsFunc(r.chunk.parts, isOther) && r.unpackedSize() < math.MaxUint32
+	return p.width == 0 && !slices.ContainsFunc(p.chunks[0].parts, isOther) && p.unpackedSize() < math.MaxUint32
 }
 
 func (r *chunkReader) readText() (segment.Packed, error) {

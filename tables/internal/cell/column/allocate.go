@@ -51,9 +51,20 @@ func (v *Vector) TextSize() int64 {
 		}
 		return size
 	}
-	for i := range v.N {
-		if !v.IsNull(i) {
-			size += int64(len(v.Str(i)))
+	if v.Dict != nil {
+		ends := v.Dict.ends
+		for i, code := range v.Codes[:v.N] {
+			length := ends[code+1] - ends[code]
+			if v.Nulls[i] { // with the loads outside it, this needs no branch
+				length = 0
+			}
+			size += length
+		}
+		return size
+	}
+	for i, text := range v.Strs[:v.N] {
+		if !v.Nulls[i] {
+			size += int64(len(text))
 		}
 	}
 	return size

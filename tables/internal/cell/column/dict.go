@@ -2,6 +2,7 @@ package column
 
 import (
 	"encoding/binary"
+	"unicode/utf8"
 	"unsafe"
 )
 
@@ -39,6 +40,19 @@ func (d *Dict) Size() int { return len(d.bytes) }
 
 // IsASCII reports whether all the strings are.
 func (d *Dict) IsASCII() bool { return IsASCII(d.bytes) }
+
+// IsUTF8 reports whether the strings of the codes [lo, hi) all are.
+func (d *Dict) IsUTF8(lo, hi int) bool {
+	if IsASCII(d.bytes[d.ends[lo]:d.ends[hi]]) {
+		return true
+	}
+	for code := lo; code < hi; code++ {
+		if !utf8.ValidString(d.At(uint32(code))) {
+			return false
+		}
+	}
+	return true
+}
 
 // IsASCII reports whether all of text is.
 func IsASCII(text []byte) bool {

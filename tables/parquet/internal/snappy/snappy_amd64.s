@@ -68,10 +68,10 @@ single:
 	LEAQ    1(SI), BX
 	NEXT
 	CMOVQEQ BX, DX
-	CMPL    CX, $16
+	CMPL    CX, $32
 	JGT     long
-	VMOVDQU (DX), X0
-	VMOVDQU X0, (DI)
+	VMOVDQU (DX), Y0
+	VMOVDQU Y0, (DI)
 	ADVANCE
 	JMP     loop
 
