@@ -263,7 +263,8 @@ func (c *builder) fill(worker int, b *cells.Batch, row int) {
 			c.setNull(row + i)
 			continue
 		}
-		if span == last { // as are the times of a busy log
+		isRepeat := span == last || c.reading.typ == column.Time && b.At(span) == b.At(last)
+		if isRepeat { // as are the times of a busy log
 			values[i] = lastValue
 			continue
 		}

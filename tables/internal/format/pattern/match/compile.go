@@ -52,7 +52,9 @@ type step struct {
 type program struct {
 	steps      []step
 	isAnchored bool
-	starts     *byteSet // the bytes at which a match may begin
+	// hasOptionalGroup is set if a match may leave a group as the match before it did.
+	hasOptionalGroup bool
+	starts           *byteSet // the bytes at which a match may begin
 }
 
 var assertions = map[syntax.Op]syntax.EmptyOp{
@@ -85,6 +87,7 @@ func compile(expression string) *program {
 	}
 	p := &program{steps: c.steps, isAnchored: c.steps[0].assertion == syntax.EmptyBeginText}
 	p.starts = p.startsOf(0)
+	p.hasOptionalGroup = slices.ContainsFunc(p.steps, func(s step) bool { return s.isOptional })
 	for i := range p.steps {
 		if s := &p.steps[i]; s.op == opRun && s.least != s.most {
 			s.follow = p.startsAfterRun(i)

@@ -11,6 +11,7 @@ package match
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/weir/weir/tables/internal/compute/tuning"
 )
@@ -40,7 +41,7 @@ type Matcher struct {
 
 // Matcher gives a new matcher.
 func (e *Expression) Matcher() *Matcher {
-	return &Matcher{Expression: e, groups: make([]int, 2*(e.re.NumSubexp()+1))}
+	return &Matcher{Expression: e, groups: slices.Repeat([]int{-1}, 2*(e.re.NumSubexp()+1))}
 }
 
 // Find is regexp's FindSubmatchIndex. The result is valid until the next call.

@@ -33,8 +33,10 @@ type choice struct {
 func (m *Matcher) search(line []byte) outcome {
 	p := m.program
 	m.effort = effortPerUnit * (len(line) + len(p.steps))
-	for i := range m.groups {
-		m.groups[i] = -1
+	if p.hasOptionalGroup {
+		for i := range m.groups {
+			m.groups[i] = -1
+		}
 	}
 	if p.isAnchored {
 		return m.try(line, 1, 0)
