@@ -172,6 +172,24 @@ fmt.Println(strings.HasPrefix(EmptyTable(0).Update("x = f1(i)").Trace().LastBy()
 	}
 }
 
+func TestRepeatedArgumentsOfACompiledFunction(t *testing.T) {
+	c := newConsole(t)
+	c.expect(withTwins(`scale := 2
+func f1(n int) int { return scale * n }
+func f2(n int) float64 { return float64(n) / float64(scale) }
+func f3(n int) bool { return n%scale == 0 }
+func f4(n int) string { return strconv.Itoa(n + scale) }
+`)+`rows := EmptyTable(3000).Select("n = ifelse(i % 11 == 0, nil, ifelse(i < 1000, i % 7 - 3, i * i % 2003))")
+for scale = 2; scale < 4; scale++ {
+	fmt.Println(rows.Where("f1(n) == slow1(n) && f2(n) == slow2(n) && f3(n) == slow3(n) && f4(n) == slow4(n)", "n != nil").Size())
+}`, "2727\n2727")
+	c.expect(`func inverse(n int) int { return 10 / n }
+fmt.Println(strings.HasPrefix(Try(func() { EmptyTable(200).Select("x = inverse(ifelse(i < 150, 1, 0))") }).Error(), "Select: row 150: "))`, "true")
+	c.expect(`keys := map[int]bool{1: true, 2: true, 3: true}
+func anyKey(n int) int { for k := range keys { return k }; return n }
+fmt.Println(EmptyTable(1000).Select("k = anyKey(i % 1)").SelectDistinct().Size())`, "3")
+}
+
 func TestACompiledFunctionFailsAsTheInterpreterDoes(t *testing.T) {
 	newConsole(t).expect(`func f(n int) int { return 10 / (n - 3) }
 func down(n int) int { if n == 0 { return 0 }; return 1 + down(n-1) }

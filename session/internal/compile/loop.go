@@ -101,6 +101,7 @@ func (c *compiler) rangeOverMap(s *ast.RangeStmt, m value, label string) stmt {
 	return func(f *frame) flow {
 		var entries slot
 		put(f, &entries)
+		f.machine.epoch++ // another call may meet the keys in another order
 		for k, v := range entries.get(m.typ).Seq2() {
 			f.slots[key.index].set(k)
 			f.slots[item.index].set(v)

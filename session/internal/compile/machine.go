@@ -54,6 +54,8 @@ type machine struct {
 	current *frame // the one that last did something that may panic
 	steps   int    // left until the next poll
 	made    int    // bytes of text since room was last asked for
+	epoch   uint64 // see memo
+	memo    *memo  // nil until a batch needs it
 
 	_ [64]byte // keeps another worker's machine off its cache lines
 }
@@ -130,6 +132,7 @@ func (m *machine) step() bool {
 func (f *frame) poll(line int) {
 	f.reach(line)
 	f.machine.steps = stepsPerPoll
+	f.machine.epoch++ // other code may take a turn
 	f.machine.Thread.Poll()
 }
 
@@ -167,7 +170,14 @@ func (l *Linked) CallEach(caller Caller, b *host.Batch) (failure *Failure) {
 	body := l.body
 	result := &f.slots[0]
 	params := f.slots[1 : 1+len(b.Args)]
-	for row := range b.Rows {
+	memo := m.memoFor(b)
+	for row := 0; row < b.Rows; row++ {
+		if memo != nil && memo.netMisses < mostNetMisses {
+			row = memo.recall(b, row, m.epoch)
+			if row == b.Rows {
+				break
+			}
+		}
 		if b.Skipped != nil && b.Skipped[row] {
 			continue
 		}
