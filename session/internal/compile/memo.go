@@ -5,7 +5,7 @@ import "github.com/weir/weir/tables/host"
 const (
 	memoBits = 10
 	// A batch gives up its memo once it has had this many more misses than hits.
-	mostNetMisses = 512
+	mostNetMisses = 256
 )
 
 // A memo spares the calls of a batch that would repeat one, where the only argument is an int.

@@ -115,20 +115,52 @@ func (sc *scan) record(start, end int) cells.Record {
 	return cells.Record{Start: sc.offset + start, End: sc.offset + end}
 }
 
-// addRow gives the cells of a new row, all null.
+// addRow gives the cells of a new row, which the caller must set.
 func (sc *scan) addRow(start, end int) []cells.Span {
 	b := sc.batch
 	b.Records = append(b.Records, sc.record(start, end))
 	b.Spans = b.Spans[:len(b.Spans)+b.Width]
-	row := b.Spans[len(b.Spans)-b.Width:]
-	clear(row)
-	return row
+	return b.Spans[len(b.Spans)-b.Width:]
 }
 
 func (sc *scan) addRecord(start, end int, found []int) {
 	text := sc.batch.Text
 	row := sc.addRow(start, end)
-	for _, g := range sc.groups {
+	if !sc.fillUntrimmed(row, text[start:end], start, found) {
+		sc.fillTrimmed(row, text, start, found)
+	}
+	if at := sc.tailStart(text[start:end], found); at >= 0 {
+		sc.tail = start + at
+	}
+}
+
+// fillUntrimmed is fillTrimmed for the usual line: one with a group for each column, and
+// nothing to trim. It reports false for any other.
+func (p *Pattern) fillUntrimmed(row []cells.Span, line []byte, start int, found []int) bool {
+	groups := p.groups
+	if len(groups) != len(row) {
+		return false
+	}
+	for i := range row {
+		slot := 2 * groups[i].number
+		from := found[slot]
+		to := found[slot+1]
+		if from == to {
+			row[i] = cells.Span{}
+			continue
+		}
+		if !isVisible(line[from]) || !isVisible(line[to-1]) {
+			return false
+		}
+		row[i] = cells.Span{Start: uint32(start + from), End: uint32(start + to)}
+	}
+	return true
+}
+
+// fillTrimmed gives each cell the first of its groups that is not blank. The line is at text[start].
+func (p *Pattern) fillTrimmed(row []cells.Span, text []byte, start int, found []int) {
+	clear(row)
+	for _, g := range p.groups {
 		from := start + found[2*g.number]
 		to := start + found[2*g.number+1]
 		switch cell := &row[g.column]; {
@@ -138,9 +170,6 @@ func (sc *scan) addRecord(start, end int, found []int) {
 		default:
 			*cell = trimmed(text, from, to)
 		}
-	}
-	if at := sc.tailStart(text[start:end], found); at >= 0 {
-		sc.tail = start + at
 	}
 }
 
@@ -152,6 +181,7 @@ func (sc *scan) resume() {
 		return
 	}
 	row := sc.addRow(0, 0)
+	clear(row)
 	for i, cell := range sc.resumed {
 		if len(cell) > 0 {
 			row[i] = sc.batch.Add(cell)

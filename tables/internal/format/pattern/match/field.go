@@ -12,8 +12,8 @@ type field struct {
 	// listed has bit h of element l set if the byte 16h+l is listed. Only ASCII can be, so it
 	// lists either the members of the class or, if that has all the rest, the others.
 	listed [16]byte
-	// listsOthers has all its bits set or none.
-	listsOthers uint32
+	// listsMembers has all its bits set or none.
+	listsMembers uint32
 
 	least, most int // in bytes
 	slot        int // as in a step
@@ -39,6 +39,7 @@ func fieldOf(s *step) (f field, ok bool) {
 	f.text = binary.LittleEndian.Uint64(text[:])
 	f.textMask = 1<<(8*f.textLength) - 1
 	if !isRun {
+		f.listsMembers = math.MaxUint32 // of which it has none
 		return f, true
 	}
 	hasNonASCII := s.class.starts[utf8.RuneSelf]
@@ -46,8 +47,8 @@ func fieldOf(s *step) (f field, ok bool) {
 	if hasNonASCII && countsCharacters {
 		return f, false
 	}
-	if hasNonASCII {
-		f.listsOthers = math.MaxUint32
+	if !hasNonASCII {
+		f.listsMembers = math.MaxUint32
 	}
 	for c, isMember := range s.class.starts[:utf8.RuneSelf] {
 		if isMember != hasNonASCII {

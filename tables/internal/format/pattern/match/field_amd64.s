@@ -32,26 +32,29 @@ block:
 	VPSHUFB   Y3, Y2, Y3 // 0 for a byte past ASCII
 	VPAND     Y4, Y3, Y3
 	VPCMPEQB  Y4, Y3, Y3
-	VPMOVMSKB Y3, AX     // the listed bytes
-	XORL      field_listsOthers(DI), AX
-	INCL      AX         // its lowest bit is now the first byte that is no member
+	VPMOVMSKB Y3, AX // the listed bytes
+	XORL      field_listsMembers(DI), AX // the bytes that are no members
 	JNZ       found
 	ADDQ      $32, BX
 	CMPQ      BX, CX
 	JLT       block
-	JMP       ended
+
+	// A branch, unlike a conditional move, does not delay the next field.
+furthest:
+	MOVQ CX, BX
+	JMP  ended
 
 found:
 	TZCNTL AX, AX
 	ADDQ   AX, BX
+	CMPQ   BX, CX
+	JGT    furthest
 
 ended:
-	CMPQ    BX, CX
-	CMOVQGT CX, BX
-	MOVQ    BX, AX
-	SUBQ    DX, AX
-	CMPQ    AX, field_least(DI)
-	JLT     done
+	MOVQ BX, AX
+	SUBQ DX, AX
+	CMPQ AX, field_least(DI)
+	JLT  done
 
 	MOVQ  (SI)(BX*1), AX
 	XORQ  field_text(DI), AX
