@@ -29,7 +29,9 @@ func (r Relation) Holds(order int) bool {
 // Compare sets dst to whether r holds of a and b. Floats follow IEEE.
 func Compare[T cmp.Ordered](r Relation, dst []bool, a, b []T) {
 	if done := compareBlocks(r, dst, a, b); done > 0 {
-		dst, a, b = dst[done:], from(a, done), from(b, done)
+		dst = dst[done:]
+		a = from(a, done)
+		b = from(b, done)
 	}
 	switch {
 	case len(b) == 1:

@@ -63,7 +63,8 @@ func compareBlocks[T any](r Relation, dst []bool, a, b []T) int {
 		return 0
 	}
 	if r == Gt || r == Ge {
-		r, a, b = r.Flip(), b, a
+		r = r.Flip()
+		a, b = b, a
 	}
 	switch a := any(&a).(type) {
 	case *[]float64:

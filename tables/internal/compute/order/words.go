@@ -43,22 +43,35 @@ func wordsOf(run *work.Run, by []Key, slots column.Rows) (words [][]uint64, err 
 			total += d.width
 		}
 	}
-	for k := 0; k < len(by) && total > 64 && len(by) > 1 && tuning.Fast; k++ {
+	mayNarrow := total > 64 && len(by) > 1 && tuning.Fast
+	for k := 0; mayNarrow && k < len(by); k++ {
 		each[k], err = narrowed(run, each[k], &cells[k], by[k].Descending)
 		if err != nil {
 			return nil, err
 		}
 	}
-	for rest := slices.Concat(each...); len(rest) > 0 && err == nil; {
-		n := 0
-		width := 0
-		for ; n < len(rest) && width+rest[n].width <= 64; n++ {
-			width += rest[n].width
-		}
+	for rest := slices.Concat(each...); len(rest) > 0; {
+		n := countFitting(rest)
 		word := pages.Dirty[uint64](slots.N)
-		words, err, rest = append(words, word), pack(run, word, rest[:n]), rest[n:]
+		if err := pack(run, word, rest[:n]); err != nil {
+			return nil, err
+		}
+		words = append(words, word)
+		rest = rest[n:]
 	}
-	return words, err
+	return words, nil
+}
+
+// countFitting gives how many of the first parts fit in one word.
+func countFitting(parts []digits) int {
+	width := 0
+	for n, part := range parts {
+		width += part.width
+		if width > 64 {
+			return n
+		}
+	}
+	return len(parts)
 }
 
 // standIn gives ints, or else strings, that sort as these decimals do.
@@ -114,7 +127,11 @@ func digitsOf(run *work.Run, cells *column.Vector, descending bool) ([]digits, e
 	case span < math.MaxUint64:
 		values.width = bits.Len64(span + 1)
 	default:
-		return []digits{{1, func(s *column.Scratch, dst []uint64, lo int) { clear(dst); fillNulls(s, dst, cells, lo, 1) }}, values}, err
+		nullBit := digits{width: 1, read: func(s *column.Scratch, dst []uint64, lo int) {
+			clear(dst)
+			fillNulls(s, dst, cells, lo, 1)
+		}}
+		return []digits{nullBit, values}, err
 	}
 	return []digits{values}, err
 }
@@ -169,8 +186,8 @@ func narrowed(run *work.Run, wide []digits, cells *column.Vector, descending boo
 	}
 	many := func(g *keys.Grouper) bool { return g.Len() > 16+cells.N/32 }
 	err := run.PartChunks(cells.N, func(w *work.Worker, p, lo, hi int) error {
-		w.Rows -= hi - lo
-		if !many(parts[p]) { // the trace counts each input row once
+		w.Rows -= hi - lo // the trace counts each input row once
+		if !many(parts[p]) {
 			parts[p].Assign(w.Scratch, []column.Vector{cells.Slice(lo, hi)}, groups[lo:hi])
 		}
 		return nil

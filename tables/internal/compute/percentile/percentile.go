@@ -1,4 +1,5 @@
 // Package percentile is the arithmetic of quantiles, which aggregates and window functions share.
+// Both thus give the same bits for the same values.
 package percentile
 
 import (

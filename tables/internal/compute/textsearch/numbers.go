@@ -48,7 +48,8 @@ func (q *Query) markNumbers(v *column.Vector, found []bool) {
 		}
 		if !a.known {
 			text = q.appendNumber(text[:0], v, i)
-			a.known, a.holds = true, q.isIn(text)
+			a.known = true
+			a.holds = q.isIn(text)
 		}
 		found[i] = a.holds
 	}
@@ -118,7 +119,8 @@ func (q *Query) markTimes(v *column.Vector, found []bool) {
 			a := m.find(column.Time, zone<<32|uint64(fraction))
 			if !a.known {
 				text = append(appendFraction(text[:0], fraction), s.zone...)
-				a.known, a.holds = true, q.isIn(text)
+				a.known = true
+				a.holds = q.isIn(text)
 			}
 			found[i] = a.holds
 		}

@@ -74,7 +74,8 @@ func (f *forecast) follow(st *step, at column.Rows, args []column.Vector, out *c
 		kernel.Fill(out.Ints, f.now)
 	}
 	for i := range at.N {
-		position, cell := at.At(i), min(i, out.N-1)
+		position := at.At(i)
+		cell := min(i, out.N-1)
 		if out.IsNull(cell) {
 			continue
 		}

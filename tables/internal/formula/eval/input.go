@@ -40,7 +40,8 @@ func (r *run) readMissing(in *input, source column.Column, at column.Rows) error
 		return err
 	}
 	if in.have == nil {
-		in.cells, in.have = r.kept.AllNull(cells.Type, r.rows.N), r.kept.Bools(r.rows.N)
+		in.cells = r.kept.AllNull(cells.Type, r.rows.N)
+		in.have = r.kept.Bools(r.rows.N)
 		clear(in.have)
 	}
 	in.cells.Put(r.s, column.List(missing), &cells)

@@ -1,4 +1,6 @@
 // Package filter keeps some of a table's rows, sharing its columns.
+//
+// Start at Where. The result is only an index of the rows that passed, which mask.go finds.
 package filter
 
 import (
@@ -31,7 +33,9 @@ func Where(in *graph.Table, conditions []Condition) graph.Spec {
 	for _, c := range conditions {
 		spec.Filter.Tested = append(spec.Filter.Tested, c.Reads...)
 	}
-	if depth := followerDepth(in) + 1; tuning.Fast && in.Order() != nil && depth <= deepestFollower {
+	depth := followerDepth(in) + 1
+	mayFollow := in.Order() != nil && depth <= deepestFollower
+	if mayFollow && tuning.Fast {
 		f := &follower{where: op, in: in, depth: depth}
 		spec.Op = f
 		spec.Order = f

@@ -42,8 +42,9 @@ func (op *follower) Step(s *graph.Step) error {
 func (op *follower) Sort(slots column.Rows, keyed bool) graph.Batch {
 	targets := op.index.Map(nil, slots)
 	rows := op.in.Order().Sort(targets, keyed)
-	if rows.Slots.List != nil && &rows.Slots.List[0] == &targets.List[0] {
-		rows.Slots = slots // they were in order
+	wereInOrder := rows.Slots.List != nil && &rows.Slots.List[0] == &targets.List[0]
+	if wereInOrder {
+		rows.Slots = slots
 	} else {
 		rows.Slots = op.own.find(rows.Slots)
 	}
@@ -114,8 +115,12 @@ func (m *slotMap) remove(keys column.Rows, limit int) {
 // fit chooses the form. Its two thresholds are far enough apart for the rows
 // that changed in between to pay for a conversion.
 func (m *slotMap) fit(limit int) {
+	slotsPerKey := 8 // at most, in the dense form
+	if m.dense != nil {
+		slotsPerKey = 32
+	}
 	switch {
-	case limit > 0 && (limit <= 8*m.n || m.dense != nil && limit <= 32*m.n):
+	case limit > 0 && limit <= slotsPerKey*m.n:
 		m.dense = graph.Resize(m.dense, limit)
 		for key, value := range m.sparse {
 			m.dense[key] = value

@@ -1,4 +1,6 @@
 // Package project computes columns over the rows of a table, eagerly or lazily.
+//
+// Start at Projection, which stores the eager ones. A lazy column needs no operator.
 package project
 
 import (

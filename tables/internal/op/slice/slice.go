@@ -1,4 +1,6 @@
 // Package slice keeps the rows at a range of positions.
+//
+// Start at New. Where rows can move, a step visits only those that cross an edge of the range.
 package slice
 
 import (
@@ -114,17 +116,27 @@ func (op *slicer) move(s *graph.Step, from, to int) {
 	last := out.KeyAt(out.Len() - 1)
 	var keys []string
 	var slots []int32
-	take := func(key string, slot int32) bool {
+	take := func(key string, slot int32) {
 		keys = append(keys, key)
 		slots = append(slots, slot)
-		return true
 	}
-	in.Ascend(low, func(key string, slot int32) bool { return key < first && take(key, slot) })
+	in.Ascend(low, func(key string, slot int32) bool {
+		if key >= first {
+			return false
+		}
+		take(key, slot)
+		return true
+	})
 	for i, key := range change.Added.Keys {
 		if first < key && key < last {
 			take(key, int32(change.Added.Slots.At(i)))
 		}
 	}
-	in.Ascend(last, func(key string, slot int32) bool { return key == last || key <= high && take(key, slot) })
+	in.Ascend(last, func(key string, slot int32) bool {
+		if last < key && key <= high {
+			take(key, slot)
+		}
+		return key <= high
+	})
 	op.add(s, graph.Batch{Slots: column.List(slots), Keys: keys})
 }

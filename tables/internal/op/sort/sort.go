@@ -1,4 +1,7 @@
 // Package sort reorders a table's rows, sharing its columns.
+//
+// Start at New. A static table is sorted once, by package order. A live one gets order
+// keys that begin with the values to sort by, and the graph keeps those in order.
 package sort
 
 import (

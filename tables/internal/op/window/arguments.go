@@ -63,8 +63,10 @@ func (b *bound) bindTime(i int) error {
 // bindSpan takes the i'th argument as a duration, which messages call what.
 func (b *bound) bindSpan(i int, what string) error {
 	c := b.Constants[i]
+	isConstant := c != nil && !c.IsNull(0)
+	isSpan := isConstant && (c.Type == column.String || c.Type == column.Duration)
 	switch {
-	case c == nil || c.IsNull(0) || c.Type != column.String && c.Type != column.Duration:
+	case !isSpan:
 		return fmt.Errorf("the %s of %s must be a duration, such as '5m', that is the same for every row", what, b.Func)
 	case c.Type == column.Duration:
 		b.span = c.Ints[0]

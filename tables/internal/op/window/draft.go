@@ -41,7 +41,9 @@ func (d *draft) include(key string, slot int32) int32 {
 	at, ok := d.bySlot[slot]
 	if !ok {
 		at = int32(len(d.keys))
-		d.bySlot[slot], d.keys, d.slots = at, append(d.keys, key), append(d.slots, slot)
+		d.bySlot[slot] = at
+		d.keys = append(d.keys, key)
+		d.slots = append(d.slots, slot)
 	}
 	return at
 }
@@ -62,7 +64,8 @@ func (d *draft) offer(s *column.Scratch, call int, keys []string, slots column.R
 		slot, had := d.step.Out().Lookup(key)
 		unchanged = had && column.Same(results, i, &shown, int(slot))
 		if !unchanged {
-			differing, r.rows = append(differing, int32(i)), append(r.rows, d.include(key, int32(slots.At(i))))
+			differing = append(differing, int32(i))
+			r.rows = append(r.rows, d.include(key, int32(slots.At(i))))
 		}
 	}
 	cells := results.Take(s, column.List(differing))

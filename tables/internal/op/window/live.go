@@ -146,7 +146,8 @@ func (op *live) follow(d *draft, clock int, removed, added *side) error {
 func editsOf(removed, added *side) []edit {
 	edits := make([]edit, 0, removed.Len()+added.Len())
 	for r, a := 0, 0; r < removed.Len() || a < added.Len(); {
-		if r < removed.Len() && (a == added.Len() || removed.Key(r) <= added.Key(a)) {
+		removalIsNext := a == added.Len() || r < removed.Len() && removed.Key(r) <= added.Key(a)
+		if removalIsNext {
 			if e, ok := removed.edit(r); ok {
 				e.was = int32(removed.Slots.At(r))
 				edits = append(edits, e)
@@ -155,7 +156,8 @@ func editsOf(removed, added *side) []edit {
 			continue
 		}
 		if e, ok := added.edit(a); ok {
-			if n := len(edits) - 1; n < 0 || edits[n].key != e.key || edits[n].group != e.group || edits[n].time != e.time {
+			changesInPlace := len(edits) > 0 && edits[len(edits)-1].hasPlaceOf(&e)
+			if !changesInPlace {
 				edits = append(edits, e)
 			}
 			edits[len(edits)-1].now = int32(added.Slots.At(a))
@@ -163,6 +165,10 @@ func editsOf(removed, added *side) []edit {
 		a++
 	}
 	return sortByGroup(edits)
+}
+
+func (e *edit) hasPlaceOf(other *edit) bool {
+	return e.key == other.key && e.group == other.group && e.time == other.time
 }
 
 // edit gives row i as an edit without slots, unless its time is null.
@@ -174,7 +180,7 @@ func (s *side) edit(i int) (edit, bool) {
 	return e, !s.times.IsNull(i)
 }
 
-// sortByGroup is stable. It sorts words, since edits are dear to move.
+// sortByGroup is stable. It sorts words, since edits are costly to move.
 func sortByGroup(edits []edit) []edit {
 	if slices.IsSortedFunc(edits, func(a, b edit) int { return cmp.Compare(a.group, b.group) }) {
 		return edits

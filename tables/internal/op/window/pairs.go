@@ -74,7 +74,9 @@ func (correlations) Combine(a, b jointSpread) jointSpread {
 func (correlations) Lower(c *chunk, windows []jointSpread) (column.Vector, error) {
 	out := c.scratch.Vector(column.Float, len(windows))
 	for i, w := range windows {
-		switch xx, yy := w.x.squares, w.y.squares; {
+		xx := w.x.squares
+		yy := w.y.squares
+		switch {
 		case w.x.n < 2 || xx == 0 || yy == 0:
 			out.SetNull(i)
 		case math.IsInf(xx, 0) || math.IsInf(yy, 0):

@@ -38,7 +38,8 @@ func (r *recomputation) all(edits []edit, clock int) error {
 	}
 	for own := range byGroup(edits) {
 		g := r.draft.groups[own[0].group]
-		switch r.group = &g.sequences[clock]; r.reach {
+		r.group = &g.sequences[clock]
+		switch r.reach {
 		case running:
 			err = r.running(r.asTaken(own))
 		case timed:
@@ -61,7 +62,7 @@ func (r *recomputation) all(edits []edit, clock int) error {
 func (r *recomputation) relevant(edits []edit) ([]edit, error) {
 	var was, now []int32
 	for _, e := range edits {
-		if !e.left() && !e.joined() {
+		if e.stayed() {
 			was = append(was, e.was)
 			now = append(now, e.now)
 		}
@@ -90,7 +91,7 @@ func (r *recomputation) relevant(edits []edit) ([]edit, error) {
 	kept := make([]edit, 0, len(edits))
 	i := -1
 	for _, e := range edits {
-		if !e.left() && !e.joined() {
+		if e.stayed() {
 			i++
 			if !differs[i] {
 				continue
@@ -134,7 +135,8 @@ func (r *recomputation) taken(piece stretch) ([]string, column.Rows) {
 // already in the group has the result that it had.
 func (r *recomputation) running(edits []edit) error {
 	for len(edits) > 0 && edits[0].at < r.group.Len() {
-		k, at := r.kernel(), edits[0].at
+		k := r.kernel()
+		at := edits[0].at
 		if at > 0 {
 			r.scratch.Reset()
 			before, _ := r.taken(stretch{at - 1, at})
@@ -150,7 +152,8 @@ func (r *recomputation) running(edits []edit) error {
 				return err
 			}
 			for at = piece.to; len(edits) > 0 && edits[0].at < at; edits = edits[1:] {
-				unchanged = unchanged && (edits[0].at != at-1 || !edits[0].joined())
+				lastIsNew := edits[0].at == at-1 && edits[0].joined()
+				unchanged = unchanged && !lastIsNew
 			}
 			settled = unchanged || at == r.group.Len()
 		}
@@ -165,7 +168,8 @@ func (r *recomputation) rolling(edits []edit, tail *kernel) error {
 		part := stretch{edits[0].at, edits[0].at}
 		appends := true
 		for ; len(edits) > 0 && edits[0].at <= part.to; edits = edits[1:] {
-			part.to, appends = r.reached(&edits[0], part.to), appends && edits[0].appended
+			part.to = r.reached(&edits[0], part.to)
+			appends = appends && edits[0].appended
 		}
 		k := *tail
 		atEnd := part.to == r.group.Len()

@@ -178,7 +178,8 @@ func (r *recomputation) entries(edits []edit, slot func(edit) int32) (valued []e
 		slots := r.scratch.Slots(len(piece))[:0]
 		for _, e := range piece {
 			if slot(e) != column.Missing {
-				keys, slots = append(keys, e.key), append(slots, slot(e))
+				keys = append(keys, e.key)
+				slots = append(slots, slot(e))
 			}
 		}
 		if len(keys) == 0 {

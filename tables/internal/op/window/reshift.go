@@ -9,7 +9,9 @@ import (
 
 // shifted revises the edited rows, and those that look at or across an edit.
 func (r *recomputation) shifted(edits []edit) error {
-	n, by, lost := r.group.Len(), r.rows, 0
+	n := r.group.Len()
+	by := r.rows
+	lost := 0
 	for _, e := range edits {
 		if e.left() {
 			lost++

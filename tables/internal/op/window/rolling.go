@@ -127,7 +127,8 @@ func (k *slider[S]) run(c *chunk) (column.Vector, error) {
 			}
 			q.times = append(q.times, now)
 		}
-		q.rows, q.newer = append(q.rows, own), k.Combine(q.newer, own)
+		q.rows = append(q.rows, own)
+		q.newer = k.Combine(q.newer, own)
 		summaries[i] = q.newer
 		if q.head < q.turn {
 			summaries[i] = k.Combine(q.rows[q.head], q.newer)

@@ -113,7 +113,10 @@ type floatTotal struct {
 func (k *floatTotal) run(c *chunk) (column.Vector, error) {
 	totals := graph.Extend(&k.totals, c.limit)
 	out := c.scratch.Vector(column.Float, len(c.groups))
-	values, results, nulls, product := c.values.Floats[:len(c.groups)], out.Floats[:len(c.groups)], c.values.Nulls, k.product
+	values := c.values.Floats[:len(c.groups)]
+	results := out.Floats[:len(c.groups)]
+	nulls := c.values.Nulls
+	product := k.product
 	for i, g := range c.groups {
 		h := &totals[g]
 		switch {
@@ -142,7 +145,10 @@ type intTotal struct {
 func (k *intTotal) run(c *chunk) (column.Vector, error) {
 	totals := graph.Extend(&k.totals, c.limit)
 	out := c.scratch.Vector(c.values.Type, len(c.groups))
-	values, results, nulls, product := c.values.Ints[:len(c.groups)], out.Ints[:len(c.groups)], c.values.Nulls, k.product
+	values := c.values.Ints[:len(c.groups)]
+	results := out.Ints[:len(c.groups)]
+	nulls := c.values.Nulls
+	product := k.product
 	for i, g := range c.groups {
 		h := &totals[g]
 		x := values[i]
@@ -156,12 +162,15 @@ func (k *intTotal) run(c *chunk) (column.Vector, error) {
 			h.set = true
 		case product:
 			h.value *= x
-			if x != 0 && h.value/x != before || x == -1 && before == math.MinInt64 {
+			wrapped := x != 0 && h.value/x != before
+			negatesLeast := x == -1 && before == math.MinInt64
+			if wrapped || negatesLeast {
 				return out, &fault{row: i}
 			}
 		default:
 			h.value += x
-			if (h.value^before)&(h.value^x) < 0 {
+			wrapped := (h.value^before)&(h.value^x) < 0
+			if wrapped {
 				return out, &fault{row: i}
 			}
 		}
@@ -263,7 +272,8 @@ type smoother struct {
 func (k *smoother) run(c *chunk) (column.Vector, error) {
 	means := graph.Extend(&k.means, c.limit)
 	out := c.scratch.Vector(column.Float, len(c.groups))
-	values, alpha := c.values.AsFloats(c.scratch), k.alpha
+	values := c.values.AsFloats(c.scratch)
+	alpha := k.alpha
 	for i, g := range c.groups {
 		h := &means[g]
 		switch x := values[i]; {

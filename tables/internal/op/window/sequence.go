@@ -69,6 +69,7 @@ type edit struct {
 
 func (e *edit) left() bool   { return e.now == column.Missing }
 func (e *edit) joined() bool { return e.was == column.Missing }
+func (e *edit) stayed() bool { return !e.left() && !e.joined() }
 
 // apply makes the edits, which are in order, and notes their positions.
 func (q *sequence) apply(edits []edit) {

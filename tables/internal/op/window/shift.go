@@ -43,9 +43,12 @@ func (k *delay) run(c *chunk) (column.Vector, error) {
 	rings := graph.Extend(&k.rings, c.limit)
 	out := c.scratch.Vector(column.Int, len(c.groups))
 	for i, g := range c.groups {
-		switch r, slot := &rings[g], c.slots.At(i); {
+		r := &rings[g]
+		slot := c.slots.At(i)
+		switch {
 		case len(r.slots) < k.rows:
-			out.Ints[i], r.slots = column.Missing, append(r.slots, int32(slot))
+			out.Ints[i] = column.Missing
+			r.slots = append(r.slots, int32(slot))
 		case k.rows == 0:
 			out.Ints[i] = int64(slot)
 		default:
@@ -69,7 +72,8 @@ func (k *delay) hold(h *graph.Hold) {
 // fetch gives the results of a shift for the rows at slots, given the slot that
 // each looks at. A difference that does not fit is a *fault.
 func (b *bound) fetch(s *column.Scratch, in *graph.Table, slots column.Rows, sources []int64) (column.Vector, error) {
-	present, missing := s.Slots(slots.N), column.Vector{N: slots.N}
+	present := s.Slots(slots.N)
+	missing := column.Vector{N: slots.N}
 	for i, source := range sources {
 		present[i] = int32(source)
 		if source == column.Missing {

@@ -36,7 +36,8 @@ func newStreams(q *query) streams {
 		st := &stream{query: q, backward: backward, grouper: q.newGrouper()}
 		for i, b := range q.calls {
 			if b.reach != ranked && b.ahead == backward {
-				st.taken, st.kernels = append(st.taken, i), append(st.kernels, b.kernel())
+				st.taken = append(st.taken, i)
+				st.kernels = append(st.kernels, b.kernel())
 			}
 		}
 		if len(st.taken) > 0 {

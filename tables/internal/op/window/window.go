@@ -5,6 +5,8 @@
 // Otherwise a live operator keeps each group's rows in a tree, and runs fresh kernels
 // over the stretches that a change can reach. Ranks have no kernel: they are
 // read from the group in order of value.
+//
+// Start at New, and then read stream.go.
 package window
 
 import (
@@ -187,7 +189,9 @@ func New(in *graph.Table, carried, by []column.Field, calls []Call, zone *time.L
 	}
 	if spec.Shape == graph.General {
 		op := newLive(q)
-		spec.Op, spec.Fields, spec.Recyclers = op, op.index.Gather(carried), append(spec.Recyclers, &op.index)
+		spec.Op = op
+		spec.Fields = op.index.Gather(carried)
+		spec.Recyclers = append(spec.Recyclers, &op.index)
 	} else {
 		op := newStreams(q)
 		spec.Op = rankedStreams{op, q}
