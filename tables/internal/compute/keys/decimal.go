@@ -16,7 +16,8 @@ func appendDecimal(b []byte, d decimal.Value) []byte {
 // DecimalTexts gives strings that compare as the decimals of v do, so that what
 // orders strings can order decimals. They share one new array.
 func DecimalTexts(s *column.Scratch, v *column.Vector) []string {
-	texts, bytes := s.Strs(v.N), make([]byte, 0, v.N*decimal.Size)
+	texts := s.Strs(v.N)
+	bytes := make([]byte, 0, v.N*decimal.Size)
 	for i, d := range v.Decimals {
 		bytes = appendDecimal(bytes, d)
 		texts[i] = unsafe.String(&bytes[i*decimal.Size], decimal.Size)

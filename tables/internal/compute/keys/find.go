@@ -1,6 +1,9 @@
 package keys
 
-import "github.com/weir/weir/tables/internal/cell/column"
+import (
+	"github.com/weir/weir/tables/internal/cell/column"
+	"github.com/weir/weir/tables/internal/compute/kernel"
+)
 
 // A Finder looks keys up in a Grouper without changing it. Give each goroutine
 // its own, and keep it from chunk to chunk: it remembers dictionary codes. It
@@ -49,18 +52,16 @@ func (l *layout) strays(s *column.Scratch, keys []cells) []int32 {
 	for k, c := range keys {
 		f := &l.fields[k]
 		for i, n := range c.ordinals {
-			if null := c.isNull(i); null && !f.nullable || !null && !f.holds(n) {
+			fits := f.holds(n)
+			if c.isNull(i) {
+				fits = f.nullable
+			}
+			if !fits {
 				stray[i] = true
 			}
 		}
 	}
-	rows := s.Slots(len(stray))[:0]
-	for i, stray := range stray {
-		if stray {
-			rows = append(rows, int32(i))
-		}
-	}
-	return rows
+	return kernel.Positions(s.Slots(len(stray)), stray)
 }
 
 // A reader is one goroutine's means of turning vectors into ordinals.

@@ -71,7 +71,8 @@ func (t *table) place(entry uint64) {
 
 // remove takes out an id that is there, and closes the gap.
 func (t *table) remove(hash uint64, id uint32) {
-	gap, mask := t.home(hash), len(t.entries)-1
+	gap := t.home(hash)
+	mask := len(t.entries) - 1
 	for uint32(t.entries[gap]) != id {
 		if t.entries[gap] == 0 {
 			panic("keys: removal of a group that does not exist")

@@ -49,7 +49,9 @@ func New(j Join) graph.Spec {
 	own := left.Fields
 	switch {
 	case len(j.Add) == 0:
-		spec.Op, spec.Shape, spec.SameRows = graph.StepFunc(func(*graph.Step) error { return nil }), left.Shape, true
+		spec.Op = graph.StepFunc(func(*graph.Step) error { return nil })
+		spec.Shape = left.Shape
+		spec.SameRows = true
 		spec.Inputs = spec.Inputs[:1]
 		spec.Holds = graph.HoldsNothing
 	case j.Right.Table.Shape == graph.Static:

@@ -37,7 +37,9 @@ func (t *timeline) move(c *cursor, group int32, bound int64) {
 		sp = t.spans[group]
 	}
 	at := c.at + 1
-	if c.at == 0 || bound < c.low || at < sp.to && t.stamps[at] <= bound {
+	isAhead := c.at > 0 && bound >= c.low
+	matchesNext := isAhead && (at >= sp.to || bound < t.stamps[at])
+	if !matchesNext {
 		var found, end [1]int32
 		t.locate(found[:], end[:], []int32{group}, []int64{bound})
 		t.search(found[:], end[:], []int64{bound})

@@ -116,7 +116,9 @@ func (op *live) rematch(s *graph.Step, changed []place) error {
 				return false
 			}
 			if !looked {
-				match, next, looked = op.matchAt(p), op.rightAfter(p), true
+				match = op.matchAt(p)
+				next = op.rightAfter(p)
+				looked = true
 			}
 			if next != "" && key > next {
 				return false

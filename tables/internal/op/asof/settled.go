@@ -142,7 +142,8 @@ func (op *settled) scaleTexts(s *column.Scratch, stamps *column.Vector) scale {
 	sc := scale{s.Ints(stamps.N), s.Slots(stamps.N)}
 	for i, text := range stamps.Strings(s) {
 		rank, found := slices.BinarySearch(op.texts, text)
-		sc.ordinals[i], sc.leans[i] = int64(rank), one(found)-1
+		sc.ordinals[i] = int64(rank)
+		sc.leans[i] = one(found) - 1
 	}
 	return sc
 }

@@ -56,9 +56,12 @@ func (t *timeline) deal(groups []int32, stamps []int64) (unsorted []int) {
 	end := int32(1)
 	for group := range t.spans {
 		sp := &t.spans[group]
-		sp.from, sp.to, end = end, end, end+sp.to
+		rows := sp.to
+		sp.from, sp.to = end, end
+		end += rows
 	}
-	t.stamps, t.slots = pages.Dirty[int64](int(end)+1), pages.Dirty[int32](int(end)+1)
+	t.stamps = pages.Dirty[int64](int(end) + 1)
+	t.slots = pages.Dirty[int32](int(end) + 1)
 	t.slots[0] = column.Missing
 	for row, group := range groups {
 		if group != column.Missing {
@@ -95,7 +98,8 @@ func (t *timeline) dropTies(sp *span, keepFirst bool) {
 	end := sp.from
 	for i := sp.from; i < sp.to; i++ {
 		if end == sp.from || t.stamps[i] != t.stamps[end-1] {
-			t.stamps[end], t.slots[end] = t.stamps[i], t.slots[i]
+			t.stamps[end] = t.stamps[i]
+			t.slots[end] = t.slots[i]
 			end++
 		} else if !keepFirst {
 			t.slots[end-1] = t.slots[i]

@@ -110,7 +110,8 @@ func (j *Join) hash(s *graph.Step) (*hashed, error) {
 
 func (j *Join) mayRank() bool {
 	hasIntKey := len(j.RightKeys) > 0 && j.RightKeys[0].Type.Storage() == column.InInts
-	return tuning.Fast && hasIntKey && !j.looksUp() && !j.NullsMatch && !j.compares()
+	isPlainEquality := !j.NullsMatch && !j.compares()
+	return tuning.Fast && hasIntKey && isPlainEquality && !j.looksUp()
 }
 
 // widestRanks gives the range of keys that ranks are worth their memory for.

@@ -80,7 +80,8 @@ func (j *Join) keeping(kept []column.Field) graph.Spec {
 		if op.sameRows {
 			spec.Shape = max(j.Left.Shape, graph.AppendOnly)
 		}
-		added, spec.Recyclers = op.aliases.index.Gather(added), append(spec.Recyclers, op.aliases)
+		added = op.aliases.index.Gather(added)
+		spec.Recyclers = append(spec.Recyclers, op.aliases)
 	}
 	if !spec.SameRows {
 		kept = out.left.Gather(kept)

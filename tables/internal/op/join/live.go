@@ -124,7 +124,9 @@ func (r *round) group(rows *grouped, isRight bool) error {
 		r.groups = graph.Resize(r.groups, r.grouper.Limit())
 		for _, number := range rows.groups[lo:hi] {
 			if g := &r.groups[number]; !g.touched {
-				g.touched, g.matched, r.touched = true, g.right.count > 0, append(r.touched, number)
+				g.touched = true
+				g.matched = g.right.count > 0
+				r.touched = append(r.touched, number)
 			}
 		}
 		if isRight {

@@ -43,7 +43,8 @@ func (r *round) revise() error {
 			return r.refuse(int(g.left.first()), g.right.count)
 		case r.aliases.index.At(int(g.alias)) != int(g.right.first()):
 			moved = append(moved, g)
-			before, after = append(before, int32(r.aliases.index.At(int(g.alias)))), append(after, g.right.first())
+			before = append(before, int32(r.aliases.index.At(int(g.alias))))
+			after = append(after, g.right.first())
 		}
 	}
 	n := len(moved)

@@ -77,7 +77,8 @@ func (r *round) skipUnseen() error {
 			r.ranges.moveRight(gone.groups[i], gone.Slots.At(i), slot)
 		}
 	}
-	r.rightGone, r.rightCome = gone.without(skipGone), come.without(skipCome)
+	r.rightGone = gone.without(skipGone)
+	r.rightCome = come.without(skipCome)
 	return nil
 }
 
@@ -150,7 +151,9 @@ func (r *round) reserve() error {
 	if err := checkSize(r.step, r.step.Out().Len()+len(r.keys)+n); err != nil {
 		return err
 	}
-	r.keys, r.leftSlots, r.aliased = slices.Grow(r.keys, n), slices.Grow(r.leftSlots, n), slices.Grow(r.aliased, n)
+	r.keys = slices.Grow(r.keys, n)
+	r.leftSlots = slices.Grow(r.leftSlots, n)
+	r.aliased = slices.Grow(r.aliased, n)
 	return nil
 }
 

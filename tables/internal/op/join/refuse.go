@@ -26,7 +26,8 @@ func (j *Join) refuse(slot int, matches int32) error {
 		} else if cells[k].Type == column.String {
 			text = strconv.Quote(text)
 		}
-		values[k], names[k] = j.Shown[k].Name+" = "+text, strconv.Quote(j.RightKeys[k].Name)
+		values[k] = j.Shown[k].Name + " = " + text
+		names[k] = strconv.Quote(j.RightKeys[k].Name)
 	}
 	key := ""
 	if len(values) > 0 {

@@ -1,4 +1,6 @@
 // Package partition splits a table into a part for each key, and transforms the parts.
+//
+// Start at Split. For a live table, a Router hands each changed row to its part.
 package partition
 
 import (

@@ -105,7 +105,9 @@ func (r *Router) visit(s *graph.Step, touched []int32, rows graph.Batch, f func(
 			}
 			to := r.routes[group]
 			if !to.touched {
-				to.touched, to.removed, touched = true, nil, append(touched, group)
+				to.touched = true
+				to.removed = nil
+				touched = append(touched, group)
 			}
 			f(to, lo+i)
 		}
@@ -138,7 +140,8 @@ func (r *Router) open(s *graph.Step, groups []int32) error {
 				return err
 			}
 		}
-		parts.Anys[i], order[i] = r.Wrap(to.node), to.key
+		parts.Anys[i] = r.Wrap(to.node)
+		order[i] = to.key
 	}
 	slots := s.Insert(order)
 	for k, v := range append(cells, parts) {
@@ -156,7 +159,8 @@ func (r *Router) rest(to *route) (pinned bool) {
 		return false
 	}
 	delete(r.pinned, to.key)
-	r.pinned, r.resting[to.key] = graph.Shrink(r.pinned, &r.most), weak.Make(to)
+	r.pinned = graph.Shrink(r.pinned, &r.most)
+	r.resting[to.key] = weak.Make(to)
 	if len(r.resting) > 2*r.swept+16 {
 		maps.DeleteFunc(r.resting, func(_ string, p weak.Pointer[route]) bool { return p.Value() == nil })
 		r.swept = len(r.resting)

@@ -155,7 +155,8 @@ func placeGroups(sorted keys.Sorted, counts [][]int32) (ends []int32) {
 	for share, count := range counts {
 		for group, rows := range count {
 			end := &ends[sorted.Positions[share][group]]
-			count[group], *end = *end, *end+rows
+			count[group] = *end
+			*end += rows
 		}
 	}
 	return ends

@@ -101,10 +101,12 @@ func (op *general) note(delta *stepDelta, rank string, m move, by int) {
 		op.groups.Set(g.prefix, g)
 	}
 	if !g.touched {
-		g.touched, delta.groups = true, append(delta.groups, g)
+		g.touched = true
+		delta.groups = append(delta.groups, g)
 	}
 	if rank <= g.edge {
-		g.rows, delta.rows[rank] = g.rows+by, m
+		g.rows += by
+		delta.rows[rank] = m
 	}
 }
 
@@ -118,7 +120,8 @@ func (op *general) moveEdge(delta *stepDelta, g *group) {
 			if g.rows == op.Rows {
 				return false
 			}
-			g.rows, delta.rows[rank] = g.rows-1, move{column.Missing, len(g.prefix)}
+			g.rows--
+			delta.rows[rank] = move{column.Missing, len(g.prefix)}
 			return true
 		})
 	case g.rows < op.Rows:

@@ -83,7 +83,8 @@ func (op *growing) take(s *column.Scratch, table *graph.Table, slots column.Rows
 			buf = binary.BigEndian.AppendUint64(buf, arrival+uint64(i))
 		}
 		key := string(buf)
-		in.orderKeys, in.sources = append(in.orderKeys, key), append(in.sources, int32(slots.At(i)))
+		in.orderKeys = append(in.orderKeys, key)
+		in.sources = append(in.sources, int32(slots.At(i)))
 		op.taken[group]++
 		if op.taken[group] == 1 {
 			in.groups = append(in.groups, group)

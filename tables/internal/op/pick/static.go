@@ -70,7 +70,8 @@ func (op *static) take(s *column.Scratch, p *part, cells []column.Vector, slots 
 	most := int32(op.Rows)
 	for i, stride := op.walk(len(groups)); uint(i) < uint(len(groups)); i += stride {
 		if group := groups[i]; counts[group] < most {
-			p.groups, p.slots = append(p.groups, group), append(p.slots, int32(slots.At(i)))
+			p.groups = append(p.groups, group)
+			p.slots = append(p.slots, int32(slots.At(i)))
 			counts[group]++
 			if counts[group] == most {
 				p.full++

@@ -1,4 +1,6 @@
 // Package pivot spreads the rows of an aggregate over a column for each value of its last key.
+//
+// Cells describes the input. Static lays out a static one, and Live follows one that changes.
 package pivot
 
 import (
