@@ -72,6 +72,8 @@ func BenchmarkStatic(b *testing.B) {
 		{"100 strings, max", []int{0}, []use{{"max", 7}}},
 		{"100 strings with nulls", []int{9}, []use{sumInt}},
 		{"two strings", []int{0, 1}, []use{sumInt}},
+		{"500000 groups", []int{5, 6}, []use{{"avg", 7}}},
+		{"100 strings, median", []int{0}, []use{{"median", 7}}},
 		{"100000 strings", []int{2}, []use{sumInt, {"avg", 7}}},
 		{"100000 ints", []int{5}, []use{sumInt, sumFloat}},
 		{"100000 sparse ints", []int{8}, []use{sumInt, sumFloat}},

@@ -30,6 +30,7 @@ type bulkAdder interface {
 	width() int
 	// size is the number of groups that have a cell.
 	size() int
+	fetch(groups []int32)
 	// split sets the addends of a piece. It adds to its cells what they cannot hold.
 	split(p *piece)
 	// flush adds the subtotals of each group i to the cell to[i] of a state of the same kind.
@@ -111,6 +112,16 @@ type bulkMember struct {
 	bulkAdder
 	col  int             // its first
 	args []column.Vector // of the chunk in hand
+}
+
+// flushAll flushes every group, a few at a time, so that their cache misses overlap.
+func (m *bulkMember) flushAll(sums subtotals, into bulkAdder, to []int32) {
+	const together = 128
+	for lo := 0; lo < len(to); lo += together {
+		some := to[lo:min(lo+together, len(to))]
+		into.fetch(some)
+		m.flush(sums.fromGroup(lo).from(m.col), into, some)
+	}
 }
 
 func newBulkSums(states []state) *bulkSums {

@@ -118,7 +118,13 @@ func (g grouping) scatter(f column.Field) (values []int64, starts []int32, err e
 //go:noinline
 func deal(values []int64, cursors, buckets []int32, ordinals []int64) {
 	ordinals = ordinals[:len(buckets)]
-	for i, bucket := range buckets {
+	const fewBuckets = 8 // the processor follows so many by itself
+	done := 0
+	if len(cursors) > fewBuckets {
+		done = dealAhead(values, cursors, buckets, ordinals)
+	}
+	for i := done; i < len(buckets); i++ {
+		bucket := buckets[i]
 		at := cursors[bucket]
 		cursors[bucket] = at + 1
 		values[at] = ordinals[i]

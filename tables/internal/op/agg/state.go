@@ -2,6 +2,7 @@ package agg
 
 import (
 	"reflect"
+	"unsafe"
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/graph"
@@ -81,6 +82,11 @@ func (p *perGroup[T]) grow(limit int) {
 }
 
 func (p *perGroup[T]) size() int { return len(p.cells) }
+
+// fetch starts to bring the cells of these groups into the cache.
+func (p *perGroup[T]) fetch(groups []int32) {
+	fetchCells(unsafe.Pointer(unsafe.SliceData(p.cells)), unsafe.Sizeof(p.cells[0]), groups)
+}
 
 func (p *perGroup[T]) forget(group int32) { clear(p.cells[group : group+1]) }
 

@@ -15,6 +15,11 @@ func (t subtotals) from(col int) subtotals {
 	return subtotals{t.words[min(col, len(t.words)):], t.stride}
 }
 
+// fromGroup gives the rows from a group on.
+func (t subtotals) fromGroup(group int) subtotals {
+	return subtotals{t.words[group*t.stride:], t.stride}
+}
+
 // valueCount gives what a group's first subtotal adds to its count of values. A mean has
 // the number in column counted. A sum needs only to know whether there are any.
 func (t subtotals) valueCount(group int, mean bool, counted int) int64 {

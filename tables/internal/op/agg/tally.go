@@ -99,7 +99,7 @@ func (t *tally) mergeInto(total merger, aggregate int, to []int32) {
 	}
 	m := t.bulk.members[aggregate]
 	total.merge(st, to[:m.size()])
-	m.flush(t.bulk.from(m.col), total, to)
+	m.flushAll(t.bulk.subtotals, total.(bulkAdder), to)
 	t.bulk.members[aggregate] = nil
 }
 
