@@ -49,7 +49,7 @@ LOGS = Suite("logs", "Logs", [
     Job("p95 by route, JSON lines", "p95", 2),
     Job("One trace id, JSON lines", "trace", 2),
     Job("Errors by path, access log", "errors", 1.2),
-    Job("Errors by path, access log by Pattern", "pattern", 0.5, peers="errors"),
+    Job("Errors by path, access log by Pattern", "pattern", 1, peers="errors"),
 ], "access.log")
 
 

@@ -60,7 +60,7 @@ def do_get(args, folder):
                 fetch(theirs)
         if len(answers[ours]) != args.rows or not answers[ours].equals(answers[theirs]):
             sys.exit("DoGet: the answers differ")
-        return Result(f"DoGet of {args.rows:,} rows", 0.5, {name: min(ms) for name, ms in times.items()}, {"weir": ours.memory("VmHWM")})
+        return Result(f"DoGet of {args.rows:,} rows", 1, {name: min(ms) for name, ms in times.items()}, {"weir": ours.memory("VmHWM")})
     finally:
         for server in clients:
             server.process.terminate()

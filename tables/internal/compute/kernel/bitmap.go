@@ -77,6 +77,3 @@ func Positions(dst []int32, cond []bool) []int32 {
 	}
 	return dst[:n]
 }
-
-// Few is Positions.
-func Few(dst []int32, cond []bool) []int32 { return Positions(dst, cond) }

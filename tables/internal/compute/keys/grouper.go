@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/column"
+	"github.com/weir/weir/tables/internal/memory/pages"
 )
 
 // A Grouper gives each distinct row of keys a small number, its group, so that
@@ -138,7 +139,7 @@ func (g *Grouper) assign(s *column.Scratch, keys []column.Vector, groups []int32
 		for i := range groups {
 			groups[i] = int32(g.limit + i)
 		}
-		g.words = append(reserve(g.words, len(packed)), packed...)
+		g.words = append(pages.Reserve(g.words, len(packed)), packed...)
 		g.limit += len(groups)
 	case g.direct != nil:
 		g.assignDirect(s, packed, groups)
@@ -158,7 +159,7 @@ func (g *Grouper) adapt() {
 		g.notLooking = true
 		g.table = table{}
 		g.foreseen = g.limit + g.expected - g.assigned
-		g.words = reserve(g.words, (g.foreseen-g.limit)*g.layout.width)
+		g.words = pages.Reserve(g.words, (g.foreseen-g.limit)*g.layout.width)
 		for _, dict := range g.dicts {
 			if dict != nil && dict.Len() > g.limit/8*7 {
 				dict.StopSharing()
@@ -243,13 +244,4 @@ func (g *Grouper) held() column.Rows {
 		}
 	}
 	return column.List(held)
-}
-
-// reserve makes room for n more elements. Unlike append it always doubles,
-// which copies far less on the way to millions.
-func reserve[T any](s []T, n int) []T {
-	if len(s)+n <= cap(s) {
-		return s
-	}
-	return append(make([]T, 0, max(len(s)+n, 2*len(s))), s...)
 }

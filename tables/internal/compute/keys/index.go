@@ -56,7 +56,7 @@ func (g *Grouper) newGroup(key []int64) (group int32) {
 		copy(g.wordsOf(group), key)
 		return group
 	}
-	g.words = append(reserve(g.words, len(key)), key...)
+	g.words = append(pages.Reserve(g.words, len(key)), key...)
 	g.limit++
 	return int32(g.limit - 1)
 }

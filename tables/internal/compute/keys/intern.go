@@ -3,6 +3,7 @@ package keys
 import (
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/compute/kernel"
+	"github.com/weir/weir/tables/internal/memory/pages"
 )
 
 // intern gives the code in own of each of strs. A string that is new is added if add is
@@ -45,7 +46,7 @@ func (m *memo) prepare(own *column.DictBuilder, v *column.Vector) {
 	m.other = v.Dict
 	m.read += v.N
 	if more := v.Dict.Len() - len(m.entries); more > 0 && more <= 16*m.read {
-		m.entries = reserve(m.entries, more)[:v.Dict.Len()]
+		m.entries = pages.Reserve(m.entries, more)[:v.Dict.Len()]
 		m.read = 0
 	}
 	if m.ownLen != own.Len() {

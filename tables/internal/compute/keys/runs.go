@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/tables/internal/compute/tuning"
+	"github.com/weir/weir/tables/internal/memory/pages"
 )
 
 // longestRun is how many groups may share a first key before a search among them
@@ -56,7 +57,7 @@ func (g *Grouper) assignAscending(ordinals, packed []int64, groups []int32) int 
 		g.run.key = ordinals[0]
 		g.newGroup(packed[:1])
 	}
-	words := reserve(g.words, len(groups))[:g.limit+len(groups)]
+	words := pages.Reserve(g.words, len(groups))[:g.limit+len(groups)]
 	group := g.limit - 1
 	key := g.run.key
 	done := 0

@@ -3,6 +3,7 @@ package keys
 import (
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/compute/tuning"
+	"github.com/weir/weir/tables/internal/memory/pages"
 )
 
 // A shortcut remembers the groups of a single key, so that a row costs one look
@@ -92,7 +93,7 @@ func (c *shortcut) prepareCodes(v *column.Vector) bool {
 		return false
 	}
 	if more > 0 {
-		c.byCode = reserve(c.byCode, more)[:v.Dict.Len()]
+		c.byCode = pages.Reserve(c.byCode, more)[:v.Dict.Len()]
 		c.read = 0
 	}
 	return true

@@ -84,7 +84,7 @@ func reaching(run *work.Run, key Key, rows int, bound *column.Vector, last bool)
 		case !bound.IsNull(0):
 			kernel.AndNot(keep, keep, cells.Nulls)
 		}
-		positions := kernel.Few(w.Slots(hi-lo), keep)
+		positions := kernel.Positions(w.Slots(hi-lo), keep)
 		for i := range positions {
 			positions[i] += int32(lo)
 		}

@@ -138,7 +138,7 @@ func digitsOf(run *work.Run, cells *column.Vector, descending bool) ([]digits, e
 
 func fillNulls(s *column.Scratch, dst []uint64, cells *column.Vector, lo int, with uint64) {
 	if cells.Nulls != nil {
-		for _, i := range kernel.Few(s.Slots(len(dst)), cells.Nulls[lo:lo+len(dst)]) {
+		for _, i := range kernel.Positions(s.Slots(len(dst)), cells.Nulls[lo:lo+len(dst)]) {
 			dst[i] = with
 		}
 	}

@@ -63,6 +63,9 @@ func ResizeWithRoom[T any](s []T, n, room int) []T {
 	return resized
 }
 
+// Reserve is slices.Grow, but always doubles, which copies far less on the way to millions.
+func Reserve[T any](s []T, n int) []T { return Resize(s, len(s)+n)[:len(s)] }
+
 // Headroom gives the room for n elements of a table whose rows can change. A changed row takes a
 // new slot before it frees its old one, so without it the first change would copy every array.
 func Headroom(n int) int { return n + n/8 }

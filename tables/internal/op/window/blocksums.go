@@ -28,7 +28,7 @@ func (k *blockSums) run(c *chunk) (column.Vector, error) {
 	counts := c.scratch.Floats(n)
 	copy(out.Floats, c.values.Floats)
 	loops.Fill(counts, 1)
-	for _, i := range loops.Few(c.scratch.Slots(n), c.values.Nulls) {
+	for _, i := range loops.Positions(c.scratch.Slots(n), c.values.Nulls) {
 		out.Floats[i] = 0
 		counts[i] = 0
 	}
