@@ -49,8 +49,8 @@ func run(args []string) int {
 		fmt.Print(commandline.Usage)
 		return 0
 	case err != nil:
-		message := strconv.Quote(err.Error()) // it may repeat an argument, which may hold anything
-		fmt.Fprintf(os.Stderr, "weir: %s\nRun weir --help for usage.\n", strings.ReplaceAll(message[1:len(message)-1], `\"`, `"`))
+		// The error may repeat an argument, which may hold anything.
+		fmt.Fprintf(os.Stderr, "weir: %s\nRun weir --help for usage.\n", escaped(err.Error()))
 		return statusUsage
 	}
 	o.Version = "(unknown)"
@@ -71,6 +71,12 @@ func run(args []string) int {
 		return repl.Test(o.Config, o.Operands, o.Update)
 	}
 	return repl.Run(o.Config, o.Script())
+}
+
+// escaped spells as Go does whatever in text cannot be printed. It leaves quotes as they are.
+func escaped(text string) string {
+	quoted := strconv.Quote(text)
+	return strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`)
 }
 
 // runWith hands the command line to a weir that has the packages compiled in.

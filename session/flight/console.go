@@ -32,7 +32,8 @@ func isConsole(d *flight.FlightDescriptor) bool {
 
 func (s *service) console(d *flight.FlightDescriptor, stream flight.FlightService_DoExchangeServer) error {
 	consoles := s.config.Consoles
-	if version := string(d.Cmd[len(consoleCommand):]); version != consoles.Version || consoles.Attend == nil {
+	version := string(d.Cmd[len(consoleCommand):])
+	if version != consoles.Version || consoles.Attend == nil {
 		return failure(codes.FailedPrecondition, fmt.Sprintf(
 			"the server's console protocol is %q and this client's is %.20q; use the same release of weir for both", consoles.Version, version))
 	}
@@ -46,11 +47,7 @@ func (s *service) console(d *flight.FlightDescriptor, stream flight.FlightServic
 		result <- consoles.Attend(ctx, clientOf(ctx).User(), duplex{&metadataReader{from: stream}, out})
 	}()
 	out.deliver(func(b []byte) error { return stream.Send(&flight.FlightData{AppMetadata: b}) })
-	err := <-result
-	if stream.Context().Err() == nil && ctx.Err() != nil {
-		return failure(codes.Aborted, context.Cause(ctx).Error())
-	}
-	return asStatus(ctx, err)
+	return finalStatus(stream.Context(), ctx, <-result)
 }
 
 // OpenConsole starts a console on a server. It lasts as long as ctx, and a

@@ -30,8 +30,12 @@ func (s *service) DoAction(action *flight.Action, stream flight.FlightService_Do
 	defer interrupt(nil)
 	out := newOutbox(interrupt)
 	client := s.config.Session.Admit(clientOf(ctx).User(), session.Outlets{
-		Stdout: out, Stderr: out, Display: s.config.Display(out), Data: out, DataFormat: cmp.Or(s.config.DataFormat, "csv"),
-		Notice: func(message string) { fmt.Fprintln(out, message) },
+		Stdout:     out,
+		Stderr:     out,
+		Display:    s.config.Display(out),
+		Data:       out,
+		DataFormat: cmp.Or(s.config.DataFormat, "csv"),
+		Notice:     func(message string) { fmt.Fprintln(out, message) },
 	})
 	result := make(chan error, 1)
 	go func() {
@@ -41,11 +45,7 @@ func (s *service) DoAction(action *flight.Action, stream flight.FlightService_Do
 		result <- err
 	}()
 	out.deliver(func(text []byte) error { return stream.Send(&flight.Result{Body: text}) })
-	err := <-result
-	if stream.Context().Err() == nil && ctx.Err() != nil {
-		return failure(codes.Aborted, context.Cause(ctx).Error())
-	}
-	return asStatus(ctx, err)
+	return finalStatus(stream.Context(), ctx, <-result)
 }
 
 // runScript runs code, and then the calls that it deferred. After an interrupt those are left to Leave.
@@ -54,9 +54,9 @@ func (s *service) runScript(ctx context.Context, code string) error {
 	if ctx.Err() != nil {
 		return err
 	}
-	recovered, failure := s.config.Session.RunDeferred(ctx, err != nil)
+	recovered, deferredErr := s.config.Session.RunDeferred(ctx, err != nil)
 	if recovered {
-		return failure
+		return deferredErr
 	}
-	return errors.Join(err, failure)
+	return errors.Join(err, deferredErr)
 }

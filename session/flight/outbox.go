@@ -18,15 +18,18 @@ const (
 var errNotRead = errors.New("the client has stopped reading the output")
 
 // An outbox holds a script's output until a call's own goroutine sends it.
+//
+// Any goroutine may Write, and only the call's runs deliver. writer is taken before mu,
+// and mu is never held during a wait or a send. Each channel holds at most one signal.
 type outbox struct {
 	giveUp func(error)
 	binary bool          // it holds messages, which go at once and whole
 	writer sync.Mutex    // keeps each Write in one piece
 	news   chan struct{} // there is text
 	urgent chan struct{} // it is full, or closed
-	room   chan struct{}
+	room   chan struct{} // text was taken, or delivery failed
 
-	mu     sync.Mutex
+	mu     sync.Mutex // guards what follows
 	text   []byte
 	closed bool
 	err    error
@@ -34,7 +37,12 @@ type outbox struct {
 
 // newOutbox calls giveUp if the text cannot be delivered.
 func newOutbox(giveUp func(error)) *outbox {
-	return &outbox{giveUp: giveUp, news: make(chan struct{}, 1), urgent: make(chan struct{}, 1), room: make(chan struct{}, 1)}
+	return &outbox{
+		giveUp: giveUp,
+		news:   make(chan struct{}, 1),
+		urgent: make(chan struct{}, 1),
+		room:   make(chan struct{}, 1),
+	}
 }
 
 func signal(c chan struct{}) {
@@ -47,17 +55,10 @@ func signal(c chan struct{}) {
 func (o *outbox) Write(b []byte) (int, error) {
 	o.writer.Lock()
 	defer o.writer.Unlock()
-	for rest := b; ; {
-		o.mu.Lock()
-		n := min(len(rest), outboxBytes-len(o.text))
-		err := o.err
-		if o.closed { // a goroutine of the script's was a moment late
-			rest = nil
-			n = 0
-		}
-		o.text = append(o.text, rest[:n]...)
-		rest = rest[n:]
-		o.mu.Unlock()
+	rest := b
+	for {
+		var err error
+		rest, err = o.put(rest)
 		if err != nil {
 			return 0, err
 		}
@@ -72,6 +73,18 @@ func (o *outbox) Write(b []byte) (int, error) {
 			o.fail(errNotRead)
 		}
 	}
+}
+
+// put adds as much of b as there is room for, and gives the rest.
+func (o *outbox) put(b []byte) (rest []byte, err error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.closed { // a goroutine of the script's was a moment late
+		return nil, o.err
+	}
+	n := min(len(b), outboxBytes-len(o.text))
+	o.text = append(o.text, b[:n]...)
+	return b[n:], o.err
 }
 
 func (o *outbox) fail(err error) {
@@ -117,12 +130,21 @@ func (o *outbox) take() (text []byte, last bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	end := len(o.text)
-	for start := end - 1; !o.closed && !o.binary && start >= max(len(o.text)-utf8.UTFMax, 0); start-- {
-		if !utf8.FullRune(o.text[start:]) {
-			end = start
-		}
+	if !o.closed && !o.binary {
+		end = wholeCharacters(o.text)
 	}
-	text, o.text = o.text[:end], append([]byte(nil), o.text[end:]...)
+	text = o.text[:end]
+	o.text = append([]byte(nil), o.text[end:]...)
 	signal(o.room)
 	return text, o.closed
+}
+
+// wholeCharacters gives the length of text without a last character that is cut short.
+func wholeCharacters(text []byte) int {
+	for start := max(len(text)-utf8.UTFMax, 0); start < len(text); start++ {
+		if !utf8.FullRune(text[start:]) {
+			return start
+		}
+	}
+	return len(text)
 }

@@ -1,5 +1,7 @@
 // Package flight serves a session over Arrow Flight. It serves the weir command
 // alone, and may change in any release; the calls that it answers stay.
+//
+// Start with server.go. The calls are in tables.go, eval.go and console.go.
 package flight
 
 import (
@@ -75,8 +77,12 @@ func Start(c Config) (*Server, error) {
 	}
 	scheme := "grpc"
 	options := []grpc.ServerOption{
-		grpc.InTapHandle(requireToken(c.Token)), grpc.MaxRecvMsgSize(wire.MaxMessage), grpc.WaitForHandlers(true),
-		grpc.ConnectionTimeout(handshakeTimeout), grpc.WriteBufferSize(writeBuffer), grpc.ForceServerCodecV2(wire.Codec()),
+		grpc.InTapHandle(requireToken(c.Token)),
+		grpc.MaxRecvMsgSize(wire.MaxMessage),
+		grpc.WaitForHandlers(true),
+		grpc.ConnectionTimeout(handshakeTimeout),
+		grpc.WriteBufferSize(writeBuffer),
+		grpc.ForceServerCodecV2(wire.Codec()),
 		// Pings find the clients that went without closing their connection.
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 30 * time.Second, Timeout: 30 * time.Second}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: time.Second, PermitWithoutStream: true}),
@@ -86,7 +92,8 @@ func Start(c Config) (*Server, error) {
 		if err != nil {
 			return nil, fmt.Errorf("--tls-cert and --tls-key: %w", err)
 		}
-		scheme, options = "grpc+tls", append(options, grpc.Creds(credentials.NewServerTLSFromCert(&certificate)))
+		scheme = "grpc+tls"
+		options = append(options, grpc.Creds(credentials.NewServerTLSFromCert(&certificate)))
 	}
 	listener, err := net.ListenTCP("tcp", address)
 	if err != nil {

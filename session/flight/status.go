@@ -26,6 +26,15 @@ func asStatus(ctx context.Context, err error) error {
 	return failure(codes.Unknown, err.Error())
 }
 
+// finalStatus is asStatus for a call that ran a script under the context script. If the
+// server ended that while the call was alive, the status gives the cause.
+func finalStatus(call, script context.Context, err error) error {
+	if call.Err() == nil && script.Err() != nil {
+		return failure(codes.Aborted, context.Cause(script).Error())
+	}
+	return asStatus(script, err)
+}
+
 // failure cuts the middle out of a long message. It travels in a header, where a
 // byte may take three, and clients drop headers of over 8 KiB.
 func failure(code codes.Code, message string) error {

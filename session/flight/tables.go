@@ -79,7 +79,9 @@ func describe(name string, t *tables.Table) (*flight.FlightInfo, error) {
 		Schema:           flight.SerializeSchema(schema, memory.DefaultAllocator),
 		FlightDescriptor: &flight.FlightDescriptor{Type: flight.DescriptorPATH, Path: []string{name}},
 		Endpoint:         []*flight.FlightEndpoint{{Ticket: &flight.Ticket{Ticket: []byte(name)}}},
-		TotalRecords:     int64(t.Size()), TotalBytes: unknown, Ordered: true,
+		TotalRecords:     int64(t.Size()),
+		TotalBytes:       unknown,
+		Ordered:          true,
 	}, nil
 }
 
@@ -94,10 +96,12 @@ func (s *service) ListFlights(criteria *flight.Criteria, stream flight.FlightSer
 		return asStatus(ctx, err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if info, failed := describe(name, all[name]); failed == nil {
-			if err := stream.Send(info); err != nil {
-				return err
-			}
+		info, err := describe(name, all[name])
+		if err != nil {
+			continue
+		}
+		if err := stream.Send(info); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -19,7 +19,8 @@ func requireToken(token string) tap.ServerInHandle {
 		for _, header := range call.Header.Get("authorization") {
 			scheme, offered, _ := strings.Cut(header, " ")
 			got := sha256.Sum256([]byte(offered))
-			if subtle.ConstantTimeCompare(got[:], want[:]) == 1 && offered != "" && strings.EqualFold(scheme, "Bearer") {
+			matches := subtle.ConstantTimeCompare(got[:], want[:]) == 1
+			if matches && offered != "" && strings.EqualFold(scheme, "Bearer") {
 				return ctx, nil
 			}
 		}

@@ -1,4 +1,6 @@
 // Package arrow reads and writes Arrow IPC. Pass its formats in tables.Config.Formats.
+//
+// A file is decoded whole by read.go, or a segment at a time by open.go.
 package arrow
 
 import (

@@ -28,7 +28,7 @@ type opened struct {
 	chunkRows int
 	limit     int64
 
-	mu     sync.Mutex
+	mu     sync.Mutex       // guards shared
 	shared [][]*sharedArray // by field, oldest first
 }
 
@@ -43,7 +43,7 @@ type sharedArray struct {
 	batch     int
 	remaining int // under opened.mu
 
-	mu     sync.Mutex
+	mu     sync.Mutex // guards values, and is held while they are read from the file
 	values arrow.Array
 }
 
@@ -97,7 +97,7 @@ func (s *opened) open(job codec.Job, file *io.SectionReader) (notices []string, 
 // cut makes a segment of each record batch, of several small ones, or of a part of a large one.
 func (s *opened) cut(run *work.Run) error {
 	s.layout.GroupName = "record batches"
-	mayJoin := false // the last segment
+	mayJoin := false // whether a small batch may join the last segment
 	for batch := range s.index.Batches() {
 		rows := s.index.Rows(batch)
 		widest, err := s.index.Widest(batch)
@@ -200,6 +200,8 @@ func (s *opened) arrays(span span, field int) (arrays []arrow.Array, err error) 
 	return []arrow.Array{array.NewSlice(shared.values, int64(span.lo), int64(span.hi))}, nil
 }
 
+// share gives the sharedArray for a span, and counts the span as served. Only the
+// latest few of a field are kept, since some segments may never be asked for.
 func (s *opened) share(span span, field int) *sharedArray {
 	const mostBatches = 4
 	s.mu.Lock()

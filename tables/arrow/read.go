@@ -57,6 +57,20 @@ type source struct {
 	next func() ([]arrow.RecordBatch, error)
 }
 
+// addTo gives builder every batch that is left.
+func (s source) addTo(builder *arrowcols.Builder) error {
+	for {
+		batches, err := s.next()
+		if err != nil {
+			return err
+		}
+		err = builder.Add(batches...)
+		if err != nil || len(batches) == 0 {
+			return err
+		}
+	}
+}
+
 func decode(job codec.Job, data []byte, limit int64) (t codec.Table, err error) {
 	var s source
 	claims := arrowipc.NewClaims(len(data), limit)
@@ -78,22 +92,18 @@ func decode(job codec.Job, data []byte, limit int64) (t codec.Table, err error) 
 		return t, err
 	}
 	builder, err := arrowcols.NewBuilder(job.Run, s.schema, columnOptions(job, int(claims.Rows), limit))
-	for more := true; more && err == nil; {
-		var batches []arrow.RecordBatch
-		batches, err = s.next()
-		if err == nil {
-			more, err = len(batches) > 0, builder.Add(batches...)
-		}
-	}
 	if err != nil {
+		return t, err
+	}
+	if err := s.addTo(builder); err != nil {
 		return t, err
 	}
 	built, err := builder.Finish()
 	return codec.Table{Fields: built.Fields, Rows: built.Rows, Notices: append(s.notices, built.Notices...)}, err
 }
 
-// group is how many batches are unpacked at a time.
-const group = 16
+// batchesAtOnce is how many batches are unpacked at a time.
+const batchesAtOnce = 16
 
 func openFile(run *work.Run, data []byte, c *arrowipc.Claims) (source, error) {
 	if err := arrowipc.CheckFile(data, c); err != nil {
@@ -110,7 +120,7 @@ func openFile(run *work.Run, data []byte, c *arrowipc.Claims) (source, error) {
 	readers := append([]*ipc.FileReader{first}, make([]*ipc.FileReader, run.Workers-1)...)
 	done := 0
 	return source{schema: first.Schema(), next: func() ([]arrow.RecordBatch, error) {
-		batches := make([]arrow.RecordBatch, min(group, first.NumRecords()-done))
+		batches := make([]arrow.RecordBatch, min(batchesAtOnce, first.NumRecords()-done))
 		err := run.Tasks(len(batches), func(w *work.Worker, i int) (err error) {
 			defer arrowipc.CatchDamage(&err)
 			if readers[w.ID] == nil {
@@ -137,7 +147,7 @@ func openStream(run *work.Run, data []byte, c *arrowipc.Claims) (source, error) 
 	}
 	s := source{schema: r.Schema(), next: func() (batches []arrow.RecordBatch, err error) {
 		err = run.Tasks(1, func(*work.Worker, int) error {
-			for len(batches) < group && r.Next() {
+			for len(batches) < batchesAtOnce && r.Next() {
 				r.RecordBatch().Retain()
 				batches = append(batches, r.RecordBatch())
 			}

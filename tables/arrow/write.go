@@ -17,6 +17,14 @@ import (
 	"github.com/weir/weir/tables/internal/work"
 )
 
+// The size of a batch that is written.
+const (
+	mostRows   = 1 << 16
+	fewestRows = 1 << 8
+	batchCells = 1 << 20
+	batchBytes = 32 << 20
+)
+
 type batchWriter interface {
 	Write(arrow.RecordBatch) error
 	Close() error
@@ -32,7 +40,6 @@ func writeStream(job codec.Job, w io.Writer, rows codec.Rows) error {
 
 // write encodes a batch on each worker, and then writes those in order.
 func write(job codec.Job, rows codec.Rows, open func(schema ipc.Option) (batchWriter, error)) error {
-	const mostRows, fewestRows, batchCells, batchBytes = 1 << 16, 1 << 8, 1 << 20, 32 << 20
 	if err := job.RefuseText("Arrow"); err != nil {
 		return err
 	}

@@ -1,6 +1,6 @@
 // Package symbols lists what scripts can use of the packages that are compiled
-// in: the standard library, the package of decimal cells, and those of weir --with. No table is built until a
-// script mentions its package.
+// in: the standard library, the package of decimal cells, and those of weir --with.
+// No table is built until a script mentions its package. Start with Load.
 package symbols
 
 import (
@@ -54,7 +54,8 @@ func Load(path string) (name string, members Table) {
 
 // Has reports whether a package is compiled in, or is one that [Source] gives.
 func Has(path string) bool {
-	return slices.Contains(uncompiled, path) || slices.ContainsFunc(compiled, func(pkg listed) bool { return pkg.path == path })
+	isCompiled := slices.ContainsFunc(compiled, func(pkg listed) bool { return pkg.path == path })
+	return isCompiled || slices.Contains(uncompiled, path)
 }
 
 // Paths lists the packages for which [Has] holds, in order.

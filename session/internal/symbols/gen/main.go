@@ -1,4 +1,5 @@
 // Gen writes the listings of the standard library and of decimals into the current directory.
+// Run it with go generate in package symbols, after a change of Go or of the decimal package.
 package main
 
 import (

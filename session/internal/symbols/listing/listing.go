@@ -1,4 +1,5 @@
 // Package listing writes the Go source that lists a package's members for scripts.
+// Both the generator of package symbols and weir --with use it. Start with Entries.
 package listing
 
 import (

@@ -1,5 +1,8 @@
 // Package arrowcols converts between Arrow record batches and columns. A Builder
 // takes batches and gives fields; an Encoder takes vectors and gives batches.
+//
+// For reading, start with builder.go and then sink.go, which picks a sink for each Arrow
+// type. For writing, start with encoder.go.
 package arrowcols
 
 import (
@@ -48,8 +51,8 @@ type Builder struct {
 	verdicts []*verdict // one for each sink of values
 	ends     []mark     // by field
 
-	// of is set if the rows are only one segment of that Field.
-	of      *Field
+	// whole is set if the rows are only one segment of that Field.
+	whole   *Field
 	segment int
 }
 
@@ -65,13 +68,14 @@ type Table struct {
 
 // NewBuilder gives a builder that works on run, or refuses a type that no column can hold.
 func NewBuilder(run *work.Run, schema *arrow.Schema, o Options) (*Builder, error) {
-	o.Zone, o.MaxBytes = cmp.Or(o.Zone, time.UTC), cmp.Or(o.MaxBytes, math.MaxInt64)
+	o.Zone = cmp.Or(o.Zone, time.UTC)
+	o.MaxBytes = cmp.Or(o.MaxBytes, math.MaxInt64)
 	b := &Builder{run: run, options: o, schema: schema}
 	if err := b.addSinks(); err != nil {
 		return nil, err
 	}
 	if len(b.leaves) > cells.MaxColumns {
-		return nil, fmt.Errorf("there are more columns than the limit of %d", cells.MaxColumns)
+		return nil, cells.ErrManyColumns
 	}
 	b.nameLeaves()
 	return b, b.checkRows(int64(o.Rows))
@@ -96,7 +100,8 @@ func (b *Builder) nameLeaves() {
 		names[i] = strings.ToValidUTF8(l.name, "\uFFFD")
 	}
 	for i, name := range header.Names(names) {
-		b.leaves[i].name, fields[i].Name = name, name
+		b.leaves[i].name = name
+		fields[i].Name = name
 	}
 	for _, name := range b.options.AsText {
 		if i, err := column.Find(fields, name); err == nil {

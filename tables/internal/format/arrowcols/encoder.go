@@ -127,9 +127,10 @@ func (e *Encoder) encode(s *column.Scratch, t arrow.DataType, shape *nesting.Sha
 	case column.Float:
 		return newData(s, t, v, nil, arrow.GetBytes(v.Floats[:v.N])), nil
 	case column.Decimal: // a Value is laid out as Arrow's are
-		return newData(s, t, v, nil, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(v.Decimals))), decimal.Size*v.N)), nil
+		first := (*byte)(unsafe.Pointer(unsafe.SliceData(v.Decimals)))
+		return newData(s, t, v, nil, unsafe.Slice(first, decimal.Size*v.N)), nil
 	case column.Bool:
-		return newData(s, t, v, nil, pack(s, v.Bools[:v.N], 0)), nil
+		return newData(s, t, v, nil, bitmapOf(s, v.Bools[:v.N], 0)), nil
 	case column.String:
 		return encodeStrings(s, t, v)
 	case column.Any:
@@ -147,8 +148,9 @@ func newData(s *column.Scratch, t arrow.DataType, v *column.Vector, children []a
 	all := make([]*memory.Buffer, 1, 3)
 	nulls := 0
 	if v.Nulls != nil {
-		valid := pack(s, v.Nulls[:v.N], 0xff)
-		all[0], nulls = memory.NewBufferBytes(valid), v.N-bitutil.CountSetBits(valid, 0, v.N)
+		valid := bitmapOf(s, v.Nulls[:v.N], 0xff)
+		all[0] = memory.NewBufferBytes(valid)
+		nulls = v.N - bitutil.CountSetBits(valid, 0, v.N)
 	}
 	for _, b := range buffers {
 		all = append(all, memory.NewBufferBytes(b))
@@ -158,8 +160,8 @@ func newData(s *column.Scratch, t arrow.DataType, v *column.Vector, children []a
 
 func scratchBytes(s *column.Scratch, n int) []byte { return arrow.GetBytes(s.Ints((n + 7) / 8))[:n] }
 
-// pack gives a bitmap of flags, with the bits of flip inverted in each byte.
-func pack(s *column.Scratch, flags []bool, flip byte) []byte {
+// bitmapOf gives a bitmap of flags, with the bits of flip inverted in each byte.
+func bitmapOf(s *column.Scratch, flags []bool, flip byte) []byte {
 	bitmap := scratchBytes(s, (len(flags)+7)/8)
 	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags))
 	for i := range bitmap {

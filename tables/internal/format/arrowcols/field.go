@@ -47,7 +47,12 @@ func (b *Builder) Fields() []*Field {
 	fields := make([]*Field, len(b.sinks))
 	var start mark
 	for i, end := range b.ends {
-		fields[i] = &Field{field: b.schema.Field(i), options: b.options, leaves: b.leaves[start.leaves:end.leaves], verdicts: b.verdicts[start.verdicts:end.verdicts]}
+		fields[i] = &Field{
+			field:    b.schema.Field(i),
+			options:  b.options,
+			leaves:   b.leaves[start.leaves:end.leaves],
+			verdicts: b.verdicts[start.verdicts:end.verdicts],
+		}
 		start = end
 	}
 	return fields
@@ -77,7 +82,8 @@ func (f *Field) Settle(run *work.Run) (Table, error) {
 
 // Build gives the columns of a segment, whose rows are those of arrays.
 func (f *Field) Build(run *work.Run, segment int, arrays []arrow.Array) (Table, error) {
-	b := &Builder{run: run, options: f.options, schema: arrow.NewSchema([]arrow.Field{f.field}, nil), of: f, segment: segment}
+	schema := arrow.NewSchema([]arrow.Field{f.field}, nil)
+	b := &Builder{run: run, options: f.options, schema: schema, whole: f, segment: segment}
 	for _, arr := range arrays {
 		b.rows += arr.Len()
 	}
@@ -115,10 +121,10 @@ func (f *Field) Build(run *work.Run, segment int, arrays []arrow.Array) (Table, 
 // orderTimes chooses between the two instants of local times that the clocks showed twice.
 func (c *tally) orderTimes(times when.Column) {
 	switch v := c.verdict; {
-	case c.of == nil && len(times.Odd) > 0:
+	case c.whole == nil && len(times.Odd) > 0:
 		v.notice = new(when.Order).Settle(times)
-	case c.of == nil:
-	case c.of.settled:
+	case c.whole == nil:
+	case c.whole.settled:
 		v.moves.Apply(c.segment, times.Times)
 	default:
 		if v.digest == nil {

@@ -72,8 +72,11 @@ func (s *indirectSink) runsOf(runs *array.RunEndEncoded, rows column.Rows) colum
 		}
 		if row := runs.Offset() + rows.At(i); row < from || row >= to {
 			run = sort.Search(ends.Len(), func(run int) bool { return endOf(run) > row })
-			from, to = row, endOf(run)
-			if run+1 < ends.Len() && endOf(run+1) <= to || run > 1 && endOf(run-1) <= endOf(run-2) {
+			from = row
+			to = endOf(run)
+			disorderAfter := run+1 < ends.Len() && endOf(run+1) <= to
+			disorderBefore := run > 1 && endOf(run-1) <= endOf(run-2)
+			if disorderAfter || disorderBefore {
 				panic("its runs are out of order")
 			}
 		}

@@ -1,9 +1,10 @@
 package arrowcols
 
 import (
+	"slices"
+
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/header"
@@ -79,7 +80,8 @@ func (s *objectSink) finish() (*part, error) {
 		names[i] = s.typ.Field(i).Name
 		_, absent[i] = s.typ.Field(i).Metadata.GetValue(absentKey)
 	}
-	if slices.Contains(names, "") || len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
+	distinct := slices.Compact(slices.Sorted(slices.Values(names)))
+	if slices.Contains(names, "") || len(distinct) < len(names) {
 		names = header.Names(names)
 	}
 	return boxed(&s.tally, func(i int) map[string]any {
@@ -146,13 +148,16 @@ func (s *listSink) finish() (*part, error) {
 		return nil, err
 	}
 	p, err := s.lists(func(k int) any { return elements.Element(k, s.options.Zone) })
-	if err == nil && elements.Type != column.Any {
+	if err != nil {
+		return nil, err
+	}
+	if elements.Type != column.Any {
 		p.elem = elements.Type.GoType()
 	}
-	if err == nil && (elements.Type == column.Date || elements.Type.IsDecimal()) {
+	if elements.Type == column.Date || elements.Type.IsDecimal() {
 		p.elemType = elements.Type
 	}
-	return p, err
+	return p, nil
 }
 
 func (s *listSink) lists(element func(k int) any) (*part, error) {
@@ -191,7 +196,7 @@ func (s *mapSink) finish() (*part, error) {
 				object[string(keys.AppendText(nil, k, zone))] = values.Element(k, zone)
 			}
 		}
-		next = next + n
+		next += n
 		repeats = repeats || len(object) < n
 		return object
 	})
@@ -202,5 +207,7 @@ func (s *mapSink) finish() (*part, error) {
 		return nil, err
 	}
 	s.verdict.findUnusual("is read as lists of keys and values, because one of its maps repeats a key")
-	return s.lists(func(k int) any { return map[string]any{"key": keys.Element(k, zone), "value": values.Element(k, zone)} })
+	return s.lists(func(k int) any {
+		return map[string]any{"key": keys.Element(k, zone), "value": values.Element(k, zone)}
+	})
 }

@@ -76,14 +76,16 @@ func (p packedDict) copyAll(to []byte, codes []uint32, ends []int32) (size int) 
 type packer struct {
 	mu     sync.Mutex
 	dict   *column.Dict // that of the last vector
-	rows   int          // that dict has served, until it was tried
-	tried  bool
-	packed packedDict
+	rows   int          // how many have been encoded with dict, until tried is set
+	tried  bool         // packDict has been given dict
+	packed packedDict   // nil until then, or if dict cannot be packed
 }
 
 // packedFor gives the dictionary of v packed, or nil.
 func (p *packer) packedFor(v *column.Vector) packedDict {
-	if !tuning.Fast || v.Dict == nil || v.Dict.Len() > mostPacked || v.N > math.MaxInt32/slotBytes {
+	hasSmallDict := v.Dict != nil && v.Dict.Len() <= mostPacked
+	offsetsFit := v.N <= math.MaxInt32/slotBytes
+	if !tuning.Fast || !hasSmallDict || !offsetsFit {
 		return nil
 	}
 	p.mu.Lock()

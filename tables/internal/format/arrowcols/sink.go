@@ -64,7 +64,8 @@ func (b *Builder) newSink(f arrow.Field, path string, within *leaf) (sink, error
 	}
 	switch t := f.Type.(type) {
 	case arrow.ExtensionType:
-		f.Type, f.Metadata = t.StorageType(), arrow.NewMetadata([]string{extensionKey}, []string{t.ExtensionName()})
+		f.Type = t.StorageType()
+		f.Metadata = arrow.NewMetadata([]string{extensionKey}, []string{t.ExtensionName()})
 		s, err := b.newSink(f, path, within)
 		return extensionSink{s}, err
 	case *arrow.DictionaryType:
@@ -156,7 +157,8 @@ func (c *tally) count(arr arrow.Array, rows column.Rows, size int) ([]bool, erro
 		return nil, nil
 	}
 	for i := range rows.N {
-		if row := rows.At(i); row == column.Missing || valid != nil && bitutil.BitIsNotSet(valid, offset+row) {
+		row := rows.At(i)
+		if row == column.Missing || valid != nil && bitutil.BitIsNotSet(valid, offset+row) {
 			if c.nulls == nil {
 				extend(&c.nulls, c.n, c.expected)
 			}
@@ -192,7 +194,8 @@ func (c *tally) part(v column.Vector) *part {
 
 // texts gives a String part, with text called for each cell that is not null.
 func (c *tally) texts(text func(b []byte, i int) []byte) (*part, error) {
-	dict, codes := column.NewDictBuilder(), make([]uint32, c.n)
+	dict := column.NewDictBuilder()
+	codes := make([]uint32, c.n)
 	var b []byte
 	for i := range codes {
 		if !c.isNull(i) {

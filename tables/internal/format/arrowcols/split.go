@@ -9,13 +9,14 @@ import (
 	"github.com/weir/weir/tables/internal/cell/column"
 )
 
-// Batches is Batch, cut as need be so that none of several rows passes maxBytes
-// or Arrow's own limit.
+// Batches is Batch, cut so that no batch passes maxBytes or Arrow's own limit.
+// A single row cannot be cut, so it may pass maxBytes.
 func (e *Encoder) Batches(s *column.Scratch, chunk []column.Vector, n, maxBytes int) (batches []arrow.RecordBatch, err error) {
 	batch, err := e.Batch(s, chunk, n)
+	cuttingMayHelp := n > 1 && (err == nil || errors.Is(err, ErrTooLarge))
 	parts := 2
 	switch {
-	case n <= 1 || err != nil && !errors.Is(err, ErrTooLarge):
+	case !cuttingMayHelp:
 		return []arrow.RecordBatch{batch}, err
 	case err == nil:
 		parts = min(int(util.TotalRecordSize(batch))/maxBytes+1, n)

@@ -43,14 +43,16 @@ func (s *textSink) reader(arr arrow.Array) func(row int) string {
 }
 
 func (s *textSink) add(arr arrow.Array, rows column.Rows) error {
-	const codeBytes, unaccounted = 4, 1 << 20
+	const codeBytes = 4
+	const mostUnspent = 1 << 20 // bytes of text between two calls of spend
 	nulls, err := s.count(arr, rows, codeBytes)
 	if err != nil {
 		return err
 	}
 	listed := rows.List != nil
 	if listed && arr.Data() != s.source {
-		s.source, s.known = arr.Data(), make([]uint32, arr.Len())
+		s.source = arr.Data()
+		s.known = make([]uint32, arr.Len())
 	}
 	text := s.reader(arr)
 	dst := extend(&s.codes, rows.N, s.expected)
@@ -66,7 +68,7 @@ func (s *textSink) add(arr arrow.Array, rows column.Rows) error {
 		}
 		value := text(row)
 		size += len(value)
-		if size > unaccounted { // views can repeat one long text
+		if size > mostUnspent { // views can repeat one long text
 			if err := s.spend(size, 1); err != nil {
 				return err
 			}

@@ -36,9 +36,11 @@ func newTimeSink(c tally, t arrow.DataType) sink {
 		c.verdict.doubtful = true
 		return s
 	case *arrow.TimestampType:
-		s.unit, s.wall = t.Unit.Multiplier(), t.TimeZone == ""
+		s.unit = t.Unit.Multiplier()
+		s.wall = t.TimeZone == ""
 	case arrow.TemporalWithUnit:
-		s.typ, s.unit = column.Duration, t.TimeUnit().Multiplier()
+		s.typ = column.Duration
+		s.unit = t.TimeUnit().Multiplier()
 	}
 	c.verdict.doubtful = s.wall && c.options.Zone != time.UTC
 	return s
@@ -54,7 +56,7 @@ func (s *timeSink) add(arr arrow.Array, rows column.Rows) error {
 
 func (s *timeSink) finish() (*part, error) {
 	if s.typ == column.Date {
-		s.findClockTimes()
+		s.findClockTimes() // which may change typ
 	}
 	if s.typ == column.Date {
 		return s.finishAsDates()
@@ -65,7 +67,8 @@ func (s *timeSink) finish() (*part, error) {
 	local := s.wall && s.options.Zone != time.UTC
 	clock := when.Reader{Zone: s.options.Zone}
 	most := int64(math.MaxInt64 / s.unit)
-	for i := 0; i < s.n && (local || s.unit != time.Nanosecond); i++ {
+	mustConvert := local || s.unit != time.Nanosecond
+	for i := 0; mustConvert && i < s.n; i++ {
 		if i%stride == 0 && s.run.Ctx.Err() != nil {
 			return nil, s.run.Ctx.Err()
 		}

@@ -1,5 +1,8 @@
 // Package arrowipc checks the sizes that Arrow IPC messages claim, before the
 // library acts on them. An Index reads single fields of a large file.
+//
+// Start with claims.go, which has the checks. frames.go applies them to data in memory,
+// and index.go to a file.
 package arrowipc
 
 import (
@@ -35,7 +38,7 @@ func CatchDamage(err *error) {
 	}
 }
 
-// Check gives a message that has arrived by itself.
+// Check checks and gives a message that is part of no file, such as one of a Flight call.
 func Check(meta, body []byte) (_ *ipc.Message, err error) {
 	defer CatchDamage(&err)
 	f := frame{meta, body}

@@ -66,7 +66,9 @@ func (c *Claims) message(f frame) error {
 	if err := c.pairs(m, messageMetadata); err != nil {
 		return err
 	}
-	switch kind, header := ipc.MessageType(m.byte(messageType)), m.table(messageHeader); kind {
+	kind := messageKind(f.meta)
+	header := m.table(messageHeader)
+	switch kind {
 	case ipc.MessageSchema:
 		return c.schema(header)
 	case ipc.MessageDictionaryBatch:

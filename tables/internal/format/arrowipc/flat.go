@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"iter"
 
+	"github.com/apache/arrow-go/v18/arrow/ipc"
 	flatbuffers "github.com/google/flatbuffers/go"
 )
 
@@ -74,5 +75,8 @@ func (t flat) tables(slot int) iter.Seq[flat] {
 		}
 	}
 }
+
+// messageKind gives the kind of the message that has this metadata.
+func messageKind(meta []byte) ipc.MessageType { return ipc.MessageType(root(meta).byte(messageType)) }
 
 func int64At(b []byte) int64 { return int64(binary.LittleEndian.Uint64(b)) }

@@ -85,17 +85,21 @@ func SplitStream(data []byte, c *Claims) (_ ipc.MessageReader, ended bool, err e
 func startsWithSchema(data []byte) (is bool) {
 	defer func() { _ = recover() }() // other bytes lead anywhere
 	meta, _, _ := cutMeta(data)
-	return ipc.MessageType(root(meta).byte(messageType)) == ipc.MessageSchema
+	return messageKind(meta) == ipc.MessageSchema
 }
 
 // CheckFile checks a file's footer, and each message that it lists.
 func CheckFile(data []byte, c *Claims) error {
 	rest, ok := bytes.CutSuffix(data, []byte(FileMagic))
 	end := len(rest) - 4
-	if !ok || end < 0 || int64(binary.LittleEndian.Uint32(rest[end:])) > int64(end) {
+	if !ok || end < 0 {
 		return errCutShort
 	}
-	footer := root(slices.Clip(data[end-int(binary.LittleEndian.Uint32(rest[end:])) : end]))
+	footerBytes := int64(binary.LittleEndian.Uint32(rest[end:]))
+	if footerBytes > int64(end) {
+		return errCutShort
+	}
+	footer := root(slices.Clip(data[end-int(footerBytes) : end]))
 	if err := c.schema(footer.table(footerSchema)); err != nil {
 		return err
 	}
@@ -107,10 +111,11 @@ func CheckFile(data []byte, c *Claims) error {
 			body, _, hasBody := cut(rest, int64At(block[16:]))
 			meta, _, hasMeta := cutMeta(head)
 			unclaimed -= len(head) + len(body)
-			if !found || !hasHead || !hasBody || !hasMeta || unclaimed < 0 {
+			isInFile := found && hasHead && hasBody
+			if !isInFile || !hasMeta || unclaimed < 0 {
 				return errCutShort
 			}
-			if kind := ipc.MessageType(root(meta).byte(messageType)); slot == footerDictionaries && kind != ipc.MessageDictionaryBatch {
+			if kind := messageKind(meta); slot == footerDictionaries && kind != ipc.MessageDictionaryBatch {
 				return Damaged("a dictionary is missing")
 			}
 			if err := c.message(frame{meta, body}); err != nil {

@@ -117,7 +117,8 @@ func (x *Index) listFile(ctx context.Context, c *Claims) error {
 		return err
 	}
 	unclaimed := x.file.Size()
-	for block := range slices.Chunk(slices.Concat(footer.vector(footerDictionaries, blockBytes), footer.vector(footerBatches, blockBytes)), blockBytes) {
+	blocks := slices.Concat(footer.vector(footerDictionaries, blockBytes), footer.vector(footerBatches, blockBytes))
+	for block := range slices.Chunk(blocks, blockBytes) {
 		headBytes := int64(binary.LittleEndian.Uint32(block[8:]))
 		head, err := x.read(int64At(block), headBytes)
 		if err != nil {
@@ -176,7 +177,7 @@ func (x *Index) listStream(ctx context.Context, c *Claims) error {
 
 func (x *Index) addSchema(p placed, c *Claims) error {
 	m := root(p.meta)
-	if ipc.MessageType(m.byte(messageType)) != ipc.MessageSchema || p.size != 0 {
+	if messageKind(p.meta) != ipc.MessageSchema || p.size != 0 {
 		return Damaged("it does not start with a schema")
 	}
 	x.version = m.int16(messageVersion)
@@ -192,7 +193,7 @@ func (x *Index) add(ctx context.Context, p placed, c *Claims) error {
 	if p.size < 0 || p.size > x.file.Size()-p.at {
 		return errCutShort
 	}
-	kind := ipc.MessageType(root(p.meta).byte(messageType))
+	kind := messageKind(p.meta)
 	if kind == ipc.MessageRecordBatch {
 		x.batches = append(x.batches, p)
 		return c.takeRows(p.header().int64(batchRows))

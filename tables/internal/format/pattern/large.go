@@ -40,7 +40,7 @@ func (c cutter) Cut(ctx context.Context, w *window.Window) (int, error) {
 	end := len(w.Text)
 	for isOpen && end == len(w.Text) && !w.AtEnd() && ctx.Err() == nil {
 		if end-first.Start > cells.MaxRecordBytes+len("\r\n") {
-			return 0, w.ErrorAt(first.Start, errLongRecord)
+			return 0, w.ErrorAt(first.Start, cells.ErrLongRecord)
 		}
 		if err := w.Extend(max(extension, (end-first.Start)/4)); err != nil {
 			return 0, err

@@ -2,6 +2,8 @@
 //
 // A record is a line that matches. If its last group takes the rest of the line, whatever
 // that is, the record is open: the lines that continue it join that group.
+//
+// Start with source.go, which makes the rows, and record.go, which finds where records end.
 package pattern
 
 import (

@@ -2,7 +2,6 @@ package pattern
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"sync"
 
@@ -11,8 +10,6 @@ import (
 	"github.com/weir/weir/tables/internal/format/lines"
 	"github.com/weir/weir/tables/internal/format/pattern/match"
 )
-
-var errLongRecord = fmt.Errorf("the record is longer than the limit of %d MiB", cells.MaxRecordBytes>>20)
 
 const level = `\[?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL)\b`
 
@@ -81,8 +78,8 @@ func (r reader) continuation(text []byte) int {
 	return len(text)
 }
 
-// mend moves the ends of pieces so that none divides a record.
-func (r reader) mend(text []byte, pieces []lines.Piece) []lines.Piece {
+// keepRecordsWhole moves the ends of pieces so that none divides a record.
+func (r reader) keepRecordsWhole(text []byte, pieces []lines.Piece) []lines.Piece {
 	for i := 0; i+1 < len(pieces); i++ {
 		p := &pieces[i]
 		if _, isOpen := r.lastStart(text[p.Start:p.End]); !isOpen {

@@ -42,7 +42,7 @@ func (p *Pattern) source(job codec.Job, text []byte) (*source, error) {
 		return nil, err
 	}
 	if len(p.tails) > 0 {
-		pieces = p.reader().mend(text, pieces)
+		pieces = p.reader().keepRecordsWhole(text, pieces)
 	}
 	return &source{pattern: p, text: text, pieces: pieces, rejects: make([][]cells.Reject, len(pieces))}, nil
 }
@@ -79,7 +79,7 @@ func (s *source) Scan(piece int, b *cells.Batch, yield func() bool) error {
 			return err
 		}
 		if found == nil {
-			sc.left = append(sc.left, cells.Reject{Record: sc.record(start, end), Reason: noMatch})
+			sc.rejected = append(sc.rejected, cells.Reject{Record: sc.record(start, end), Reason: noMatch})
 			continue
 		}
 		if len(b.Records) == room {
@@ -93,7 +93,7 @@ func (s *source) Scan(piece int, b *cells.Batch, yield func() bool) error {
 	if err := sc.closeRecord(); err != nil {
 		return err
 	}
-	s.rejects[piece] = sc.left
+	s.rejects[piece] = sc.rejected
 	yield()
 	return nil
 }
@@ -102,9 +102,9 @@ func (s *source) Scan(piece int, b *cells.Batch, yield func() bool) error {
 type scan struct {
 	*source
 	reader
-	batch  *cells.Batch
-	offset int // of the piece
-	left   []cells.Reject
+	batch    *cells.Batch
+	offset   int // of the piece
+	rejected []cells.Reject
 
 	// Of the batch's last row:
 	tail        int // where the cell that later lines join starts, or -1 if there is none
@@ -208,9 +208,9 @@ func (sc *scan) join(start, end int) error {
 	record.End = sc.offset + end
 	if record.End-record.Start > cells.MaxRecordBytes {
 		if !sc.isGrowing {
-			return fmt.Errorf("line %d: %w", sc.linesBefore+1+charset.Lines(sc.text[:record.Start]), errLongRecord)
+			return fmt.Errorf("line %d: %w", sc.linesBefore+1+charset.Lines(sc.text[:record.Start]), cells.ErrLongRecord)
 		}
-		sc.left = append(sc.left, cells.Reject{Record: *record, Reason: errLongRecord.Error()})
+		sc.rejected = append(sc.rejected, cells.Reject{Record: *record, Reason: cells.ErrLongRecord.Error()})
 		b.Records = b.Records[:last]
 		b.Spans = b.Spans[:last*b.Width]
 		return nil

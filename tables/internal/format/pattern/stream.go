@@ -10,6 +10,7 @@ import (
 	"github.com/weir/weir/tables/internal/format/lines"
 )
 
+// A stream is the codec.Stream of a text that is still growing.
 type stream struct {
 	lines.Stream
 	pattern *Pattern
@@ -62,7 +63,9 @@ func (s stream) after(text []byte) *stream {
 	found := r.matcher.Find(line)
 	s.times = make([][]byte, len(r.names))
 	for _, g := range r.groups {
-		if start, end := found[2*g.number], found[2*g.number+1]; s.isTime[g.column] && start < end && len(s.times[g.column]) == 0 {
+		start := found[2*g.number]
+		end := found[2*g.number+1]
+		if s.isTime[g.column] && start < end && len(s.times[g.column]) == 0 {
 			s.times[g.column] = bytes.TrimSpace(line[start:end])
 		}
 	}

@@ -1,4 +1,5 @@
 // Package peers runs, for tests, the outside programs that weir is checked against.
+// A test is skipped if its program is missing, unless $WEIR_REQUIRE_TOOLS is set.
 package peers
 
 import (

@@ -52,7 +52,7 @@ type step struct {
 type program struct {
 	steps      []step
 	isAnchored bool
-	// hasOptionalGroup is set if a match may leave a group as the match before it did.
+	// hasOptionalGroup is set if a match may skip a group, so that each search must first unset them all.
 	hasOptionalGroup bool
 	starts           *byteSet // the bytes at which a match may begin
 }
@@ -238,6 +238,7 @@ func (c *compiler) repeat(body *syntax.Regexp, least, most int, isLazy bool) {
 	c.branches--
 }
 
+// aim makes a fork prefer the step into, or the step past if it is lazy.
 func (c *compiler) aim(fork, into, past int, isLazy bool) {
 	if isLazy {
 		into, past = past, into

@@ -9,10 +9,11 @@ import (
 // A field is a step that leaves no choice, laid out for vector instructions: the longest
 // run of a class, and then a short text. Most steps of a log's pattern are fields.
 type field struct {
-	// listed has bit h of element l set if the byte 16h+l is listed. Only ASCII can be, so it
-	// lists either the members of the class or, if that has all the rest, the others.
+	// listed has bit h of element l set if the byte 16h+l is listed, so it can list only ASCII.
+	// It lists the members of an ASCII class. For a class that has every character past
+	// ASCII, it lists the bytes that are not members.
 	listed [16]byte
-	// listsMembers has all its bits set or none.
+	// listsMembers has all its bits set in the first case, and none in the second.
 	listsMembers uint32
 
 	least, most int // in bytes
@@ -31,7 +32,8 @@ const (
 // fieldOf reports false for a step that is no field.
 func fieldOf(s *step) (f field, ok bool) {
 	isRun := s.op == opRun && s.class.isBytewise && !s.mayGiveBack
-	if !isRun && s.op != opLiteral || len(s.text) > longestFieldText {
+	leavesNoChoice := isRun || s.op == opLiteral
+	if !leavesNoChoice || len(s.text) > longestFieldText {
 		return f, false
 	}
 	var text [longestFieldText]byte
