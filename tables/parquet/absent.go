@@ -28,11 +28,15 @@ func absentMetadata(nodes []*outputNode) ([]format.KeyValue, error) {
 	return []format.KeyValue{{Key: absentKey, Value: string(text)}}, err
 }
 
-// markAbsent passes over paths that the schema lacks: another program may have copied them.
+// markAbsent marks the fields that are listed under absentKey. It ignores paths that
+// the schema lacks: another program may have copied them.
 func markAbsent(root *node, metadata []keyValue) {
 	i := slices.IndexFunc(metadata, func(kv keyValue) bool { return kv.Key == absentKey })
+	if i < 0 {
+		return
+	}
 	var paths [][]string
-	if i < 0 || json.Unmarshal([]byte(metadata[i].Value), &paths) != nil {
+	if err := json.Unmarshal([]byte(metadata[i].Value), &paths); err != nil {
 		return
 	}
 	for _, path := range paths {

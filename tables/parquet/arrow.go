@@ -105,7 +105,8 @@ func (t flatTable) table(slot int) (inner flatTable) {
 func (t flatTable) pushFields(stack []flatTable, slot int) []flatTable {
 	if at := t.offset(slot); at != 0 {
 		for i := min(t.VectorLen(at), len(t.Bytes)) - 1; i >= 0; i-- {
-			stack = append(stack, flatTable{flatbuffers.Table{Bytes: t.Bytes, Pos: t.Indirect(t.Vector(at) + flatbuffers.UOffsetT(4*i))}})
+			position := t.Indirect(t.Vector(at) + flatbuffers.UOffsetT(4*i))
+			stack = append(stack, flatTable{flatbuffers.Table{Bytes: t.Bytes, Pos: position}})
 		}
 	}
 	return stack
@@ -139,8 +140,10 @@ func arrowSchema(nodes []*outputNode) string {
 	b.PrependByteSlot(messageKind, schemaMessage, 0)
 	b.PrependUOffsetTSlot(messageHeader, schema, 0)
 	b.Finish(b.EndObject())
-	body := append(b.FinishedBytes(), make([]byte, -b.Offset()&7)...)
-	head := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(nil, continuation), uint32(len(body)))
+	padding := make([]byte, -b.Offset()&7) // to a multiple of eight bytes
+	body := append(b.FinishedBytes(), padding...)
+	head := binary.LittleEndian.AppendUint32(nil, continuation)
+	head = binary.LittleEndian.AppendUint32(head, uint32(len(body)))
 	return base64.StdEncoding.EncodeToString(append(head, body...))
 }
 

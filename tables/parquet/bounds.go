@@ -29,7 +29,8 @@ func (s *source) Bounds(index, field int) column.Bounds {
 		NoNulls: l.def == 0 || counted && nulls.V == 0,
 		AllNull: s.isEmpty(l, group),
 	}
-	if cells, known := s.rangeOf(l, group); known && cells.Type == typ && !b.AllNull {
+	cells, known := s.rangeOf(l, group)
+	if known && cells.Type == typ && !b.AllNull {
 		b.Range = cells
 	}
 	return b
@@ -39,7 +40,8 @@ func (s *source) Bounds(index, field int) column.Bounds {
 func (s *source) isEmpty(l *leaf, group int) bool {
 	meta := s.chunkOf(l, group)
 	nulls := meta.Statistics.NullCount
-	return meta.NumValues == 0 || l.def > 0 && nulls.Valid && nulls.V == meta.NumValues
+	allNull := l.def > 0 && nulls.Valid && nulls.V == meta.NumValues
+	return meta.NumValues == 0 || allNull
 }
 
 // rangeOf gives a chunk's least and greatest values as cells of the leaf's usual type.
@@ -65,16 +67,24 @@ func (s *source) rangeOf(l *leaf, group int) (v column.Vector, known bool) {
 		v.Strs = []string{string(least), string(most)}
 		return v, l.kind == asStored && v.Strs[0] <= v.Strs[1]
 	}
+	return s.intRange(l, group)
+}
+
+// intRange is rangeOf for a leaf that is decoded as ints.
+func (s *source) intRange(l *leaf, group int) (v column.Vector, known bool) {
 	lo, hi, known := s.storedInts(l, group)
 	if !known {
 		return v, false
 	}
-	v.Ints = []int64{lo, hi}
+	v = column.Vector{Type: l.storedType(), N: 2, Ints: []int64{lo, hi}}
 	scale, typ := scalerFor(l, s.verdicts[l.index].form, s.zone)
 	if scale == nil {
 		return v, v.Type == column.Int && lo <= hi
 	}
-	if lo > hi || scale(v.Ints) != nil {
+	if lo > hi {
+		return v, false
+	}
+	if err := scale(v.Ints); err != nil {
 		return v, false
 	}
 	scaled := v.Ints
@@ -84,7 +94,8 @@ func (s *source) rangeOf(l *leaf, group int) (v column.Vector, known bool) {
 		widen(v.Decimals, scaled)
 	}
 	unit := int64(l.unit)
-	if l.kind != timestamp || !l.shifted(s.zone) || !when.HasOdd(s.zone, lo*unit, hi*unit, l.unit) {
+	clocksJump := l.kind == timestamp && l.shifted(s.zone) && when.HasOdd(s.zone, lo*unit, hi*unit, l.unit)
+	if !clocksJump {
 		return v, true
 	}
 	// Where the clocks jump, by a day at most, instants are not in the order of wall times.
@@ -109,12 +120,13 @@ func wideRange(l *leaf, least, most []byte) (v column.Vector, known bool) {
 func (s *source) storedRange(l *leaf, group int) (least, most []byte) {
 	stats := &s.chunkOf(l, group).Statistics
 	isBytes := l.Type.V == format.ByteArray || l.Type.V == format.FixedLenByteArray
-	// The first fields are in signed order, whatever the type.
+	// The deprecated Min and Max are in signed order, whatever the type.
 	signed := !isBytes && l.kind != unsigned
 	stated := len(s.ColumnOrders) == len(s.leaves)
 	ordered := stated && s.ColumnOrders[l.index].ByType.Valid
+	hasNoOrder := l.kind == int96 || l.kind == interval || l.kind == float16 || l.kind == nothing
 	switch {
-	case l.kind == int96 || l.kind == interval || l.kind == float16 || l.kind == nothing:
+	case hasNoOrder:
 	case stated && !ordered:
 	case isBytes && l.kind == fixedPoint && strings.HasPrefix(s.CreatedBy, "parquet-cpp version"):
 		// Arrow compared these wrongly until it changed its name here, in version 4.

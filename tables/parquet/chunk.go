@@ -37,7 +37,8 @@ func readChunk[T cell](r *chunkReader, entries []T, decode decodeFunc[T], readDi
 	coded := func(s stored, dst []T) error { return lookUp(dst, dictionary, s, sized(&r.ints, indexBlock)) }
 	at := r.chunk.start
 	for i := range r.chunk.parts {
-		switch p := &r.chunk.parts[i]; {
+		p := &r.chunk.parts[i]
+		switch {
 		case p.kind == format.DictionaryPage:
 			dictionary, err = readDictionary(p)
 		case p.isCoded():
@@ -48,7 +49,7 @@ func readChunk[T cell](r *chunkReader, entries []T, decode decodeFunc[T], readDi
 		if err != nil {
 			return err
 		}
-		at += r.chunk.parts[i].to - r.chunk.parts[i].from
+		at += p.to - p.from
 	}
 	return nil
 }
@@ -63,17 +64,26 @@ func readPart[T cell](r *chunkReader, p *part, entries []T, at int, decode decod
 		return err
 	}
 	s, present, err := r.readLevels(p, b, at)
-	if err == nil && present > 0 && p.encoding == format.Plain && r.Type.V != format.Boolean {
+	if err != nil {
+		return err
+	}
+	canSkip := p.encoding == format.Plain && r.Type.V != format.Boolean
+	if present > 0 && canSkip {
 		s, err = narrowPlain(s, r.width, present)
+		if err != nil {
+			return err
+		}
 	}
 	dst := entries[at : at+p.to-p.from]
-	if err == nil && present > 0 {
-		err = decode(s, dst[:present])
+	if present > 0 {
+		if err := decode(s, dst[:present]); err != nil {
+			return err
+		}
 	}
-	if err == nil && present < len(dst) {
+	if present < len(dst) {
 		spread(dst, present, r.nulls()[at:])
 	}
-	return err
+	return nil
 }
 
 // decodeDictionary fills dictionary, which has room for the page's entries, and gives it.
@@ -89,8 +99,8 @@ func decodeDictionary[T cell](r *chunkReader, p *part, decode decodeFunc[T], dic
 	return dictionary, decode(stored{encoding: format.Plain, bytes: b.values, count: p.count}, dictionary)
 }
 
-// passingDictionary gives a reader of dictionaries that are each valid until the next is read.
-func passingDictionary[T cell](r *chunkReader, decode decodeFunc[T]) func(*part) ([]T, error) {
+// temporaryDictionary gives a reader of dictionaries that are each valid until the next is read.
+func temporaryDictionary[T cell](r *chunkReader, decode decodeFunc[T]) func(*part) ([]T, error) {
 	return func(p *part) ([]T, error) {
 		room := unsafecast.Slice[T](sized(&r.dictionary, p.count))
 		return decodeDictionary(r, p, decode, room[:p.count])
@@ -102,7 +112,7 @@ func (r *chunkReader) readNumbers() error {
 	v := &r.values
 	if v.Type == column.Bool {
 		decode := skipping(func(s stored, dst []bool) error { return r.bools(r.leaf, s.encoding, s.bytes, dst) })
-		return readChunk(r, v.Bools, decode, passingDictionary(r, decode))
+		return readChunk(r, v.Bools, decode, temporaryDictionary(r, decode))
 	}
 	if v.Type == column.Float {
 		return r.readWords(unsafecast.Slice[int64](v.Floats), nil)
@@ -116,12 +126,13 @@ func (r *chunkReader) readWords(words []int64, scale scaler) error {
 	decode := r.wordsBy(scale)
 	return readChunk(r, words, decode, func(p *part) ([]int64, error) {
 		if p.shared == nil {
-			return passingDictionary(r, decode)(p)
+			return temporaryDictionary(r, decode)(p)
 		}
 		return r.wordDictionary(p, scale)
 	})
 }
 
+// wordsBy gives the function that decodes words and then applies scale, if that is set.
 func (r *chunkReader) wordsBy(scale scaler) decodeFunc[int64] {
 	decode := skipping(func(s stored, dst []int64) error { return r.words(r.leaf, s.encoding, s.bytes, dst) })
 	if scale == nil {
@@ -135,6 +146,7 @@ func (r *chunkReader) wordsBy(scale scaler) decodeFunc[int64] {
 	}
 }
 
+// wordDictionary gives a dictionary in memory of its own, which segments may share.
 func (r *chunkReader) wordDictionary(p *part, scale scaler) ([]int64, error) {
 	slot := asStoredSlot
 	if scale != nil {

@@ -3,35 +3,10 @@ package parquet
 import (
 	"errors"
 	"fmt"
-	"sync/atomic"
 
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/codec"
 )
-
-// A file may unpack to freeBytes, and mostGrowth times its own size.
-const (
-	freeBytes  = 1 << 30
-	mostGrowth = 10_000
-)
-
-func limitFor(fileSize int64) int64 { return freeBytes + mostGrowth*fileSize }
-
-// A budget is the bytes that a file may yet unpack to.
-type budget struct{ left atomic.Int64 }
-
-func newBudget(limit int64) *budget {
-	b := new(budget)
-	b.left.Store(limit)
-	return b
-}
-
-func (b *budget) spend(count, size int64) error {
-	if b.left.Add(-count*size) < 0 {
-		return fmt.Errorf("the file claims to unpack to more than the limit of %d GiB and %d times its size", freeBytes>>30, mostGrowth)
-	}
-	return nil
-}
 
 // Contents are what a file's footer says, checked.
 type contents struct {
@@ -96,6 +71,7 @@ func (c *contents) name(job codec.Job, b *budget) error {
 	return nil
 }
 
+// countRows also checks each row group against the schema.
 func (c *contents) countRows() error {
 	for _, g := range c.RowGroups {
 		switch {

@@ -130,17 +130,10 @@ func (r *converter) convertUnsigned(l *piece) error {
 	return r.toText(&l.values, func(b []byte, i int) []byte { return fmt.Append(b, uint64(ints[i])) })
 }
 
-// mustBeText keeps the first reason.
-func (v *verdict) mustBeText(reason string) {
-	if !v.text {
-		v.text = true
-		v.reason = reason
-	}
-}
-
 // toText replaces each of v's cells by what appendText gives for it.
 func (r *converter) toText(v *column.Vector, appendText func(b []byte, i int) []byte) error {
-	dict, codes := column.NewDictBuilder(), make([]uint32, v.N)
+	dict := column.NewDictBuilder()
+	codes := make([]uint32, v.N)
 	var text []byte
 	err := r.run.InOrder(v.N, func(_ *work.Worker, lo, hi int) error {
 		for i := lo; i < hi; i++ {
@@ -164,7 +157,8 @@ func recode(v *column.Vector, appendText func(b []byte, s string) []byte) {
 		text = appendText(text[:0], v.Dict.At(uint32(code)))
 		codes[code] = dict.Code(string(text))
 	}
-	v.Codes, v.Dict = byCode(v.Codes, codes), dict.Dict()
+	v.Codes = byCode(v.Codes, codes)
+	v.Dict = dict.Dict()
 }
 
 func byCode[T any](codes []uint32, values []T) []T {

@@ -1,20 +1,19 @@
 package parquet
 
 import (
-	"bytes"
 	"slices"
 	"sort"
 	"sync"
-	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go/format"
-
-	"github.com/weir/weir/tables/internal/memory/pages"
 )
 
 // A cutChunk is a column chunk of a row group that has several segments. Its pages
 // are listed only as far as a segment has needed, and what several segments need
 // is decoded once, and held until each has had it.
+//
+// Segments are decoded concurrently. The lock guards the fields after it, and is held
+// while pages are listed. A shared page is decoded under its slot's lock alone.
 type cutChunk struct {
 	segments int
 
@@ -35,87 +34,6 @@ type listedPage struct {
 	first, rows int
 }
 
-// A sharedPage is what has been decoded of a page that several segments need.
-type sharedPage struct {
-	page  *page
-	taken int // entries, under the chunk's lock
-	slots [2]slot
-	// holders counts the parts that are still being decoded, and the chunk while it lists the page.
-	holders atomic.Int32
-	buffer  []byte // borrowed, and given back by the last holder; the body is in it
-}
-
-// drop ends one holder's use of the page.
-func (s *sharedPage) drop() {
-	if s.holders.Add(-1) == 0 {
-		pages.GiveBack(s.buffer)
-	}
-}
-
-// dropShared must be called once for the parts that partsOf gave, when they have been decoded.
-func dropShared(parts []part) {
-	for _, p := range parts {
-		if p.shared != nil {
-			p.shared.drop()
-		}
-	}
-}
-
-// The slots of a sharedPage: a data page's body or a dictionary, and a scaled dictionary.
-const (
-	asStoredSlot = iota
-	scaledSlot
-)
-
-type slot struct {
-	mu    sync.Mutex
-	value any
-}
-
-// slot gives nil for a nil page.
-func (s *sharedPage) slot(i int) *slot {
-	if s == nil {
-		return nil
-	}
-	return &s.slots[i]
-}
-
-// once gives the value in s, and builds it if there is none. A nil slot keeps nothing.
-func once[T any](s *slot, build func() (T, error)) (T, error) {
-	if s == nil {
-		return build()
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if value, ok := s.value.(T); ok {
-		return value, nil
-	}
-	value, err := build()
-	if err == nil {
-		s.value = value
-	}
-	return value, err
-}
-
-// bodyOf is unpack for a part.
-func (d *decoder) bodyOf(file *window, p *part) (body, error) {
-	if p.shared == nil {
-		return d.unpack(file, p.page)
-	}
-	return once(p.shared.slot(asStoredSlot), func() (body, error) {
-		b, err := d.unpack(file, p.page)
-		b.reps = bytes.Clone(b.reps)
-		b.defs = bytes.Clone(b.defs)
-		if len(b.values) > 0 && p.codec != format.Uncompressed && cap(b.values) <= 2*len(b.values) {
-			p.shared.buffer = d.buffer
-			d.buffer = nil
-		} else {
-			b.values = bytes.Clone(b.values)
-		}
-		return b, err
-	})
-}
-
 // partsOf gives the parts that hold the rows [lo, hi) of the chunk's total.
 func (c *cutChunk) partsOf(d *decoder, file *window, l *leaf, lo, hi, total int) (parts []part, err error) {
 	c.mu.Lock()
@@ -126,7 +44,8 @@ func (c *cutChunk) partsOf(d *decoder, file *window, l *leaf, lo, hi, total int)
 	var dictionary *page
 	first := sort.Search(len(c.pages), func(i int) bool { return c.pages[i].first+c.pages[i].rows > lo })
 	for _, p := range c.pages[first:] {
-		if p.first > hi || p.first == hi && l.rep == 0 {
+		isPastRows := p.first > hi || p.first == hi && l.rep == 0
+		if isPastRows {
 			break
 		}
 		file.ahead = p.end()
@@ -163,8 +82,9 @@ func (c *cutChunk) list(d *decoder, file *window, l *leaf, lo, hi, total int) er
 	meta := c.walk.meta
 	perRow := float64(meta.TotalCompressedSize) / float64(total)
 	file.keep = file.size
-	// The last row of a list may go on in the next page.
-	for c.walk.left > 0 && (c.rows < hi || c.rows == hi && (l.rep > 0 || hi == total)) {
+	// The last row of a list may go on in the next page, and the last segment checks every page.
+	looksFurther := l.rep > 0 || hi == total
+	for c.walk.left > 0 && (c.rows < hi || c.rows == hi && looksFurther) {
 		file.ahead = min(meta.end(), c.walk.at+int64(perRow*float64(hi-c.rows))+headerBytes)
 		at := c.walk.at
 		p, err := c.walk.next(file, l, d.budget)
@@ -178,7 +98,7 @@ func (c *cutChunk) list(d *decoder, file *window, l *leaf, lo, hi, total int) er
 		rows := p.count
 		if l.rep > 0 {
 			starts, err := d.rowStarts(file, l, p)
-			if err != nil {
+			if err != nil { // step back, so that another call meets the same page
 				c.walk.at = at
 				c.walk.left += int64(p.count)
 				return err

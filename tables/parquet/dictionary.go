@@ -32,9 +32,14 @@ func (e *encoder) encodeInts() error {
 	e.meta.Statistics.MinValue = e.appendPlain(nil, least)
 	e.meta.Statistics.MaxValue = e.appendPlain(nil, most)
 	e.codes = sized(&e.codes, len(e.ints))
-	if uint64(most-least) < uint64(len(e.ints)/4) {
+	isNarrow := uint64(most-least) < uint64(len(e.ints)/4)
+	isCoded := true
+	if isNarrow {
 		e.codeNarrow(least, most)
-	} else if !e.codeSparse(len(e.ints) / 8) {
+	} else {
+		isCoded = e.codeSparse(len(e.ints) / 8)
+	}
+	if !isCoded {
 		return e.dataPages(format.Plain, nil, e.appendInts(e.ints))
 	}
 	e.page = e.appendPlain(e.page[:0], e.distinct...)
@@ -43,7 +48,9 @@ func (e *encoder) encodeInts() error {
 
 // codeNarrow codes ints whose range is small enough to be an array's indexes.
 func (e *encoder) codeNarrow(least, most int64) {
-	slots, codes, distinct := sized(&e.slots, int(most-least)+1), e.codes, e.distinct[:0]
+	slots := sized(&e.slots, int(most-least)+1)
+	codes := e.codes
+	distinct := e.distinct[:0]
 	clear(slots)
 	for i, n := range e.ints {
 		slot := &slots[n-least]
@@ -58,7 +65,9 @@ func (e *encoder) codeNarrow(least, most int64) {
 
 // codeSparse codes ints by hashing, and gives up if more than limit are distinct.
 func (e *encoder) codeSparse(limit int) bool {
-	slots, codes, distinct := sized(&e.slots, 2<<bits.Len(uint(limit))), e.codes, e.distinct[:0]
+	slots := sized(&e.slots, 2<<bits.Len(uint(limit)))
+	codes := e.codes
+	distinct := e.distinct[:0]
 	clear(slots)
 	seed := rand.Uint64()
 	mask := uint64(len(slots) - 1)
@@ -101,7 +110,9 @@ func (e *encoder) encodeStrings() error {
 		most = max(most, s)
 	}
 	e.boundStrings(least, most)
-	if dict.Len() > min(len(e.codes)/2, mostEntries) || dict.Size()+4*dict.Len() > mostBytes {
+	tooMany := dict.Len() > min(len(e.codes)/2, mostEntries)
+	tooLarge := dict.Size()+lengthBytes*dict.Len() > mostBytes
+	if tooMany || tooLarge {
 		return e.plainStrings(dict)
 	}
 	e.page = e.page[:0]
@@ -111,6 +122,7 @@ func (e *encoder) encodeStrings() error {
 	return e.codedPages(e.page, dict.Len())
 }
 
+// encodeBorrowed writes plain strings straight from the column's own dictionary.
 func (e *encoder) encodeBorrowed() error {
 	if !areUTF8(e.borrowed, e.codes) {
 		return errNotUTF8
@@ -143,7 +155,8 @@ func areUTF8(dict *column.Dict, codes []uint32) bool {
 func (e *encoder) boundStrings(least, most string) {
 	const longest = 256
 	if most != "" && max(len(least), len(most)) <= longest {
-		e.meta.Statistics.MinValue, e.meta.Statistics.MaxValue = []byte(least), []byte(most)
+		e.meta.Statistics.MinValue = []byte(least)
+		e.meta.Statistics.MaxValue = []byte(most)
 	}
 }
 

@@ -26,8 +26,8 @@ type encoder struct {
 	*encodedChunk
 	gathered
 	page, runs, packed []byte
-	slots              []uint32
-	distinct           []int64
+	slots              []uint32 // one more than a place in distinct, or 0
+	distinct           []int64  // the dictionary of a chunk of ints
 }
 
 // appendValues appends the gathered values [lo, hi) to a page.
@@ -134,7 +134,7 @@ func (e *encoder) boundFloats() {
 	if least == 0 { // the format asks that bounds cover both zeros
 		least = math.Copysign(0, -1)
 	}
-	if most == 0 {
+	if most == 0 { // which -0 equals
 		most = 0
 	}
 	if len(e.floats) > 0 {
@@ -154,7 +154,8 @@ func (e *encoder) codedPages(dictionary []byte, entries int) error {
 	runs := rle.Encoding{BitWidth: max(1, bits.Len(uint(entries-1)))}
 	return e.dataPages(format.RLEDictionary, nil, func(page []byte, lo, hi int) (_ []byte, err error) {
 		e.runs, err = runs.EncodeInt32(e.runs, unsafecast.Slice[int32](e.codes[lo:hi]))
-		return append(append(page, byte(runs.BitWidth)), e.runs...), err
+		page = append(page, byte(runs.BitWidth))
+		return append(page, e.runs...), err
 	})
 }
 
@@ -182,7 +183,7 @@ func (e *encoder) dataPages(encoding format.Encoding, length func(int) int, valu
 		e.meta.Statistics.NullCount += detail.Statistics.NullCount
 		err = e.emit(format.PageHeader{Type: format.DataPage, DataPageHeader: thrift.New(detail)}, e.page)
 		lo = hi
-		value = value + present
+		value += present
 	}
 	return err
 }
@@ -192,8 +193,8 @@ func (e *encoder) pageEnd(lo, value int, top uint8, length func(int) int) int {
 	hi := min(lo+e.pageValues, len(e.defs))
 	for at, size := lo, 0; length != nil && at < hi; at++ {
 		if e.defs[at] == top {
-			size = size + length(value)
-			value = value + 1
+			size += length(value)
+			value++
 			if size >= e.pageBytes {
 				hi = at + 1
 			}
@@ -211,7 +212,8 @@ func (e *encoder) appendLevels(levels []uint8, top uint8) (err error) {
 	} else {
 		e.runs, err = (&rle.Encoding{BitWidth: bits.Len8(top)}).EncodeLevels(e.runs, levels)
 	}
-	e.page = append(binary.LittleEndian.AppendUint32(e.page, uint32(len(e.runs))), e.runs...)
+	e.page = binary.LittleEndian.AppendUint32(e.page, uint32(len(e.runs)))
+	e.page = append(e.page, e.runs...)
 	return err
 }
 
@@ -222,7 +224,9 @@ func (e *encoder) emit(h format.PageHeader, body []byte) error {
 		return errors.New("a cell is larger than the limit of 1 GiB")
 	}
 	packed := s2.EncodeSnappy(sized(&e.packed, s2.MaxEncodedLen(len(body))), body)
-	h.UncompressedPageSize, h.CompressedPageSize, h.CRC = int32(len(body)), int32(len(packed)), int32(crc32.ChecksumIEEE(packed))
+	h.UncompressedPageSize = int32(len(body))
+	h.CompressedPageSize = int32(len(packed))
+	h.CRC = int32(crc32.ChecksumIEEE(packed))
 	head, err := thrift.Marshal(new(thrift.CompactProtocol), &h)
 	e.bytes.Write(head)
 	e.bytes.Write(packed)

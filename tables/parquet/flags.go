@@ -82,8 +82,8 @@ func readNulls(nulls []uint8, src []byte) error {
 // nulls make many such runs. It writes as much for each, so no branch waits on a length.
 func readShortRuns(nulls []uint8, src []byte) (restNulls []uint8, rest []byte) {
 	const mostLevels, mostGroups = 64, 4
-	at := 0
-	from := 0
+	at := 0   // in nulls
+	from := 0 // in src
 	for tuning.Fast && at+mostLevels <= len(nulls) && from+8 <= len(src) {
 		out := (*[mostLevels]byte)(nulls[at : at+mostLevels])
 		run := binary.LittleEndian.Uint64(src[from : from+8])

@@ -37,17 +37,7 @@ type gathered struct {
 
 // gather takes one leaf of a batch.
 func (e *encoder) gather(job codec.Job, w *work.Worker, batch codec.Batch) (err error) {
-	e.decimals = e.decimals[:0]
-	e.defs = e.defs[:0]
-	e.reps = e.reps[:0]
-	e.ints = e.ints[:0]
-	e.floats = e.floats[:0]
-	e.bools = e.bools[:0]
-	e.codes = e.codes[:0]
-	e.strings = column.NewDictBuilder()
-	e.hasEmpty = false
-	e.source = nil
-	e.borrowed = nil
+	e.reset()
 	e.reserve(e.stored, batch.N)
 	for _, p := range batch.Pieces {
 		if err := job.Run.Ctx.Err(); err != nil {
@@ -68,9 +58,25 @@ func (e *encoder) gather(job codec.Job, w *work.Worker, batch codec.Batch) (err 
 	return nil
 }
 
+// reset empties g, and keeps its memory.
+func (g *gathered) reset() {
+	g.decimals = g.decimals[:0]
+	g.defs = g.defs[:0]
+	g.reps = g.reps[:0]
+	g.ints = g.ints[:0]
+	g.floats = g.floats[:0]
+	g.bools = g.bools[:0]
+	g.codes = g.codes[:0]
+	g.strings = column.NewDictBuilder()
+	g.hasEmpty = false
+	g.source = nil
+	g.borrowed = nil
+}
+
 // reserve makes room for n values, since growing by steps leaves much garbage.
 func (g *gathered) reserve(t column.Type, n int) {
-	switch g.defs = sized(&g.defs, n)[:0]; t.Storage() {
+	g.defs = sized(&g.defs, n)[:0]
+	switch t.Storage() {
 	case column.InFloats:
 		g.floats = sized(&g.floats, n)[:0]
 	case column.InBools:
@@ -84,6 +90,7 @@ func (g *gathered) reserve(t column.Type, n int) {
 	}
 }
 
+// appendDefined appends the levels of a flat column that is not empty: 0 for a null, else 1.
 func appendDefined(defs []uint8, v *column.Vector) []uint8 {
 	at := len(defs)
 	defs = slices.Grow(defs, v.N)[:at+v.N]
@@ -95,6 +102,7 @@ func appendDefined(defs []uint8, v *column.Vector) []uint8 {
 	return defs
 }
 
+// add gathers the values of v that are not null.
 func (e *encoder) add(v *column.Vector, zone *time.Location) {
 	if e.borrowed != nil && e.borrowed != v.Dict {
 		e.adopt(e.codes, e.borrowed)
@@ -146,10 +154,14 @@ func (e *encoder) addText(v *column.Vector, zone *time.Location) {
 // to be worth a dictionary.
 func seemUnique(codes []uint32, dict *column.Dict) bool {
 	const fewest = 256
-	return dict.Len() > mostEntries && len(codes) >= fewest &&
-		len(slices.Compact(slices.Sorted(slices.Values(codes)))) > len(codes)-len(codes)/100
+	if dict.Len() <= mostEntries || len(codes) < fewest {
+		return false
+	}
+	distinct := slices.Compact(slices.Sorted(slices.Values(codes)))
+	return len(distinct) > len(codes)-len(codes)/100
 }
 
+// appendPresent appends the values that are not null.
 func appendPresent[T any](dst, values []T, nulls []bool) []T {
 	at := len(dst)
 	if nulls == nil {
@@ -192,7 +204,8 @@ func (g *gathered) adopt(codes []uint32, dict *column.Dict) {
 	recode := g.recode
 	for i, code := range codes {
 		if recode[code] == 0 {
-			recode[code], g.recoded = g.code(dict.At(code))+1, append(g.recoded, code)
+			recode[code] = g.code(dict.At(code)) + 1
+			g.recoded = append(g.recoded, code)
 		}
 		codes[i] = recode[code] - 1
 	}

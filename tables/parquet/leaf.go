@@ -53,10 +53,12 @@ func (l *leaf) assembled() bool { return l.rep > 0 || l.inVariant }
 
 // storedType gives the type that the leaf's values are decoded to, before they are converted.
 func (l *leaf) storedType() column.Type {
-	switch stored := l.Type.V; {
+	stored := l.Type.V
+	isShortDecimal := l.kind == fixedPoint && l.short
+	switch {
 	case stored == format.Boolean:
 		return column.Bool
-	case stored == format.Int32 || stored == format.Int64 || l.kind == fixedPoint && l.short:
+	case stored == format.Int32 || stored == format.Int64 || isShortDecimal:
 		return column.Int
 	case stored == format.Float || stored == format.Double || l.kind == float16:
 		return column.Float

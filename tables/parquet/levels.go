@@ -13,7 +13,8 @@ import (
 // readLevels notes the nulls and nesting of a part whose first entry is at. It
 // gives the page's values, and how many of them the part has.
 func (r *chunkReader) readLevels(p *part, b body, at int) (s stored, present int, err error) {
-	if tuning.Fast && !r.assembled() && r.def == 1 && p.defEncoding != format.BitPacked {
+	isOnlyOptional := !r.assembled() && r.def == 1
+	if tuning.Fast && isOnlyOptional && p.defEncoding != format.BitPacked {
 		return r.readFlags(p, b, at)
 	}
 	n := p.to - p.from
@@ -101,6 +102,7 @@ func (d *decoder) levelsOf(p *page, e format.Encoding, runs, values []byte, top 
 	return levels, values, readRuns(levels, runs, width)
 }
 
+// keepLevels fills dst from levels[from:], or with top if levels is nil.
 func keepLevels(dst []uint8, levels []int32, from int, top uint8) {
 	if levels == nil {
 		fill(dst, top)

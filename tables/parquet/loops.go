@@ -8,10 +8,10 @@ import (
 	"github.com/weir/weir/tables/internal/cell/decimal"
 )
 
-// Each loop here first gives its AVX2 twin as many whole blocks as that will take.
-// A twin stops before a block that has a fault, for the plain loop to find.
+// Each loop here first calls its AVX2 version, which takes as many whole blocks as it can.
+// That stops before a block with a bad index, which the loop in Go then reports.
 
-// pick fills dst with the entries at indexes, and reports whether there are such.
+// pick fills dst with the entries at indexes, and reports whether all are in range.
 func pick[T cell](dst, entries []T, indexes []int32) bool {
 	dst = dst[:len(indexes)]
 	done := 0
@@ -92,7 +92,7 @@ func widen(dst []decimal.Value, words []int64) {
 }
 
 // spread moves the first present entries to those that are not null, and zeroes the others.
-// It works from the end, as its twin does.
+// It works from the end, as the AVX2 version does.
 func spread[T cell](entries []T, present int, nulls []bool) {
 	nulls = nulls[:len(entries)]
 	left := len(entries)

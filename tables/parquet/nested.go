@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/weir/weir/tables/internal/cell/column"
@@ -20,20 +21,8 @@ func (r *converter) assemble(n *node, pieces []*piece, f *column.Field) error {
 	}
 	rows := starts[len(groups)]
 	v := &column.Vector{Type: column.Any, N: rows, Anys: make([]any, rows)}
-	f.Type, f.Data, f.GoType = column.Any, v, reflect.TypeFor[[]any]()
-	switch l := pieces[0]; {
-	case n.isMap() && !n.repeated():
-		f.GoType = reflect.TypeFor[map[string]any]()
-	case l.inVariant:
-		if n.variant && n.repeated() || n.isList() && n.element().variant {
-			f.Elem = column.String.GoType()
-		}
-	case l.values.Type != column.Any && l.rep == 1 && (l.node == n || n.isList() && l.node == n.element()):
-		f.Elem = l.values.Type.GoType()
-		if l.values.Type == column.Date || l.values.Type.IsDecimal() {
-			f.ElemType = l.values.Type
-		}
-	}
+	f.Data = v
+	setNestedType(f, n, pieces[0])
 	err := r.run.Tasks(len(groups), func(_ *work.Worker, g int) error {
 		a := &assembler{pieces: pieces, group: g, zone: r.zone, budget: r.budget}
 		next := a.column(n)
@@ -73,6 +62,34 @@ func (r *converter) assemble(n *node, pieces []*piece, f *column.Field) error {
 	return r.toText(v, func(b []byte, i int) []byte { return append(b, texts[i].(string)...) })
 }
 
+// setNestedType gives f the types of a column's cells and, where known, of their elements.
+func setNestedType(f *column.Field, n *node, first *piece) {
+	f.Type = column.Any
+	f.GoType = reflect.TypeFor[[]any]()
+	switch {
+	case n.isMap() && !n.repeated():
+		f.GoType = reflect.TypeFor[map[string]any]()
+	case first.inVariant:
+		isRepeatedVariant := n.variant && n.repeated()
+		isListOfVariants := n.isList() && n.element().variant
+		if isRepeatedVariant || isListOfVariants {
+			f.Elem = column.String.GoType()
+		}
+	case first.values.Type != column.Any && n.isListOf(first.leaf):
+		element := first.values.Type
+		f.Elem = element.GoType()
+		if element == column.Date || element.IsDecimal() {
+			f.ElemType = element
+		}
+	}
+}
+
+// isListOf reports whether n is a list whose elements are the values of l, with no deeper nesting.
+func (n *node) isListOf(l *leaf) bool {
+	isElement := l.node == n || n.isList() && l.node == n.element()
+	return l.rep == 1 && isElement
+}
+
 // A cursor is a place among a leaf's entries.
 type cursor struct {
 	*piece
@@ -81,13 +98,14 @@ type cursor struct {
 
 // An assembler makes functions that each give a field's next value in one row group.
 type assembler struct {
-	pieces              []*piece // the column's
-	group               int
-	zone                *time.Location
-	cursors             []*cursor
-	broken, repeatedKey bool
-	budget              *budget
-	err                 error // of the first VARIANT that could not be read
+	pieces      []*piece // the column's
+	group       int
+	zone        *time.Location
+	cursors     []*cursor
+	broken      bool // the levels of the leaves disagree
+	repeatedKey bool // some map has a key twice
+	budget      *budget
+	err         error // of the first VARIANT that could not be read
 }
 
 // column gives the values of n, which are null where a struct around it is.
@@ -151,13 +169,15 @@ func (a *assembler) present(n *node) func() any {
 	names := make([]string, len(n.children))
 	fields := make([]func() any, len(n.children))
 	for i, child := range n.children {
-		names[i], fields[i] = string([]byte(child.Name)), a.field(child)
+		names[i] = strings.Clone(child.Name) // so that cells do not keep the footer alive
+		fields[i] = a.field(child)
 	}
 	names = distinct(names)
 	return func() any {
 		object := make(map[string]any, len(names))
 		for i, name := range names {
-			if value := fields[i](); value != nil || !n.children[i].absent {
+			value := fields[i]()
+			if value != nil || !n.children[i].absent {
 				object[name] = value
 			}
 		}
@@ -170,8 +190,12 @@ func (a *assembler) each(item *node, cursors []*cursor, take func()) {
 	if a.skipAbsent(cursors, item.def) {
 		return
 	}
-	for c, more := cursors[0], true; more && !a.broken; more = c.at < c.end && c.reps[c.at] == item.rep {
+	c := cursors[0]
+	for !a.broken {
 		take()
+		if c.at >= c.end || c.reps[c.at] != item.rep {
+			return
+		}
 	}
 }
 

@@ -20,8 +20,10 @@ func (r *chunkReader) readPacked(zone *time.Location) (page segment.Packed, err 
 	if scale == nil {
 		typ = r.storedType()
 	}
+	hasUsualForm := r.form == form{}
+	needsConverter := scale == nil && r.kind != asStored
 	switch {
-	case r.assembled() || r.form != (form{}) || scale == nil && r.kind != asStored || typ == column.Bool:
+	case r.assembled() || !hasUsualForm || needsConverter || typ == column.Bool:
 		return nil, nil
 	case typ == column.String && r.chunk.isCoded():
 		page, err = r.readCodedStrings()

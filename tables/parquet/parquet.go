@@ -3,10 +3,18 @@
 // It works a page at a time, with parquet-go's metadata types and encodings.
 // It walks the pages itself, because that library's file reader allocates
 // whatever a damaged page claims.
+//
+// There are two ways to read. A loader (read.go) decodes a whole file, and a source
+// (open.go) decodes one segment when asked. Both check the footer (contents.go), list
+// the pages of each leaf (page.go), decode them into a piece (chunk.go), and convert
+// the stored values to cells (convert.go). A source must know each column's type
+// before it has seen the values; settle.go finds it.
+//
+// Writing starts in write.go. For each column chunk an encoder gathers the values
+// (gather.go) and makes pages of them (encode.go).
 package parquet
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/weir/weir/tables"
@@ -24,7 +32,7 @@ func Format() tables.FileFormat {
 	}))
 }
 
-var errShortPage = errors.New("the file is damaged: a page ends before its values do")
+var errShortPage = damaged("a page ends before its values do")
 
 var errListsAndRows = damaged("its lists do not add up to its rows")
 

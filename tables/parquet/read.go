@@ -88,8 +88,10 @@ func (r *loader) decodeChunks() error {
 	}
 	s := newSchedule(r.pieces, r.run.Workers)
 	err := r.run.Tasks(len(r.pieces)*len(r.RowGroups), func(w *work.Worker, _ int) error {
-		if t, isNeeded := s.take(w.ID); isNeeded {
-			s.finish(t, inColumn(t.piece.column, r.decodeChunk(t, &memory[w.ID])))
+		t, isNeeded := s.take(w.ID)
+		if isNeeded {
+			err := r.decodeChunk(t, &memory[w.ID])
+			s.finish(t, inColumn(t.piece.column, err))
 		}
 		return nil
 	})

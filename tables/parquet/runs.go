@@ -54,7 +54,11 @@ func fill[T any](s []T, value T) {
 // isOneRun reports whether levels start with n repeats of level.
 func isOneRun(levels []byte, n int, level uint8) bool {
 	head, at := binary.Uvarint(levels)
-	return at > 0 && at < len(levels) && head&1 == 0 && head>>1 >= uint64(n) && levels[at] == level
+	if at <= 0 || at >= len(levels) {
+		return false
+	}
+	isRepeat := head&1 == 0
+	return isRepeat && head>>1 >= uint64(n) && levels[at] == level
 }
 
 // readOldLevels fills dst from the deprecated packing, high bit first, and
@@ -98,13 +102,14 @@ func cutDeltas(src []byte, n int, bits byte) (deltas, rest []byte, err error) {
 	parts := next()
 	total := next()
 	next() // the first value
-	if err != nil || total != uint64(n) || block > largestBlock || parts == 0 || parts > block {
+	isPossible := block <= largestBlock && parts > 0 && parts <= block
+	if err != nil || total != uint64(n) || !isPossible {
 		return nil, nil, damaged("a page of deltas claims an impossible size")
 	}
 	each := int(block / parts)
 	for left := n - 1; left > 0; {
-		next()
-		if err != nil || int(parts) > len(rest) { // the least delta
+		next() // the least delta
+		if err != nil || int(parts) > len(rest) {
 			return nil, nil, errShortPage
 		}
 		widths := rest[:parts]

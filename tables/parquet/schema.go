@@ -32,17 +32,29 @@ func (n *node) converted(t deprecated.ConvertedType) bool {
 }
 
 func (n *node) isList() bool {
-	_, is := n.LogicalType.Value.(*format.ListType)
-	return (is || n.converted(deprecated.List)) && len(n.children) == 1 && n.children[0].repeated()
+	_, annotated := n.LogicalType.Value.(*format.ListType)
+	annotated = annotated || n.converted(deprecated.List)
+	return annotated && len(n.children) == 1 && n.children[0].repeated()
 }
 
 func (n *node) isMap() bool {
-	_, is := n.LogicalType.Value.(*format.MapType)
-	if !is && !n.converted(deprecated.Map) && !n.converted(deprecated.MapKeyValue) || len(n.children) != 1 {
+	_, annotated := n.LogicalType.Value.(*format.MapType)
+	annotated = annotated || n.converted(deprecated.Map) || n.converted(deprecated.MapKeyValue)
+	if !annotated || len(n.children) != 1 {
 		return false
 	}
 	entry := n.children[0]
-	return entry.repeated() && len(entry.children) == 2 && entry.children[0].children == nil && !entry.children[0].repeated()
+	if !entry.repeated() || len(entry.children) != 2 {
+		return false
+	}
+	key := entry.children[0]
+	return key.children == nil && !key.repeated()
+}
+
+// isStruct reports whether n is one plain group of fields.
+func (n *node) isStruct() bool {
+	isCollection := n.repeated() || n.isList() || n.isMap()
+	return n.children != nil && !n.variant && !isCollection
 }
 
 // element gives a list's element. Older writers leave out the group around it.
@@ -64,10 +76,10 @@ func (n *node) path() string {
 // columns gives the fields that become a table's columns: structs are opened.
 func (n *node) columns() (found []*node) {
 	for _, child := range n.children {
-		if child.children == nil || child.repeated() || child.variant || child.isList() || child.isMap() {
-			found = append(found, child)
-		} else {
+		if child.isStruct() {
 			found = append(found, child.columns()...)
+		} else {
+			found = append(found, child)
 		}
 	}
 	return found
@@ -95,7 +107,7 @@ func (p *schemaParser) parse(parent *node, depth int) (*node, error) {
 	case depth > maxNesting:
 		return nil, fmt.Errorf("fields are nested deeper than the limit of %d", maxNesting)
 	case len(p.leaves) >= cells.MaxColumns:
-		return nil, fmt.Errorf("there are more columns than the limit of %d", cells.MaxColumns)
+		return nil, cells.ErrManyColumns
 	}
 	n := &node{SchemaElement: &p.rest[0], parent: parent}
 	first := len(p.leaves)
@@ -131,8 +143,23 @@ func (p *schemaParser) parse(parent *node, depth int) (*node, error) {
 
 // distinct gives names as they stand, unless one is empty or repeats.
 func distinct(names []string) []string {
-	if slices.Contains(names, "") || len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
+	unique := slices.Compact(slices.Sorted(slices.Values(names)))
+	if slices.Contains(names, "") || len(unique) < len(names) {
 		return header.Names(names)
 	}
 	return names
+}
+
+// child gives the field of this name, or nil.
+func (n *node) child(name string) *node {
+	i := slices.IndexFunc(n.children, func(c *node) bool { return c.Name == name })
+	if i < 0 {
+		return nil
+	}
+	return n.children[i]
+}
+
+func (n *node) isText() bool {
+	_, is := n.LogicalType.Value.(*format.StringType)
+	return is || n.converted(deprecated.UTF8)
 }

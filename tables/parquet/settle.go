@@ -2,7 +2,6 @@ package parquet
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"unicode/utf8"
@@ -13,57 +12,9 @@ import (
 	"github.com/weir/weir/tables/internal/cell/decimal"
 	"github.com/weir/weir/tables/internal/cell/when"
 	"github.com/weir/weir/tables/internal/format/codec"
-	"github.com/weir/weir/tables/internal/format/infer"
 	"github.com/weir/weir/tables/internal/format/segment"
 	"github.com/weir/weir/tables/internal/work"
 )
-
-// A verdict is what a leaf's values have shown. Converting a piece obeys it and adds to it.
-type verdict struct {
-	form
-	reason string // why it is text
-	remark string // on local times that the clocks skipped or showed twice
-	// repeatedKey is set on the first leaf of a column in which a map repeats a key.
-	repeatedKey bool
-}
-
-// A form is the part of a verdict that decides a type. No flag is ever cleared.
-type form struct {
-	text      bool           // a number or an interval does not fit the usual type
-	binary    bool           // a byte string is not UTF-8
-	hasValues bool           // a leaf of the null type is not all null
-	extent    decimal.Extent // of decimals whose type allows more digits than a column holds
-}
-
-// checkForm refuses a piece whose values need another type than the column was given.
-func (p *piece) checkForm(settled form) error {
-	switch {
-	case p.form == settled:
-		return nil
-	case p.binary && !settled.binary:
-		return p.notUTF8()
-	}
-	return damaged("it has a value that its type or its statistics rule out")
-}
-
-func (l *leaf) notUTF8() error { return damaged("a string is not UTF-8: %s", l.wayOut()) }
-
-// appendNotices appends what there is to say about a column's leaves.
-func appendNotices(notices []string, pieces []*piece, typing infer.Options) []string {
-	name := pieces[0].column
-	for _, p := range pieces {
-		if p.text && !typing.Declares(name) {
-			notices = append(notices, fmt.Sprintf("column %q is text, because %s", name, p.reason))
-		}
-		if p.remark != "" {
-			notices = append(notices, fmt.Sprintf("column %q %s", name, p.remark))
-		}
-	}
-	if pieces[0].repeatedKey {
-		notices = append(notices, fmt.Sprintf("column %q has a map in which a key repeats: its last value is kept", name))
-	}
-	return notices
-}
 
 // settle finds the columns' types and notices. It decodes only those that the
 // schema and the statistics leave in doubt.
@@ -74,7 +25,8 @@ func (s *source) settle(job codec.Job) error {
 	for i, n := range s.columns {
 		inDoubt := n.holdsMap()
 		for _, l := range n.leaves {
-			inDoubt = !s.settleLeaf(l) || inDoubt
+			isSettled := s.settleLeaf(l)
+			inDoubt = inDoubt || !isSettled
 		}
 		if inDoubt {
 			doubtful = append(doubtful, i)
@@ -156,13 +108,13 @@ func (s *source) inRange(l *leaf) bool {
 }
 
 // allWithin reports whether the statistics put every stored int of a leaf in
-// [least, most]. A chunk that has none counts as unknown says.
-func (s *source) allWithin(l *leaf, least, most int64, unknown bool) bool {
+// [least, most]. A chunk with no statistics passes only if trustUnknown is set.
+func (s *source) allWithin(l *leaf, least, most int64, trustUnknown bool) bool {
 	for g := range s.RowGroups {
 		lo, hi, known := s.storedInts(l, g)
 		switch {
 		case s.isEmpty(l, g):
-		case !known && !unknown:
+		case !known && !trustUnknown:
 			return false
 		case known && (min(lo, hi) < least || max(lo, hi) > most):
 			return false

@@ -13,7 +13,7 @@ import (
 	"github.com/weir/weir/tables/internal/memory/pages"
 )
 
-// codesBy gives the function that decodes byte strings and has code number them.
+// codesBy gives a function that decodes byte strings, and calls code for their codes.
 func (r *chunkReader) codesBy(code func(text []byte, spans []cells.Span, codes []uint32)) decodeFunc[uint32] {
 	return func(s stored, dst []uint32) error {
 		text, spans, err := r.strings(r.leaf, s.encoding, s.bytes, s.count)
@@ -42,7 +42,7 @@ func (r *chunkReader) intern(turn int) error {
 		}
 		return byInterner(s, codes)
 	}
-	return readChunk(r, r.values.Codes, decode, passingDictionary(r, decode))
+	return readChunk(r, r.values.Codes, decode, temporaryDictionary(r, decode))
 }
 
 // pileUp adds a plain string from src to the pile for each of codes.
@@ -104,7 +104,7 @@ func (r *chunkReader) readStrings() error {
 	})
 	dictionary := func(p *part) ([]uint32, error) {
 		if h.ends != nil {
-			return passingDictionary(r, decode)(p)
+			return temporaryDictionary(r, decode)(p)
 		}
 		first, err := r.stringDictionary(p)
 		h = first.heap
@@ -121,8 +121,8 @@ func (r *chunkReader) readStrings() error {
 	return err
 }
 
-func (r *chunkReader) stringDictionary(p *part) (codedHeap, error) {
-	return once(p.shared.slot(asStoredSlot), func() (h codedHeap, err error) {
+func (r *chunkReader) stringDictionary(p *part) (dictionaryHeap, error) {
+	return once(p.shared.slot(asStoredSlot), func() (h dictionaryHeap, err error) {
 		h.reserve(p.count, p.size)
 		h.codes, err = decodeDictionary(r, p, r.codesBy(h.add), make([]uint32, p.count))
 		h.dict = column.DictOf(h.text, h.ends)
@@ -138,7 +138,7 @@ func (r *chunkReader) plainSize() (count, size int) {
 		}
 		bytes := p.size
 		if p.encoding == format.Plain && r.width == 0 && r.values.Nulls == nil {
-			bytes = max(bytes-4*p.count, 0) // their lengths
+			bytes = max(bytes-lengthBytes*p.count, 0) // their lengths
 		}
 		count += p.to - p.from
 		size += bytes * (p.to - p.from) / p.count
@@ -154,8 +154,8 @@ type heap struct {
 	dict *column.Dict
 }
 
-// A codedHeap is a dictionary page's strings, and the code of each.
-type codedHeap struct {
+// A dictionaryHeap is a dictionary page's strings, and the code of each.
+type dictionaryHeap struct {
 	heap
 	codes []uint32
 }

@@ -105,13 +105,16 @@ func (p *textPage) Read(s *column.Scratch, rows column.Rows) (column.Vector, err
 	} else {
 		text = p.copyEach(&v, rows)
 	}
-	if !column.IsASCII(unsafe.Slice(unsafe.StringData(text), len(text))) && slices.ContainsFunc(v.Strs, func(s string) bool { return !utf8.ValidString(s) }) {
+	isASCII := column.IsASCII(unsafe.Slice(unsafe.StringData(text), len(text)))
+	isInvalid := func(s string) bool { return !utf8.ValidString(s) }
+	if !isASCII && slices.ContainsFunc(v.Strs, isInvalid) {
 		return column.Vector{}, inColumn(p.leaf.column, p.leaf.notUTF8())
 	}
 	return v, nil
 }
 
-// copyAdjacent gives the memory of the strings, which has their lengths between them.
+// copyAdjacent fills strs from the rows that start at first, with one copy. It gives
+// that copy, which has the lengths between the strings.
 func (p *textPage) copyAdjacent(strs []string, first int) string {
 	starts := p.starts[first:][:len(strs)]
 	from, _ := p.bounds(first)
@@ -127,6 +130,7 @@ func (p *textPage) copyAdjacent(strs []string, first int) string {
 	return text
 }
 
+// copyEach fills v.Strs from any rows, and gives the strings joined.
 func (p *textPage) copyEach(v *column.Vector, rows column.Rows) string {
 	size := 0
 	for i := range v.Strs {

@@ -12,13 +12,13 @@ import (
 	"github.com/weir/weir/tables/internal/work"
 )
 
-// wayOut says how to read a column whose values its type cannot hold.
-func (l *leaf) wayOut() string {
+// asTextHint says how to read a column whose values its type cannot hold.
+func (l *leaf) asTextHint() string {
 	return fmt.Sprintf("read the column as text with Types(%q)", l.column+" string")
 }
 
 func (l *leaf) outOfRange(text []byte) error {
-	return fmt.Errorf("%s is outside the years 1678 to 2261 that a time can hold: %s", text, l.wayOut())
+	return fmt.Errorf("%s is outside the years 1678 to 2261 that a time can hold: %s", text, l.asTextHint())
 }
 
 func appendTime(b []byte, t time.Time, zone *time.Location) []byte {
@@ -67,7 +67,7 @@ func (r *converter) convertDates(l *piece) error {
 		return r.toText(v, func(b []byte, i int) []byte { return appendDay(b, days[i]) })
 	}
 	if i := slices.IndexFunc(days, isNoDate); i >= 0 {
-		return fmt.Errorf("%s is outside the years 1 to 9999 that a date can hold: %s", appendDay(nil, days[i]), l.wayOut())
+		return fmt.Errorf("%s is outside the years 1 to 9999 that a date can hold: %s", appendDay(nil, days[i]), l.asTextHint())
 	}
 	v.Type = column.Date
 	return nil
@@ -137,7 +137,7 @@ func (r *converter) convertSpans(l *piece) error {
 	return r.run.Chunks(v.N, func(_ *work.Worker, lo, hi int) error {
 		for i, n := range ints[lo:hi] {
 			if n < least || n > most {
-				return fmt.Errorf("%s is longer than the 292 years that a duration can hold: %s", text(n), l.wayOut())
+				return fmt.Errorf("%s is longer than the 292 years that a duration can hold: %s", text(n), l.asTextHint())
 			}
 			ints[lo+i] = n * unit
 		}
@@ -150,7 +150,10 @@ func (r *converter) convertSpans(l *piece) error {
 func (r *converter) convertIntervals(l *piece) {
 	parts := func(s string) (months, days int32, millis uint32) {
 		b := []byte(s)
-		return int32(binary.LittleEndian.Uint32(b)), int32(binary.LittleEndian.Uint32(b[4:])), binary.LittleEndian.Uint32(b[8:])
+		months = int32(binary.LittleEndian.Uint32(b))
+		days = int32(binary.LittleEndian.Uint32(b[4:]))
+		millis = binary.LittleEndian.Uint32(b[8:])
+		return months, days, millis
 	}
 	appendISO := func(b []byte, s string) []byte {
 		months, days, millis := parts(s)

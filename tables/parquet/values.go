@@ -144,7 +144,8 @@ func (d *decoder) strings(l *leaf, e format.Encoding, src []byte, n int) (text [
 		}
 		return text, spans, err
 	case e == format.Plain:
-		text, err = src, plainSpans(src, spans)
+		text = src
+		err = plainSpans(src, spans)
 	default:
 		err = unsupported(l, e)
 	}
@@ -159,7 +160,7 @@ func (d *decoder) strings(l *leaf, e format.Encoding, src []byte, n int) (text [
 func plainSpans(src []byte, spans []cells.Span) error {
 	end := 0
 	for i := range spans {
-		start := end + 4
+		start := end + lengthBytes
 		if start > len(src) {
 			return errShortPage
 		}
@@ -214,7 +215,8 @@ func (d *decoder) byPrefixes(src []byte, spans []cells.Span) ([]byte, error) {
 	previous := 0
 	for i, prefix := range prefixes {
 		start := len(text)
-		text = append(append(text, text[previous:previous+int(prefix)]...), suffixes[spans[i].Start:spans[i].End]...)
+		text = append(text, text[previous:previous+int(prefix)]...)
+		text = append(text, suffixes[spans[i].Start:spans[i].End]...)
 		spans[i] = cells.Span{Start: uint32(start), End: uint32(len(text))}
 		previous = start
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/weir/weir/tables/internal/cell/column"
@@ -32,10 +31,11 @@ func markVariants(root *node, metadata []keyValue) error {
 		n := pending[0]
 		_, annotated := n.LogicalType.Value.(*format.VariantType)
 		fits := n.child(metadataField).isBinary() && n.holdsVariantPart()
+		isSparks := bySpark && fits && n.child(metadataField).RepetitionType.V == format.Required
 		switch {
 		case annotated && !fits:
 			return inColumn(n.path(), damaged("it is not laid out as a VARIANT is"))
-		case annotated || bySpark && fits && n.child(metadataField).RepetitionType.V == format.Required:
+		case annotated || isSparks:
 			n.variant = true
 			for _, l := range n.leaves {
 				l.inVariant = true
@@ -47,23 +47,12 @@ func markVariants(root *node, metadata []keyValue) error {
 	return nil
 }
 
-// child gives the field of this name, or nil.
-func (n *node) child(name string) *node {
-	i := slices.IndexFunc(n.children, func(c *node) bool { return c.Name == name })
-	if i < 0 {
-		return nil
-	}
-	return n.children[i]
-}
-
 // isBinary reports whether n, which may be nil, has one plain byte string.
 func (n *node) isBinary() bool {
-	return n != nil && n.children == nil && !n.repeated() && n.Type.V == format.ByteArray && !n.isText() && n.leaves[0].kind == asStored
-}
-
-func (n *node) isText() bool {
-	_, is := n.LogicalType.Value.(*format.StringType)
-	return is || n.converted(deprecated.UTF8)
+	if n == nil || n.children != nil || n.repeated() {
+		return false
+	}
+	return n.Type.V == format.ByteArray && !n.isText() && n.leaves[0].kind == asStored
 }
 
 // holdsVariantPart reports whether n has a value in the binary encoding, a typed one, or both.
@@ -96,13 +85,15 @@ func (a *assembler) variant(n *node) func() any {
 	return func() any {
 		metadata, _ := nextMetadata().(string)
 		v.check(v.decoder.use(metadata))
-		if text := jsonText(next()); text != "null" {
+		text := jsonText(next())
+		if text != "null" {
 			return text
 		}
 		return nil
 	}
 }
 
+// check keeps the first error.
 func (v *variantAssembler) check(err error) {
 	if v.err == nil {
 		v.err = err
@@ -158,7 +149,8 @@ func (v *variantAssembler) typed(n *node) func() any {
 	return func() any {
 		members := make([]member, 0, len(fields))
 		for i, next := range fields {
-			if value := next(); value != nil {
+			value := next()
+			if value != nil {
 				members = append(members, member{v.spend(n.children[i].Name), value})
 			}
 		}

@@ -133,7 +133,10 @@ func (d *variantDecoder) value(data []byte, depth int) (any, error) {
 
 func (d *variantDecoder) object(data []byte, depth int) (any, error) {
 	header := int(data[0] >> 2)
-	items, ok := cutItems(data[1:], header&16 != 0, header>>2&3+1, header&3+1)
+	isLarge := header&16 != 0
+	keyBytes := header>>2&3 + 1
+	offsetBytes := header&3 + 1
+	items, ok := cutItems(data[1:], isLarge, keyBytes, offsetBytes)
 	if !ok {
 		return nil, badVariant()
 	}
@@ -157,7 +160,9 @@ func (d *variantDecoder) object(data []byte, depth int) (any, error) {
 
 func (d *variantDecoder) array(data []byte, depth int) (any, error) {
 	header := int(data[0] >> 2)
-	items, ok := cutItems(data[1:], header&4 != 0, 0, header&3+1)
+	isLarge := header&4 != 0
+	offsetBytes := header&3 + 1
+	items, ok := cutItems(data[1:], isLarge, 0, offsetBytes)
 	if !ok {
 		return nil, badVariant()
 	}

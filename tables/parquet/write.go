@@ -33,17 +33,18 @@ func write(job codec.Job, w io.Writer, rows codec.Rows) error {
 
 // A writer writes row groups, and keeps only their metadata.
 type writer struct {
-	job      codec.Job
-	out      io.Writer
-	nodes    []*outputNode // by field
-	outputs  []*output
-	encoders []encoder // by worker
-	line     *line
+	job       codec.Job
+	out       io.Writer
+	nodes     []*outputNode // by field
+	outputs   []*output
+	encoders  []encoder // by worker
+	sequencer *sequencer
 
 	groups []format.RowGroup
 	offset int64
 }
 
+// writeCut is write with row groups and pages of the given sizes.
 func writeCut(job codec.Job, out io.Writer, rows codec.Rows, cut sizes) error {
 	if err := job.RefuseText("Parquet"); err != nil {
 		return err
@@ -94,7 +95,7 @@ func newWriter(job codec.Job, out io.Writer, fields []column.Field, shapes []*ne
 	for i := range w.encoders {
 		w.encoders[i].sizes = cut
 	}
-	w.line = newLine(chunksPerWorker*job.Run.Workers, w.writeChunk)
+	w.sequencer = newSequencer(chunksPerWorker*job.Run.Workers, w.writeChunk)
 	return w
 }
 
@@ -106,7 +107,7 @@ func (w *writer) writeGroups(batches []codec.Batch) error {
 		w.groups = append(w.groups, format.RowGroup{NumRows: int64(b.N)})
 	}
 	return w.job.Run.Tasks(len(batches)*columns, func(worker *work.Worker, i int) error {
-		return w.line.make(first+i, func(c *encodedChunk) error {
+		return w.sequencer.produce(first+i, func(c *encodedChunk) error {
 			e := &w.encoders[worker.ID]
 			e.output = w.outputs[i%columns]
 			e.encodedChunk = c
@@ -164,6 +165,8 @@ func (w *writer) writeFooter(rows int) error {
 	if err != nil {
 		return err
 	}
-	_, err = w.out.Write(append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...))
+	footer = binary.LittleEndian.AppendUint32(footer, uint32(len(footer)))
+	footer = append(footer, magic...)
+	_, err = w.out.Write(footer)
 	return err
 }
