@@ -15,7 +15,8 @@ import (
 // Floats give way to decimals, and decimals and times to text.
 func (r *reading) keepExact(byName map[string]*stacked) error {
 	for name, c := range byName {
-		if !c.differ || !c.filled || !c.Type.Numeric() && c.Type != column.Time {
+		mayChangeValues := c.Type.Numeric() || c.Type == column.Time
+		if !c.differ || !c.filled || !mayChangeValues {
 			continue
 		}
 		fits, err := r.allFit(name, c.Type)
@@ -96,7 +97,7 @@ func cellFits(v *column.Vector, i int, to column.Type, zone *time.Location) (fit
 		_, fits = decimalAt(v, i, to.Scale())
 	case v.Type == column.Int:
 		fits = v.Ints[i] >= -1<<53 && v.Ints[i] <= 1<<53
-	default:
+	default: // a decimal must survive the round trip through a float
 		value := v.Decimals[i]
 		scale := v.Type.Scale()
 		back, backScale, _ := decimal.Shortest(value.Float(scale))

@@ -30,7 +30,7 @@ func (r *reading) fetch() error {
 	if err := r.holdIfLarge(); err != nil {
 		return err
 	}
-	err := r.sift(func(p *part) error {
+	err := r.keepReadable(func(p *part) error {
 		if p.file != nil {
 			return nil
 		}
@@ -78,10 +78,12 @@ func (r *reading) holdIfLarge() error {
 	room -= room / 4 // for later readings, whose files may be far larger
 	regular = regular[:min(len(regular), room)]
 	return r.env.IO.Tasks(len(regular), func(_ *work.Worker, i int) error {
-		return named(regular[i].path, WithoutPath(r.hold(regular[i], total)))
+		p := regular[i]
+		return named(p.path, WithoutPath(r.hold(p, total)))
 	})
 }
 
+// hold keeps a part's file open, unless it is compressed or total is small for its format.
 func (r *reading) hold(p *part, total int64) error {
 	path, err := Expand(p.path)
 	if err != nil || IsPacked(path) {
@@ -100,7 +102,7 @@ func (r *reading) hold(p *part, total int64) error {
 	return nil
 }
 
-// headOf leaves errors for the read that follows to report.
+// headOf gives the start of a file. It leaves errors for the read that follows to report.
 func headOf(path string) []byte {
 	f, err := os.Open(path)
 	if err != nil {

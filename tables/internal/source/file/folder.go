@@ -12,9 +12,9 @@ import (
 	"github.com/weir/weir/tables/internal/source/hive"
 )
 
-// filesBeneath gives the sorted paths of the data in a folder, at any depth, and a
+// FilesBeneath gives the sorted paths of the data in a folder, at any depth, and a
 // notice for each thing that it left out and that may be data too.
-func filesBeneath(top string) (paths, notices []string, err error) {
+func FilesBeneath(top string) (paths, notices []string, err error) {
 	if !os.IsPathSeparator(top[len(top)-1]) {
 		top += string(filepath.Separator)
 	}

@@ -44,7 +44,7 @@ func Glob(pattern string) (paths, notices []string, err error) {
 	return slices.Sorted(maps.Keys(s.found)), s.notices, nil
 }
 
-// A search is one call of Glob or filesBeneath. It spells a folder as the prefix of the paths in
+// A search is one call of Glob or FilesBeneath. It spells a folder as the prefix of the paths in
 // it: empty for the working directory, and otherwise with a last separator.
 type search struct {
 	listings map[string][]fs.DirEntry

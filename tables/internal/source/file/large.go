@@ -7,13 +7,11 @@ import (
 	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/column"
-	"github.com/weir/weir/tables/internal/format"
 	"github.com/weir/weir/tables/internal/format/charset"
 	"github.com/weir/weir/tables/internal/format/codec"
 	"github.com/weir/weir/tables/internal/format/lines"
 	"github.com/weir/weir/tables/internal/format/segment"
 	"github.com/weir/weir/tables/internal/source/origin"
-	"github.com/weir/weir/tables/internal/work"
 )
 
 // readLarge gives the result of parts that each have a file.
@@ -21,7 +19,8 @@ func (r *reading) readLarge() (Result, error) {
 	if !r.canOpen() {
 		return r.loadWhole()
 	}
-	if guess := r.guess(); guess != nil {
+	guess := r.guess()
+	if guess != nil {
 		return Result{Untyped: &Untyped{Guess: guess, Type: r.typeText, Loader: r.loader(false)}}, nil
 	}
 	result, err := r.open(segment.Keep{})
@@ -37,44 +36,6 @@ func (r *reading) readLarge() (Result, error) {
 
 func (r *reading) canOpen() bool {
 	return !slices.ContainsFunc(r.parts, func(p *part) bool { return p.format.Open == nil })
-}
-
-// identifyLarge is identify for a part that has a file.
-func (r *reading) identifyLarge(_ int, p *part) error {
-	head, err := readStart(p.file, format.HeadBytes)
-	if err != nil {
-		return err
-	}
-	p.format, err = r.env.Formats.Confirm(p.format, head, r.job.Options)
-	if err != nil || p.isBinary() {
-		return err
-	}
-	p.file, err = charset.DecodeLarge(r.env.IO.Ctx, p.file, r.encoding, func(text io.Reader) (*io.SectionReader, error) {
-		return r.storeConverted(p, text)
-	})
-	if err != nil || p.format != nil {
-		return err
-	}
-	const enoughToRecognise = 2 << 20
-	start, err := r.firstLines(p, enoughToRecognise)
-	if err == nil {
-		p.format = r.env.Formats.Recognise(r.job, start)
-	}
-	return err
-}
-
-// storeConverted spools a part's text, after which its own file is not needed.
-func (r *reading) storeConverted(p *part, text io.Reader) (file *io.SectionReader, err error) {
-	run := r.ioRun()
-	err = run.Tasks(1, func(w *work.Worker, _ int) (err error) {
-		file, err = r.intake.spool.Add(&reporter{r: interruptible{run.Ctx, text}, worker: w, size: p.file.Size()})
-		return err
-	})
-	if p.held != nil {
-		p.held.Close()
-		p.held = nil
-	}
-	return file, err
 }
 
 // readStart gives the first n bytes, or all if there are fewer.

@@ -58,7 +58,8 @@ func listGlob(pattern string) (listing, error) {
 		return listing{}, err
 	}
 	l := listing{leftOut: notices, isGlob: true, root: steps(pattern)}
-	if first := slices.IndexFunc(l.root, func(step string) bool { return strings.ContainsAny(step, "*?[") }); first >= 0 {
+	isPattern := func(step string) bool { return strings.ContainsAny(step, "*?[") }
+	if first := slices.IndexFunc(l.root, isPattern); first >= 0 {
 		l.root = l.root[:first]
 	}
 	l.add(paths)
@@ -69,7 +70,7 @@ func listGlob(pattern string) (listing, error) {
 }
 
 func listFolder(folder string) (listing, error) {
-	paths, notices, err := filesBeneath(folder)
+	paths, notices, err := FilesBeneath(folder)
 	if err != nil {
 		return listing{isFolder: true}, err
 	}

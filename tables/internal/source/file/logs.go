@@ -22,8 +22,6 @@ func (p *part) mayBeLog() bool {
 	return p.isTextLog() || p.format.Name == "logfmt" || p.format.Name == "jsonl"
 }
 
-func (p *part) isPlain() bool { return p.format.Name == plain.Format().Name }
-
 // findLogfmtLog tells a log from other logfmt, before either is read.
 func (r *reading) findLogfmtLog(_ int, p *part) (err error) {
 	if len(r.parts) == 1 || p.format.Name != "logfmt" {
@@ -42,22 +40,10 @@ func (p *part) isLog() bool {
 	fields := p.source.Layout().Fields
 	at := column.IndexOf(fields, logkeys.Time.Alias())
 	hasTimes := at >= 0 && fields[at].Type == column.Time
-	return hasTimes && !p.isBinary() && !p.isDelimited() && (p.isTextLog() || logkeys.Find(column.Names(fields)).IsLog())
-}
-
-// fields gives the columns of the part's source, by the names that they have among several files.
-func (p *part) fields() []column.Field {
-	fields := p.source.Layout().Fields
-	if len(p.renamed) == 0 {
-		return fields
+	if !hasTimes || p.isBinary() || p.isDelimited() {
+		return false
 	}
-	fields = slices.Clone(fields)
-	for i, f := range fields {
-		if name, found := p.renamed[f.Name]; found {
-			fields[i].Name = name
-		}
-	}
-	return fields
+	return p.isTextLog() || logkeys.Find(column.Names(fields)).IsLog()
 }
 
 // fitToLogs keeps the other files from spoiling the timeline, if some are logs. The lines
@@ -85,6 +71,7 @@ func (r *reading) fitToLogs() error {
 	})
 }
 
+// freeName gives the first of stem_2, stem_3 and so on that no field has.
 func freeName(fields []column.Field, stem string) string {
 	for n := 2; ; n++ {
 		if name := fmt.Sprint(stem, "_", n); column.IndexOf(fields, name) < 0 {

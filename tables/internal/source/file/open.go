@@ -19,11 +19,15 @@ func (r *reading) open(keep segment.Keep) (Result, error) {
 		return column.IndexOf(r.partitions.keys, d.Name) >= 0
 	})
 	all, err := r.openAll(keep)
-	if err == nil && r.declareFor(all.Source.Layout().Fields) {
-		all, err = r.openAll(keep)
-	}
 	if err != nil {
 		return Result{}, err
+	}
+	lackedTypes := r.declareFor(all.Source.Layout().Fields)
+	if lackedTypes {
+		all, err = r.openAll(keep)
+		if err != nil {
+			return Result{}, err
+		}
 	}
 	keys, keyNotices := r.keysFor(all.Source.Layout().Fields)
 	if err := r.report(slices.Concat(all.Notices, keyNotices), all.Rejects); err != nil {
@@ -41,7 +45,7 @@ func (r *reading) open(keep segment.Keep) (Result, error) {
 	return Result{Rejects: all.Rejects, Large: &Large{Source: source, Pages: pages}}, nil
 }
 
-// places gives those of all the segments.
+// places gives where in its file each segment lies.
 func (r *reading) places(all codec.Opened) (places []origin.Place) {
 	if all.Records != nil {
 		return origin.Places(all.Source, all.Records)
@@ -95,7 +99,7 @@ func (r *reading) openAll(keep segment.Keep) (codec.Opened, error) {
 	return all, nil
 }
 
-// open gives the part what its format's Open does.
+// open opens the part with its format, and keeps the source and all that comes with it.
 func (p *part) open(job codec.Job, keep segment.Keep, isSmallText bool) error {
 	var opened codec.Opened
 	err := p.during(job.Run.Ctx, func() (err error) {

@@ -16,8 +16,6 @@ func (r *reading) hasLine() bool {
 	return slices.ContainsFunc(r.parts, func(p *part) bool { return !p.isBinary() && !p.isDelimited() })
 }
 
-func (p *part) isDelimited() bool { return p.format.Name == "csv" || p.format.Name == "tsv" }
-
 // withOrigin adds the hidden columns to those of parts that are loaded.
 func (r *reading) withOrigin(fields []column.Field) ([]column.Field, error) {
 	hasLine := r.hasLine()

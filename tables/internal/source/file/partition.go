@@ -76,8 +76,9 @@ func (r *reading) keysFor(own []column.Field) (keys hive.Keys, notices []string)
 			continue
 		}
 		notice := fmt.Sprintf("the column %q is taken from the files, and not from the folders named %s=...", key.Name, key.Name)
-		if key, fits := r.retype(key, own[i].Type); fits {
-			keys = append(keys, key)
+		retyped, fits := r.retype(key, own[i].Type)
+		if fits {
+			keys = append(keys, retyped)
 			notice = fmt.Sprintf("the column %q is taken from the files, and from the folders named %s=... only where it is null", key.Name, key.Name)
 		}
 		notices = append(notices, notice)

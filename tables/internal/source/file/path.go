@@ -58,7 +58,7 @@ func (e missingError) Error() string {
 
 func (missingError) Unwrap() error { return fs.ErrNotExist }
 
-// nearName gives a path beside path that it may be a slip for, or "". Names
+// nearName gives a path beside path that it may be a misspelling of, or "". Names
 // are compared without extensions, which would make any two look alike.
 func nearName(path string) string {
 	dir, base := filepath.Split(path)
@@ -68,8 +68,11 @@ func nearName(path string) string {
 	names := map[string]string{}
 	for _, entry := range entries {
 		name := entry.Name()
-		if _, seen := names[stem(name)]; !entry.IsDir() && (!seen || filepath.Ext(name) == filepath.Ext(base)) {
-			stems, names[stem(name)] = append(stems, stem(name)), name
+		_, seen := names[stem(name)]
+		isBestForStem := !seen || filepath.Ext(name) == filepath.Ext(base)
+		if !entry.IsDir() && isBestForStem {
+			stems = append(stems, stem(name))
+			names[stem(name)] = name
 		}
 	}
 	if near := spell.Nearest(stem(base), stems); near != "" && names[near] != base {

@@ -1,25 +1,28 @@
-// Package file reads files into columns.
+// Package file reads files, folders, globs and URLs into columns.
+//
+// Start at reading.read. It lists the files, each of which is a part, fetches their
+// bytes (fetch.go) and identifies their formats. Parts that are small in total are
+// decoded in memory (readLoaded). Larger ones stay in their files, and give a source
+// that decodes a segment at a time (large.go, open.go). Several parts are either typed
+// together as one text (combine.go, join.go), or typed apart and then stacked (survey.go).
+//
+// The parts are worked on in parallel, one step at a time: see reading.each. Within
+// a step, a part is changed only by its own task.
 package file
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/text/encoding"
 
-	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format"
 	"github.com/weir/weir/tables/internal/format/charset"
 	"github.com/weir/weir/tables/internal/format/codec"
-	"github.com/weir/weir/tables/internal/format/segment"
-	"github.com/weir/weir/tables/internal/format/window"
 	"github.com/weir/weir/tables/internal/source/download"
-	"github.com/weir/weir/tables/internal/source/held"
 	"github.com/weir/weir/tables/internal/source/reject"
 	"github.com/weir/weir/tables/internal/work"
 )
@@ -36,17 +39,6 @@ type Env struct {
 	// LargeBytes and LargeTextBytes are the sizes from which binary files and text are
 	// not loaded, but give Large or Untyped. Zero means never.
 	LargeBytes, LargeTextBytes int64
-}
-
-// A Result is a file's columns. If Large or Untyped is set, Fields and Rows are not.
-type Result struct {
-	// Each Data is a *column.Vector, apart from those that package origin gives.
-	Fields  []column.Field
-	Rows    int
-	Rejects []reject.Reject
-
-	Large   *Large
-	Untyped *Untyped
 }
 
 // Label gives what messages call a path.
@@ -89,7 +81,7 @@ func read(env Env, path string, opts codec.Options, pieceBytes int) (Result, err
 }
 
 func (r *reading) read() (Result, error) {
-	if err := r.sift(r.screen); err != nil {
+	if err := r.keepReadable(r.screen); err != nil {
 		return Result{}, err
 	}
 	for _, p := range r.parts {
@@ -114,31 +106,18 @@ func (r *reading) read() (Result, error) {
 	return r.readLoaded()
 }
 
-// identifyAll settles the formats of the parts.
-func (r *reading) identifyAll() (err error) {
-	if r.isLarge() {
-		err = r.each(r.env.IO, r.identifyLarge)
-	} else {
-		err = r.each(r.env.Compute, r.identify)
-	}
-	if err != nil {
-		return err
-	}
-	r.mayHaveLogs = slices.ContainsFunc(r.parts, (*part).mayBeLog)
-	if err := r.each(r.env.Compute, r.findLogfmtLog); err != nil {
-		return err
-	}
-	return r.sift(r.checkPlain)
-}
-
 // readLoaded gives the result of parts that each have a format and data.
 func (r *reading) readLoaded() (Result, error) {
 	t, err := r.decode()
-	if err == nil && r.declareFor(t.Fields) {
-		t, err = r.decode()
-	}
 	if err != nil {
 		return Result{}, err
+	}
+	lackedTypes := r.declareFor(t.Fields)
+	if lackedTypes {
+		t, err = r.decode()
+		if err != nil {
+			return Result{}, err
+		}
 	}
 	keys, keyNotices := r.keysFor(t.Fields)
 	rows := make([]int, len(r.parts))
@@ -156,7 +135,8 @@ func (r *reading) readLoaded() (Result, error) {
 	var rejects []reject.Reject
 	var budget reject.Budget
 	for i, p := range r.parts {
-		rejects = append(rejects, budget.Trim(i, Locate(p.path, 1, p.data, p.table.Rejects))...)
+		located := Locate(p.path, 1, p.data, p.table.Rejects)
+		rejects = append(rejects, budget.Trim(i, located)...)
 	}
 	rejects = reject.Trim(rejects)
 	if err := r.report(slices.Concat(t.Notices, keyNotices), rejects); err != nil {
@@ -165,18 +145,7 @@ func (r *reading) readLoaded() (Result, error) {
 	return Result{Fields: t.Fields, Rows: t.Rows, Rejects: rejects}, nil
 }
 
-// report gives the notices, or the first reject as an error if the options are Strict.
-func (r *reading) report(ofAll []string, rejects []reject.Reject) error {
-	if len(rejects) > 0 && r.job.Strict {
-		return named(rejects[0].File, fmt.Errorf("%s: %s", rejects[0].Place(), rejects[0].Reason))
-	}
-	if r.isFolder {
-		ofAll = append(ofAll, mixedFormats(r.parts)...)
-	}
-	r.notify(ofAll, rejects)
-	return nil
-}
-
+// named puts the path before an error, which may be nil.
 func named(path string, err error) error {
 	if err == nil {
 		return nil
@@ -199,66 +168,7 @@ type reading struct {
 	keepsFiles bool
 }
 
-// A part is one of the files that a path stands for.
-type part struct {
-	path        string        // with a URL's secrets masked
-	size        int64         // as it is stored, or 0 if unknown
-	date        time.Time     // of its last change, or zero if unknown
-	format      *codec.Format // nil until the content has told
-	isLogfmtLog bool          // it is set only among several parts
-	// The bytes are unpacked, and UTF-8 if they are text. They are in data, or in file
-	// if the reading is large.
-	data     []byte
-	file     *io.SectionReader
-	badBytes error      // for checkPlain, if data is plain text that is not UTF-8
-	held     *held.File // set if that is where file reads
-	// A URL has a location, and an object if that is where file reads.
-	location *download.Location
-	object   *download.Object
-
-	// table is what the part's format made of data. If it was given file, table has only notices.
-	table codec.Table
-	// source is the part's own rows, if it is typed apart from the others.
-	source  segment.Source
-	renamed map[string]string // the names that some of its columns have among the others'
-	records window.Records    // of source, if it is text in file
-	pages   []segment.Page
-	rejects []reject.Reject // of file
-}
-
-// name gives the path whose extension may name the part's format.
-func (p *part) name() string {
-	if p.location != nil {
-		return p.location.Path()
-	}
-	return p.path
-}
-
-// length gives the number of the part's bytes, once they are fetched.
-func (p *part) length() int64 {
-	if p.file != nil {
-		return p.file.Size()
-	}
-	return int64(len(p.data))
-}
-
-func (p *part) isBinary() bool { return p.format != nil && p.format.Magic != nil }
-
-// loadsFromFile reports whether the part can be read whole with no copy of it in data.
-// A URL's is copied, since its many small reads would each be a request.
-func (p *part) loadsFromFile() bool {
-	return p.file != nil && p.object == nil && p.format.Load != nil
-}
-
-// read gives all of the part's rows.
-func (p *part) read(job codec.Job) (codec.Table, error) {
-	if p.loadsFromFile() {
-		return p.format.Load(job, p.file)
-	}
-	return p.format.Read(job, p.data)
-}
-
-// prepare checks the options first, so that a slip costs no wait and no input.
+// prepare checks the options first, so that a mistake in them costs no wait and consumes no input.
 func (r *reading) prepare() (err error) {
 	r.encoding, err = charset.Lookup(r.job.Encoding)
 	if err != nil {
@@ -276,12 +186,15 @@ func (r *reading) prepare() (err error) {
 	return cmp.Or(optionErr, err)
 }
 
-// each calls f for the parts, in parallel on run if there are several.
+// each calls f for the parts, in parallel on run if there are several. Its error names the file.
 func (r *reading) each(run *work.Run, f func(i int, p *part) error) error {
 	if len(r.parts) == 1 {
 		return named(r.parts[0].path, f(0, r.parts[0]))
 	}
-	return run.Tasks(len(r.parts), func(_ *work.Worker, i int) error { return named(r.parts[i].path, f(i, r.parts[i])) })
+	return run.Tasks(len(r.parts), func(_ *work.Worker, i int) error {
+		p := r.parts[i]
+		return named(p.path, f(i, p))
+	})
 }
 
 // jobFor gives the job for a part, to be used within each. One of several files
@@ -294,16 +207,7 @@ func (r *reading) jobFor(p *part) codec.Job {
 	if len(r.parts) == 1 || p.length() > int64(r.job.PieceBytes) {
 		return job
 	}
-	alone := *r.job.Run
-	alone.Workers = 1
-	alone.OnPool = true
-	job.Run = &alone
-	return job
-}
-
-// dated gives job with the part's date, if it has one.
-func (p *part) dated(job codec.Job) codec.Job {
-	job.Date = cmp.Or(p.date, job.Date)
+	job.Run = singleWorker(r.job.Run)
 	return job
 }
 
@@ -327,64 +231,4 @@ func (r *reading) decode() (codec.Table, error) {
 func (r *reading) isTypedTogether() bool {
 	staysApart := func(p *part) bool { return p.isLogfmtLog || format.Opener(p.format, r.job.Options) == nil }
 	return len(r.parts) > 1 && !slices.ContainsFunc(r.parts, staysApart)
-}
-
-// identify settles a part's format, and makes its bytes what that format expects.
-func (r *reading) identify(_ int, p *part) (err error) {
-	p.format, err = r.env.Formats.Confirm(p.format, p.data, r.job.Options)
-	if err != nil || p.isBinary() {
-		return err
-	}
-	job := r.jobFor(p)
-	p.data, err = charset.Decode(job.Run, p.data, r.encoding)
-	if err != nil && !errors.Is(err, charset.ErrNotUTF8) {
-		return err
-	}
-	if p.format == nil {
-		p.format = r.env.Formats.Recognise(job, p.data)
-	}
-	if p.isPlain() {
-		p.badBytes = err
-		return nil
-	}
-	return excuse(err, p.format, job, p.data)
-}
-
-// notify says once what several files have to say, and then what is true of the whole.
-func (r *reading) notify(ofAll []string, rejects []reject.Reject) {
-	const mostFiles = 10
-	said := map[string]bool{}
-	speakers := 0
-	for _, p := range r.parts {
-		fresh := slices.DeleteFunc(append(p.table.Notices, p.renamingNotices()...), func(notice string) bool { return said[notice] })
-		if len(fresh) > 0 {
-			speakers++
-		}
-		for _, notice := range fresh {
-			said[notice] = true
-			if speakers <= mostFiles {
-				r.env.Notice(Label(p.path) + ": " + notice)
-			}
-		}
-	}
-	if speakers > mostFiles {
-		ofAll = append(ofAll, fmt.Sprintf("%d more files have notices", speakers-mostFiles))
-	}
-	ofAll = append(ofAll, r.leftOut[:min(len(r.leftOut), mostFiles)]...)
-	if len(r.leftOut) > mostFiles {
-		ofAll = append(ofAll, fmt.Sprintf("%d more paths are left out", len(r.leftOut)-mostFiles))
-	}
-	for _, notice := range ofAll {
-		r.env.Notice(Label(r.path) + ": " + notice)
-	}
-	if len(rejects) == 0 {
-		return
-	}
-	first := rejects[0]
-	warning := reject.Warning(rejects)
-	if first.File == rejects[len(rejects)-1].File {
-		r.env.Notice(Label(first.File) + ": " + warning)
-	} else {
-		r.env.Notice(Label(r.path) + ": " + strings.Replace(warning, first.Place(), first.Place()+" of "+first.File, 1))
-	}
 }

@@ -3,6 +3,7 @@ package file
 import (
 	"github.com/weir/weir/tables/internal/cell/column"
 	"github.com/weir/weir/tables/internal/format/segment"
+	"github.com/weir/weir/tables/internal/source/reject"
 )
 
 // Large is files that are not loaded, but decoded a segment at a time.
@@ -23,4 +24,15 @@ type Untyped struct {
 	Type func(env Env, keep segment.Keep) (Result, error)
 	// Loader may be used in place of Type.
 	Loader *Loader
+}
+
+// A Result is a file's columns. If Large or Untyped is set, Fields and Rows are not.
+type Result struct {
+	// Each Data is a *column.Vector, apart from those that package origin gives.
+	Fields  []column.Field
+	Rows    int
+	Rejects []reject.Reject
+
+	Large   *Large
+	Untyped *Untyped
 }

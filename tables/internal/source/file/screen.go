@@ -21,10 +21,10 @@ type unreadableError struct{ error }
 
 func (e unreadableError) Unwrap() error { return e.error }
 
-// blamed marks the errors of a reader as unreadableErrors.
-type blamed struct{ r io.Reader }
+// unreadableOnError marks the errors of a reader as unreadableErrors.
+type unreadableOnError struct{ r io.Reader }
 
-func (b blamed) Read(p []byte) (int, error) {
+func (b unreadableOnError) Read(p []byte) (int, error) {
 	n, err := b.r.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = unreadableError{WithoutPath(err)}
@@ -56,9 +56,9 @@ func isDangling(path string) bool {
 	return linkErr == nil && errors.Is(err, os.ErrNotExist)
 }
 
-// sift calls f for the parts, and leaves out the optional ones that it finds unreadable.
+// keepReadable calls f for the parts, and leaves out the optional ones that it finds unreadable.
 // If none is left, that is an error.
-func (r *reading) sift(f func(p *part) error) error {
+func (r *reading) keepReadable(f func(p *part) error) error {
 	faults := make([]error, len(r.parts))
 	err := r.each(r.env.IO, func(i int, p *part) error {
 		err := f(p)
@@ -129,7 +129,7 @@ func (r *reading) checkStart(p *part) error {
 		}
 	}
 	isAllZeros := zeros > 0 && len(start) == 0
-	if r.job.Encoding == "" && (isAllZeros || isBinary(start)) {
+	if r.job.Encoding == "" && (isAllZeros || looksBinary(start)) {
 		return errNotText
 	}
 	return nil
@@ -154,11 +154,14 @@ func pastZeros(r io.Reader) (start []byte, zeros int, err error) {
 	return nil, zeros, nil
 }
 
-// isBinary reports whether a file's first line has a zero byte, or its start is full
+// looksBinary reports whether a file's first line has a zero byte, or its start is full
 // of control characters, and no byte-order mark accounts for that.
-func isBinary(start []byte) bool {
+func looksBinary(start []byte) bool {
 	const mostControls = 8 // one in so many bytes
-	hasMark := slices.ContainsFunc([]string{"\xff\xfe", "\xfe\xff"}, func(mark string) bool { return bytes.HasPrefix(start, []byte(mark)) })
+	hasMark := bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff"))
+	if hasMark {
+		return false
+	}
 	firstLine, _, _ := bytes.Cut(start, []byte{'\n'})
 	controls := 0
 	for _, c := range start {
@@ -166,7 +169,8 @@ func isBinary(start []byte) bool {
 			controls++
 		}
 	}
-	return !hasMark && (bytes.IndexByte(firstLine, 0) >= 0 || controls*mostControls > len(start) && bytes.IndexByte(start, 0) >= 0)
+	isFullOfControls := controls*mostControls > len(start) && slices.Contains(start, 0)
+	return slices.Contains(firstLine, 0) || isFullOfControls
 }
 
 // checkPlain refuses plain text that is not UTF-8. Beside logs, that makes it unreadable.

@@ -28,8 +28,9 @@ func NewSeveral(paths []string) (several Several, _ error) {
 			return nil, err
 		}
 		info, err := os.Stat(path)
+		isSpecial := err == nil && !info.IsDir() && !info.Mode().IsRegular()
 		switch {
-		case path == "-" || download.IsURL(path) || err == nil && !info.IsDir() && !info.Mode().IsRegular():
+		case path == "-" || download.IsURL(path) || isSpecial:
 			return nil, fmt.Errorf("%s is not a file, folder or glob, which the option Also needs: use Merge", Label(given))
 		case IsGlob(path):
 			several = append(several, func() ([]string, []string, error) { return Glob(path) })
@@ -37,7 +38,7 @@ func NewSeveral(paths []string) (several Several, _ error) {
 			_, err = Stat(path)
 			return nil, named(given, err)
 		case info.IsDir():
-			several = append(several, func() ([]string, []string, error) { return filesBeneath(path) })
+			several = append(several, func() ([]string, []string, error) { return FilesBeneath(path) })
 		default:
 			several = append(several, func() ([]string, []string, error) { return existing(path), nil, nil })
 		}

@@ -16,6 +16,7 @@ type stack struct {
 	zone   *time.Location
 }
 
+// A layer is one file's share of a stack.
 type layer struct {
 	source segment.Source
 	first  int // its first segment, among those of the stack
@@ -23,7 +24,8 @@ type layer struct {
 	fields map[int]int
 }
 
-// newStack also gives, as the stack's own, those of the parts' pages that need no change.
+// newStack stacks the parts' sources. It also gives those of their pages that need no
+// conversion, numbered as the stack's own.
 func newStack(parts []*part, fields []column.Field, zone *time.Location) (*stack, []segment.Page) {
 	s := &stack{layout: segment.Layout{Fields: fields, GroupName: parts[0].source.Layout().GroupName}, zone: zone}
 	places := make(map[string]int, len(fields))
@@ -109,9 +111,10 @@ func (s *stack) Bounds(index, field int) column.Bounds {
 	bounds := l.source.Bounds(index-l.first, own)
 	from := l.source.Layout().Fields[own].Type
 	to := s.layout.Fields[field].Type
+	keepsOrder := from != column.Float && to != column.String
 	switch {
 	case from == to:
-	case from != column.Float && to != column.String && bounds.Range.N > 0 && rangeFits(&bounds.Range, to, s.zone):
+	case keepsOrder && bounds.Range.N > 0 && rangeFits(&bounds.Range, to, s.zone):
 		bounds.Range = converted(nil, &bounds.Range, to, bounds.Range.N, s.zone)
 		bounds.NoNaN = true
 	default:

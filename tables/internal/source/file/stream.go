@@ -20,7 +20,8 @@ func (r *reading) fetchStream(p *part, open func() (io.ReadCloser, error)) error
 	run := r.ioRun()
 	out, in := io.Pipe()
 	defer out.Close()
-	defer context.AfterFunc(run.Ctx, func() { out.Close() })()
+	stopWatching := context.AfterFunc(run.Ctx, func() { out.Close() })
+	defer stopWatching()
 	go func() {
 		source, err := open()
 		if err == nil {
@@ -35,7 +36,7 @@ func (r *reading) fetchStream(p *part, open func() (io.ReadCloser, error)) error
 			return unreadableError{WithoutPath(err)}
 		}
 		defer unpacked.Close()
-		return r.take(p, blamed{unpacked})
+		return r.take(p, unreadableOnError{unpacked})
 	})
 }
 
@@ -45,15 +46,16 @@ func (r *reading) ioRun() *work.Run {
 	if len(r.parts) == 1 {
 		return r.env.IO
 	}
-	return unreported(r.env.IO)
+	run := singleWorker(r.env.IO)
+	run.Log = nil
+	return run
 }
 
-// unreported gives a run for a task of run to do its own work on, alone.
-func unreported(run *work.Run) *work.Run {
+// singleWorker gives a copy of run on which one of its tasks can do its own work.
+func singleWorker(run *work.Run) *work.Run {
 	alone := *run
 	alone.Workers = 1
 	alone.OnPool = true
-	alone.Log = nil
 	return &alone
 }
 
@@ -81,11 +83,13 @@ func (r *reading) take(p *part, unpacked io.Reader) error {
 		if err := r.env.IO.Afford(int64(size)); err != nil { // for joining the blocks
 			return err
 		}
-		block := bytes.NewBuffer(make([]byte, 0, min(max(size, leastBlock), blockBytes)+bytes.MinRead))
-		n, err := io.CopyN(block, rest, int64(block.Cap()-bytes.MinRead))
+		blockSize := min(max(size, leastBlock), blockBytes)
+		block := bytes.NewBuffer(make([]byte, 0, blockSize+bytes.MinRead)) // so that it never grows
+		n, err := io.CopyN(block, rest, int64(blockSize))
 		blocks = append(blocks, block.Bytes())
 		size += int(n)
-		isSmall := r.intake.bytes.Add(n) < largeFrom
+		total := r.intake.bytes.Add(n)
+		isSmall := total < largeFrom
 		ended := errors.Is(err, io.EOF)
 		switch {
 		case ended && isSmall:

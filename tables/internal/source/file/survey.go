@@ -71,6 +71,12 @@ func (r *reading) survey(decodeAgain func(i int, p *part, types []infer.Declarat
 	if err != nil {
 		return nil, err
 	}
+	fields := shownFirst(columns)
+	return fields, named(r.path, r.checkSize(len(fields)))
+}
+
+// shownFirst gives the columns' fields, with those that every part hides at the end.
+func shownFirst(columns []*stacked) []column.Field {
 	var fields, hidden []column.Field
 	for _, c := range columns {
 		c.Hidden = !c.shown
@@ -80,8 +86,7 @@ func (r *reading) survey(decodeAgain func(i int, p *part, types []infer.Declarat
 			hidden = append(hidden, c.Field)
 		}
 	}
-	fields = append(fields, hidden...)
-	return fields, named(r.path, r.checkSize(len(fields)))
+	return append(fields, hidden...)
 }
 
 func (r *reading) listColumns() (columns []*stacked, byName map[string]*stacked) {
@@ -192,7 +197,7 @@ func (r *reading) checkSize(width int) error {
 	case rows > column.MaxRows:
 		return fmt.Errorf("there are more rows than the limit of %d", column.MaxRows)
 	case width > cells.MaxColumns:
-		return fmt.Errorf("there are more columns than the limit of %d", cells.MaxColumns)
+		return cells.ErrManyColumns
 	case rows*width > max(fewCells, mostGrowth*cellsRead):
 		return fmt.Errorf("the files share so few of their %d columns that together they pass the limit of %d cells for each one read", width, mostGrowth)
 	}

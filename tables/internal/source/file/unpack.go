@@ -23,11 +23,11 @@ const (
 
 // packingOf gives "gzip", "zstd" or "" for a file that begins with head.
 func packingOf(head []byte) string {
+	isSkippableFrame := len(head) >= magicBytes && head[0]&0xf0 == 0x50 && string(head[1:magicBytes]) == "\x2a\x4d\x18"
 	switch {
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
 		return "gzip"
-	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")),
-		len(head) >= magicBytes && head[0]&0xf0 == 0x50 && string(head[1:magicBytes]) == "\x2a\x4d\x18": // a skippable frame
+	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")) || isSkippableFrame:
 		return "zstd"
 	}
 	return ""
@@ -94,4 +94,12 @@ func (c *counter) Read(p []byte) (int, error) {
 	n, err := c.r.Read(p)
 	c.n += int64(n)
 	return n, err
+}
+
+// StartsPacked reports whether a file that begins with head is compressed in a way that Unpack knows.
+func StartsPacked(head []byte) bool { return packingOf(head) != "" }
+
+// Unpack gives the content of the compressed file that r reads.
+func Unpack(r io.Reader, path string) (io.ReadCloser, error) {
+	return unpack(bufio.NewReader(r), path)
 }

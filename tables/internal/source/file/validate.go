@@ -9,7 +9,7 @@ import (
 
 // validate gives an error for bytes that are not UTF-8, unless the text is a log.
 func validate(f *codec.Format, job codec.Job, text []byte) error {
-	return excuse(charset.Validate(job.Run, text), f, job, text)
+	return allowInvalid(charset.Validate(job.Run, text), f, job, text)
 }
 
 // validateLarge is validate for a part that has a file.
@@ -19,11 +19,11 @@ func (p *part) validateLarge(job codec.Job) error {
 	if err != nil {
 		return err
 	}
-	return excuse(charset.ValidateLarge(job.Run.Ctx, p.file), p.format, job, head)
+	return allowInvalid(charset.ValidateLarge(job.Run.Ctx, p.file), p.format, job, head)
 }
 
-// excuse drops an error about bytes that are not UTF-8, if the format rejects their lines itself.
-func excuse(err error, f *codec.Format, job codec.Job, head []byte) error {
+// allowInvalid drops an error about bytes that are not UTF-8, if the format rejects their lines itself.
+func allowInvalid(err error, f *codec.Format, job codec.Job, head []byte) error {
 	if errors.Is(err, charset.ErrNotUTF8) && f.RejectsInvalid != nil && f.RejectsInvalid(job, head) {
 		return nil
 	}

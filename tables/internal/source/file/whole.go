@@ -9,9 +9,9 @@ type Loader struct {
 	Load func(env Env) (Result, error)
 }
 
-func (r *reading) loader(isNoticed bool) *Loader {
+func (r *reading) loader(noticesGiven bool) *Loader {
 	l := &Loader{Load: func(env Env) (Result, error) {
-		if isNoticed {
+		if noticesGiven {
 			env.Notice = func(string) {}
 		}
 		return r.again(env).loadWhole()

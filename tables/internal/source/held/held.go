@@ -38,6 +38,7 @@ type File struct {
 	fingerprint uint64
 	checksummed atomic.Bool
 
+	// mu guards the fields after it, and is held for the whole of a Check.
 	mu sync.Mutex
 	// seen is the file as it was when its bytes were last found unchanged.
 	seen fs.FileInfo
@@ -112,6 +113,7 @@ func (f *File) Check() error {
 	return err
 }
 
+// compare does the work of Check, under the lock.
 func (f *File) compare() error {
 	now, err := f.file.Stat()
 	if err != nil {
@@ -119,10 +121,11 @@ func (f *File) compare() error {
 	}
 	sameSize := now.Size() == f.seen.Size()
 	sameTime := now.ModTime().Equal(f.seen.ModTime())
+	isUntouched := sameSize && sameTime && changeTime(now) == changeTime(f.seen)
 	switch {
 	case now.Size() < f.size:
 		return ErrRewritten
-	case sameSize && sameTime && changeTime(now) == changeTime(f.seen) && !f.seenTooSoon:
+	case isUntouched && !f.seenTooSoon:
 		return nil
 	case sameSize && !sameTime && !f.checksummed.Load():
 		now, err = f.awaitGrowth()

@@ -91,6 +91,7 @@ func (keys Keys) Attach(source segment.Source, pages []segment.Page) (segment.So
 	return a, slices.DeleteFunc(pages, func(page segment.Page) bool { return a.keys[page.Field] != nil })
 }
 
+// attached is a source with keys added. A key is constant within each file.
 type attached struct {
 	source segment.Source
 	own    int // the number of its columns

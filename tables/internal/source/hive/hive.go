@@ -1,5 +1,6 @@
 // Package hive makes columns of folders that are named like year=2026, as Hive,
-// Spark, DuckDB and Arrow write them.
+// Spark, DuckDB and Arrow write them. Columns finds and types the keys, and Keys adds
+// them to the columns of the files.
 package hive
 
 import (
