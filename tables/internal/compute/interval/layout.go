@@ -20,10 +20,10 @@ const Nowhere = math.MinInt64
 type Layout struct {
 	width Width
 	steps *grid
-	// span is the number of panes in a window. Window w starts at pane w<<split.
-	span  int64
-	split uint
-	// rest is what a window has beyond its whole steps: cells of units, or nanoseconds if that is nil.
+	span  int64 // the number of panes in a window
+	split uint  // 1 if a step is two panes, and else 0; window w starts at pane w<<split
+	// rest is what a window has beyond its whole steps. It counts cells of units, which
+	// are days or months, or nanoseconds if units is nil.
 	rest  int64
 	units *grid
 

@@ -59,7 +59,8 @@ func Append(b []byte, v *column.Vector, i int, descending bool) []byte {
 			b[start] = 1
 		}
 	case column.InStrings:
-		b = append(append(b, strings.ReplaceAll(v.Str(i), "\x00", "\x00\x01")...), 0, 0)
+		b = append(b, strings.ReplaceAll(v.Str(i), "\x00", "\x00\x01")...)
+		b = append(b, 0, 0)
 	case column.InInts:
 		b = binary.BigEndian.AppendUint64(b, IntBits(v.Ints[i]))
 	case column.InAnys: // see Check
@@ -77,7 +78,7 @@ const Null = "\x01"
 // Size gives the length of the cell that Append put at the start of key.
 func Size(key string, t column.Type, descending bool) int {
 	const mark = 1
-	if null := key[0] == 1; null {
+	if key[0] == Null[0] {
 		return mark
 	}
 	switch t.Storage() {

@@ -21,9 +21,12 @@ func (g *Grouper) Finder() *Finder { return &Finder{grouper: g, reader: newReade
 // none. The keys have the Grouper's types. A null finds the group of nulls, so
 // a join must set such rows aside itself.
 func (f *Finder) Find(s *column.Scratch, keys []column.Vector, groups []int32) {
-	if g := f.grouper; !g.trivial(keys, groups) {
-		f.shortcut.lookup(s, g, keys, groups, false, func(keys []column.Vector, groups []int32) { f.find(s, keys, groups) })
+	if f.grouper.isTrivial(keys, groups) {
+		clear(groups)
+		return
 	}
+	general := func(keys []column.Vector, groups []int32) { f.find(s, keys, groups) }
+	f.shortcut.lookup(s, f.grouper, keys, groups, false, general)
 }
 
 func (f *Finder) find(s *column.Scratch, keys []column.Vector, groups []int32) {
@@ -31,24 +34,25 @@ func (f *Finder) find(s *column.Scratch, keys []column.Vector, groups []int32) {
 	cells := f.reader.read(s, g, keys, false)
 	defer clear(cells)
 	packed := s.Ints(len(groups) * g.layout.width)
-	var strays []int32
-	if !g.layout.pack(s, packed, cells) {
-		strays = g.layout.strays(s, cells)
+	var misfits []int32
+	fit := g.layout.pack(s, packed, cells)
+	if !fit {
+		misfits = g.layout.misfits(s, cells)
 	}
 	if g.direct != nil {
 		g.findDirect(s, packed, groups)
 	} else {
 		g.findHashed(s, packed, groups)
 	}
-	for _, i := range strays {
+	for _, i := range misfits {
 		groups[i] = column.Missing
 	}
 }
 
-// strays gives the rows that do not fit the layout.
-func (l *layout) strays(s *column.Scratch, keys []cells) []int32 {
-	stray := s.Bools(len(keys[0].ordinals))
-	clear(stray)
+// misfits gives the rows that do not fit the layout.
+func (l *layout) misfits(s *column.Scratch, keys []cells) []int32 {
+	isMisfit := s.Bools(len(keys[0].ordinals))
+	clear(isMisfit)
 	for k, c := range keys {
 		f := &l.fields[k]
 		for i, n := range c.ordinals {
@@ -57,14 +61,14 @@ func (l *layout) strays(s *column.Scratch, keys []cells) []int32 {
 				fits = f.nullable
 			}
 			if !fits {
-				stray[i] = true
+				isMisfit[i] = true
 			}
 		}
 	}
-	return kernel.Positions(s.Slots(len(stray)), stray)
+	return kernel.Positions(s.Slots(len(isMisfit)), isMisfit)
 }
 
-// A reader is one goroutine's means of turning vectors into ordinals.
+// A reader turns vectors into ordinals. Each goroutine has its own.
 type reader struct {
 	memos []memo
 	cells []cells

@@ -31,20 +31,21 @@ type Grouper struct {
 	shortcut    shortcut
 	layout      layout
 	words       []int64 // layout.width for each group
-	limit       int
-	free        []int32
+	limit       int     // above every group's number
+	free        []int32 // the numbers of removed groups
 	everRemoved bool
 	removals    int // since the strings of removed groups were last dropped
 
+	// The index is direct or table. There is none while run.active or skipsLookups is set.
 	direct []int32 // by word, one more than the group; nil if table is used
 	table  table
 	seed   uint64
-	run    run // while it holds, there is neither
+	run    run
 
-	assigned   int  // rows
-	expected   int  // rows, if AllowRepeats was called
-	foreseen   int  // groups, once notLooking
-	notLooking bool // each row gets a new group
+	assignedRows   int
+	expectedRows   int  // 0 unless AllowRepeats was called
+	expectedGroups int  // 0 until skipsLookups is set
+	skipsLookups   bool // each row gets a new group
 }
 
 // GrouperOf is NewGrouper for the types of these columns.
@@ -84,58 +85,58 @@ func (g *Grouper) Len() int { return g.limit - len(g.free) }
 // indexed by group. Only Compact lowers it.
 func (g *Grouper) Limit() int { return g.limit }
 
-// Room is Limit, or the higher one that AllowRepeats has let the Grouper foresee.
-func (g *Grouper) Room() int { return max(g.limit, g.foreseen) }
+// Room gives the capacity for a slice indexed by group. It is Limit, or the final
+// Limit once every row gets a new group: see AllowRepeats.
+func (g *Grouper) Room() int { return max(g.limit, g.expectedGroups) }
 
-// AllowRepeats lets Assign give a key further groups once nearly every row has
-// proved to have a key of its own, when looking costs more than it saves. It is
-// for a Grouper on its way to Sort, which unites them; Remove and Finder must
-// not be used. Rows is how many it will be given in all.
-func (g *Grouper) AllowRepeats(rows int) { g.expected = rows }
+// AllowRepeats lets Assign stop looking keys up once nearly all have been distinct.
+// Each row then gets a new group, so a key may have several. It is for a Grouper that
+// will be passed to Sort, which unites them; Remove and Finder must not be used.
+// Rows is how many it will be given in all.
+func (g *Grouper) AllowRepeats(rows int) { g.expectedRows = rows }
 
 // Assign writes the group of each row to groups, making those that are new.
 func (g *Grouper) Assign(s *column.Scratch, keys []column.Vector, groups []int32) {
 	g.adapt()
-	g.assigned += len(groups)
+	g.assignedRows += len(groups)
 	switch {
-	case g.trivial(keys, groups):
-	case g.run.holds:
+	case g.isTrivial(keys, groups):
+		clear(groups)
+	case g.run.active:
 		g.assign(s, keys, groups)
 	default:
-		g.shortcut.lookup(s, g, keys, groups, true, func(keys []column.Vector, groups []int32) { g.assign(s, keys, groups) })
+		general := func(keys []column.Vector, groups []int32) { g.assign(s, keys, groups) }
+		g.shortcut.lookup(s, g, keys, groups, true, general)
 	}
 }
 
-// trivial gives every row its group if there are no rows, or no keys and one group.
-func (g *Grouper) trivial(keys []column.Vector, groups []int32) bool {
-	if len(keys) == 0 && g.Len() == 1 {
-		clear(groups)
-		return true
-	}
-	return len(groups) == 0
+// isTrivial reports whether there are no rows, or no keys and one group for them all.
+func (g *Grouper) isTrivial(keys []column.Vector, groups []int32) bool {
+	return len(groups) == 0 || len(keys) == 0 && g.Len() == 1
 }
 
 func (g *Grouper) assign(s *column.Scratch, keys []column.Vector, groups []int32) {
 	cells := g.reader.read(s, g, keys, true)
 	defer clear(cells)
 	packed := s.Ints(len(groups) * g.layout.width)
-	if !g.layout.pack(s, packed, cells) {
+	fit := g.layout.pack(s, packed, cells)
+	if !fit {
 		g.repack(cells)
 		packed = s.Ints(len(groups) * g.layout.width)
 		g.layout.pack(s, packed, cells)
 	}
-	if g.run.holds {
+	if g.run.active {
 		done := g.assignRuns(cells[0], packed, groups)
 		if done == len(groups) {
 			return
 		}
-		g.run.holds = false
+		g.run.active = false
 		g.reindex()
 		packed = packed[done*g.layout.width:]
 		groups = groups[done:]
 	}
 	switch {
-	case g.notLooking:
+	case g.skipsLookups:
 		for i := range groups {
 			groups[i] = int32(g.limit + i)
 		}
@@ -150,20 +151,28 @@ func (g *Grouper) assign(s *column.Scratch, keys []column.Vector, groups []int32
 
 // adapt changes the index if the keys so far call for another.
 func (g *Grouper) adapt() {
-	const proof = 1 << 18 // groups
+	const enoughToJudge = 1 << 18 // groups
+	nearlyAllDistinct := g.limit > enoughToJudge && g.limit > g.assignedRows/32*31
 	switch {
-	case g.direct != nil || g.notLooking || g.run.holds:
+	case g.direct != nil || g.skipsLookups || g.run.active:
 	case g.directFits():
 		g.reindex()
-	case g.expected > 0 && g.limit > proof && g.limit > g.assigned/32*31:
-		g.notLooking = true
-		g.table = table{}
-		g.foreseen = g.limit + g.expected - g.assigned
-		g.words = pages.Reserve(g.words, (g.foreseen-g.limit)*g.layout.width)
-		for _, dict := range g.dicts {
-			if dict != nil && dict.Len() > g.limit/8*7 {
-				dict.StopSharing()
-			}
+	case g.expectedRows > 0 && nearlyAllDistinct:
+		g.dropIndex()
+	}
+}
+
+// dropIndex makes each later row a new group.
+func (g *Grouper) dropIndex() {
+	g.skipsLookups = true
+	g.table = table{}
+	rowsToCome := g.expectedRows - g.assignedRows
+	g.expectedGroups = g.limit + rowsToCome
+	g.words = pages.Reserve(g.words, rowsToCome*g.layout.width)
+	for _, dict := range g.dicts {
+		mostlyDistinct := dict != nil && dict.Len() > g.limit/8*7
+		if mostlyDistinct {
+			dict.StopSharing()
 		}
 	}
 }
@@ -205,11 +214,11 @@ func (g *Grouper) Remove(group int32) {
 	g.free = append(g.free, group)
 	g.removals++
 	if g.removals > g.limit+smallGrouper {
-		g.tidy()
+		g.rebuild()
 	}
 }
 
-// smallGrouper is how many removed groups are not worth tidying away.
+// smallGrouper is how many removed groups are too few to be worth a rebuild.
 const smallGrouper = 64
 
 // Compact renumbers the groups from 0 and frees memory, if most numbers below
@@ -224,7 +233,7 @@ func (g *Grouper) Compact() (kept []int32, renumbered bool) {
 	g.words = g.layout.gather(nil, g.words, column.List(kept))
 	g.limit = len(kept)
 	g.free = nil
-	g.tidy()
+	g.rebuild()
 	return kept, true
 }
 

@@ -11,14 +11,16 @@ import (
 // directFits reports whether an array with an element for every possible word
 // is small enough for the groups that there are.
 func (g *Grouper) directFits() bool {
-	return g.layout.width == 1 && g.layout.bits < 31 && 1<<g.layout.bits <= 1024+32*g.Len()
+	isShortWord := g.layout.width == 1 && g.layout.bits < 31
+	return isShortWord && 1<<g.layout.bits <= 1024+32*g.Len()
 }
 
+// reindex builds the index that suits the layout and the groups.
 func (g *Grouper) reindex() {
 	g.direct = nil
 	g.table = table{}
 	switch {
-	case g.notLooking || g.run.holds:
+	case g.skipsLookups || g.run.active:
 		return
 	case g.directFits():
 		g.direct = pages.Make[int32](1 << g.layout.bits)
@@ -27,7 +29,8 @@ func (g *Grouper) reindex() {
 	}
 	held := g.held()
 	for i := range held.N {
-		if group := int32(held.At(i)); g.direct != nil {
+		group := int32(held.At(i))
+		if g.direct != nil {
 			g.direct[g.words[group]] = group + 1
 		} else {
 			g.table.add(g.hash(g.wordsOf(group)), uint32(group+1))
@@ -135,6 +138,7 @@ func dropUnequal(entries []int32, groupWords, rowWords []int64, width int) {
 	}
 }
 
+// probe gives the group with these words, or Missing.
 func (g *Grouper) probe(key []int64, hash uint64) int32 {
 	t := &g.table
 	for at := t.home(hash); t.entries[at] != 0; at = t.next(at) {

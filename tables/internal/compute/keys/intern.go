@@ -26,6 +26,9 @@ func intern(s *column.Scratch, own *column.DictBuilder, strs []string, add bool)
 	return ordinals
 }
 
+// entriesPerRow is how many entries a cache by dictionary code may gain for each row read.
+const entriesPerRow = 16
+
 // A memo remembers the codes in a Grouper's own dictionary for the codes of another.
 type memo struct {
 	own     *column.DictBuilder
@@ -45,7 +48,8 @@ func (m *memo) prepare(own *column.DictBuilder, v *column.Vector) {
 	}
 	m.other = v.Dict
 	m.read += v.N
-	if more := v.Dict.Len() - len(m.entries); more > 0 && more <= 16*m.read {
+	more := v.Dict.Len() - len(m.entries)
+	if more > 0 && more <= entriesPerRow*m.read {
 		m.entries = pages.Reserve(m.entries, more)[:v.Dict.Len()]
 		m.read = 0
 	}
@@ -96,7 +100,7 @@ func (m *memo) recall(entries []int32, v *column.Vector) {
 
 func (m *memo) learn(code uint32, ordinal int64) {
 	switch {
-	case int(code) >= len(m.entries):
+	case int(code) >= len(m.entries): // the memo has not grown so far
 	case ordinal != column.Missing:
 		m.entries[code] = int32(ordinal + 1)
 	case m.entries[code] != absent:

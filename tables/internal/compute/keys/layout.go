@@ -18,8 +18,9 @@ func (c *cells) isNull(i int) bool { return c.nulls != nil && c.nulls[i] }
 
 // A span is the range of the values of a key.
 type span struct {
-	lo, hi      int64
-	some, nulls bool
+	lo, hi int64
+	some   bool // there is a value, so lo and hi are set
+	nulls  bool // there is a null
 }
 
 func (r *span) include(c cells) {
@@ -60,6 +61,7 @@ type field struct {
 	value, flag place
 }
 
+// A place is where some bits start among a row's words.
 type place struct {
 	word  int
 	shift uint
@@ -87,7 +89,8 @@ type layout struct {
 	bits   uint // used of the first word, from the lowest
 }
 
-// newLayout gives each of fields its place.
+// newLayout gives each of fields its place. It fills the words from the last, so a
+// word's number is negative until the width is known.
 func newLayout(fields []field) layout {
 	l := layout{fields: fields, width: 1}
 	take := func(n uint) place {
@@ -137,9 +140,8 @@ func (l *layout) packByWord(s *column.Scratch, packed []int64, keys []cells) boo
 	fit := true
 	for k, c := range keys {
 		f := &l.fields[k]
-		if !packField(packed[f.value.word*n:][:n], c, f) {
-			fit = false
-		}
+		fieldFits := packField(packed[f.value.word*n:][:n], c, f)
+		fit = fit && fieldFits
 		packsNulls := f.nullable && !f.hasFlag()
 		if c.nulls == nil || packsNulls {
 			continue

@@ -7,7 +7,8 @@ import (
 )
 
 // Ordinals gives ints that compare as the cells of v do in keys. V is not of
-// type String or Any, nor a decimal: see DecimalTexts. The result may share its memory, and is arbitrary at nulls.
+// type String or Any, nor a decimal: see DecimalTexts. The result may share memory
+// with v, and is arbitrary at nulls.
 func Ordinals(s *column.Scratch, v *column.Vector) []int64 {
 	switch v.Type.Storage() {
 	case column.InInts:

@@ -7,7 +7,7 @@ import "math/bits"
 // Any number of goroutines may read it.
 type Ranks struct {
 	base int64
-	// A word speaks of 32 ints. Its low half has a bit for each that is in the set, and
+	// A word covers 32 ints. Its low half has a bit for each that is in the set, and
 	// its high half is the number of smaller ones that are.
 	words []uint64
 	len   int

@@ -48,11 +48,12 @@ func (g *Grouper) repack(rows []cells) {
 		if f.holdsSpan(coming) {
 			continue
 		}
-		least := min(f.bits+1, 64)
-		if wasEmpty || r.nulls && !f.nullable {
-			least = 0
+		minBits := min(f.bits+1, 64)
+		hasFirstNull := r.nulls && !f.nullable
+		if wasEmpty || hasFirstNull {
+			minBits = 0
 		}
-		f.cover(r, least, g.types[k])
+		f.cover(r, minBits, g.types[k])
 	}
 	g.moveTo(newLayout(fields), func(int, cells) {})
 }
@@ -69,11 +70,11 @@ func (f *field) holdsSpan(r span) bool {
 	return f.holds(r.lo) && f.holds(r.hi) && !wraps
 }
 
-// cover makes f hold r, in at least least bits, with spare room on the sides
+// cover makes f hold r, in minBits or more, with spare room on the sides
 // where later values may fall.
-func (f *field) cover(r span, least uint, t column.Type) {
+func (f *field) cover(r span, minBits uint, t column.Type) {
 	*f = r.field()
-	f.bits = max(f.bits, least)
+	f.bits = max(f.bits, minBits)
 	if t == column.Float && f.bits > 0 {
 		f.bits = 64 // floats are too far apart for ranges to pay
 	}
@@ -82,8 +83,8 @@ func (f *field) cover(r span, least uint, t column.Type) {
 	}
 }
 
-// tidy drops the strings of removed groups and narrows the fields to what is left.
-func (g *Grouper) tidy() {
+// rebuild drops the strings of removed groups and narrows the fields to what is left.
+func (g *Grouper) rebuild() {
 	old := slices.Clone(g.dicts)
 	fields := make([]field, len(g.types))
 	spans := make([]span, len(g.types))

@@ -14,14 +14,14 @@ const longestRun = 16
 // A run is the groups that have the greatest first key so far. While that key never
 // falls, a row can belong to no other group, so the Grouper needs no index.
 type run struct {
-	holds bool
-	key   int64 // the ordinal
-	start int   // the first group
+	active bool  // rows have come in order since ExpectRuns
+	key    int64 // the ordinal
+	start  int   // the first group
 }
 
 // ExpectRuns lets the Grouper do without an index for as long as rows come in the order
 // of their first key. It must be called first, and Remove and Finder must not be used.
-func (g *Grouper) ExpectRuns() { g.run.holds = len(g.types) > 0 && tuning.Fast }
+func (g *Grouper) ExpectRuns() { g.run.active = len(g.types) > 0 && tuning.Fast }
 
 // assignRuns gives rows their groups until one is out of order, and says how many have one.
 func (g *Grouper) assignRuns(first cells, packed []int64, groups []int32) int {
@@ -30,7 +30,8 @@ func (g *Grouper) assignRuns(first cells, packed []int64, groups []int32) int {
 		return g.assignAscending(first.ordinals[:len(groups)], packed, groups)
 	}
 	for i, ordinal := range first.ordinals[:len(groups)] {
-		if first.isNull(i) || ordinal < g.run.key && g.limit > 0 {
+		falls := ordinal < g.run.key && g.limit > 0
+		if falls || first.isNull(i) {
 			return i
 		}
 		if ordinal != g.run.key {

@@ -23,7 +23,8 @@ type shortcut struct {
 // lookup is Assign if adds is set and Find if not, given the general way to do that.
 func (c *shortcut) lookup(s *column.Scratch, g *Grouper, keys []column.Vector, groups []int32, adds bool, general func([]column.Vector, []int32)) {
 	c.skips--
-	if c.skips >= 0 || len(keys) != 1 || g.everRemoved || !tuning.Fast {
+	applies := tuning.Fast && len(keys) == 1 && !g.everRemoved
+	if !applies || c.skips >= 0 {
 		general(keys, groups)
 		return
 	}
@@ -44,20 +45,23 @@ func (c *shortcut) lookup(s *column.Scratch, g *Grouper, keys []column.Vector, g
 	found := s.Slots(len(missed))
 	before := g.limit
 	general([]column.Vector{rest}, found)
-	absent := 0
+	notFound := 0
 	for k, i := range missed {
 		groups[i] = found[k]
 		if found[k] == column.Missing {
-			absent++
+			notFound++
 		}
 	}
 	c.learn(&rest, found)
-	if unknowable := g.limit - before + absent; 2*unknowable > max(len(groups), 1024) {
+	// No cache could have had the keys that were new or not found.
+	uncacheable := g.limit - before + notFound
+	if 2*uncacheable > max(len(groups), 1024) {
 		c.skips = 8
 	}
 }
 
 // recall writes each row's group or Missing, and gives the rows whose key it lacks.
+// If no cache suits v, it writes nothing and tried is false.
 func (c *shortcut) recall(s *column.Scratch, g *Grouper, v *column.Vector, nullEntry int32, groups []int32) (missed []int32, tried bool) {
 	switch {
 	case v.Dict != nil:
@@ -89,7 +93,7 @@ func (c *shortcut) prepareCodes(v *column.Vector) bool {
 	c.dict = v.Dict
 	c.read += v.N
 	more := v.Dict.Len() - len(c.byCode)
-	if more > 16*c.read {
+	if more > entriesPerRow*c.read {
 		return false
 	}
 	if more > 0 {

@@ -51,19 +51,25 @@ type union struct {
 // chunks is Run.Chunks for things that the trace should not count as rows.
 func (u *union) chunks(n int, f func(s *column.Scratch, lo, hi int)) error {
 	return u.run.Tasks(u.run.ChunkCount(n), func(w *work.Worker, c int) error {
-		f(w.Scratch, c*u.run.ChunkRows, min((c+1)*u.run.ChunkRows, n))
+		lo, hi := u.run.Bounds(c, n)
+		f(w.Scratch, lo, hi)
 		return nil
 	})
 }
 
-func (u *union) rankStrings() (err error) {
+func (u *union) rankStrings() error {
 	u.rankings = make([]ranking, len(u.types))
 	for k, t := range u.types {
-		if isInterned(t) && err == nil {
-			u.rankings[k], err = u.rank(k)
+		if !isInterned(t) {
+			continue
+		}
+		var err error
+		u.rankings[k], err = u.rank(k)
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // plan chooses a layout in which words compare as keys do.
@@ -97,6 +103,7 @@ func (u *union) plan() error {
 	return nil
 }
 
+// pack writes every part's groups in the union's layout, with ranks in place of codes.
 func (u *union) pack() error {
 	total := u.starts[len(u.parts)]
 	width := u.layout.width
@@ -115,9 +122,8 @@ func (u *union) pack() error {
 					u.rankings[k].translateWide(p, keys[k])
 				}
 			}
-			lo = u.starts[p] + lo
-			hi = u.starts[p] + hi
-			u.layout.pack(s, u.words[lo*width:hi*width], keys)
+			partWords := u.words[u.starts[p]*width:]
+			u.layout.pack(s, partWords[lo*width:hi*width], keys)
 		})
 		if err != nil {
 			return err
@@ -128,7 +134,7 @@ func (u *union) pack() error {
 
 // order gives the groups their positions, and makes the result's keys.
 func (u *union) order() error {
-	const wordsPerGroup = 32 // that a bitmap may speak of
+	const wordsPerGroup = 32 // the most possible words for which ranks beat a sort
 	widest := wordsPerGroup * uint64(len(u.positions))
 	isDense := u.layout.width == 1 && u.layout.bits < 63 && 1<<u.layout.bits <= widest
 	if isDense && tuning.Fast {

@@ -46,7 +46,11 @@ func (c *sparseCache) catchUp(s *column.Scratch, g *Grouper, rows int) {
 func (c *sparseCache) take(keys cells) {
 	for i, n := range keys.ordinals {
 		entry := int32(c.taken + i + 1)
-		if !keys.isNull(i) && !c.main.add(n, entry) {
+		if keys.isNull(i) {
+			continue
+		}
+		added := c.main.add(n, entry)
+		if !added {
 			c.overflow.add(n, entry)
 		}
 	}
@@ -79,7 +83,11 @@ func (c *sparseCache) lookup(s *column.Scratch, v *column.Vector, nullEntry int3
 }
 
 // bucketBits gives more buckets than groups, and leaves more room while that fits a core's cache.
-func bucketBits(groups int) uint { return uint(bits.Len(uint(max(groups+1, min(8*groups, 1<<12))))) }
+func bucketBits(groups int) uint {
+	const cached = 1 << 12 // buckets
+	roomy := min(8*groups, cached)
+	return uint(bits.Len(uint(max(groups+1, roomy))))
+}
 
 // buckets is a hash table with room for two ints in each bucket. The top bits of an int's
 // hash choose the bucket. Its word there has the other bits, and then an entry that is less

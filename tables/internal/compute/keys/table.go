@@ -47,16 +47,28 @@ func (t *table) likelyIDs(ids []int32, hashes []int64) {
 // add puts in an id whose key is not there.
 func (t *table) add(hash uint64, id uint32) {
 	t.place(hash&^idMask | uint64(id))
-	// A table that fits the cache is kept emptier, as collisions are its main cost.
 	t.held++
-	if 2*t.held > len(t.entries) || 4*t.held > len(t.entries) && t.held < 1<<13 {
-		old := t.entries
-		t.entries = make([]uint64, 2*len(old))
-		t.shift--
-		for _, entry := range old {
-			if entry != 0 {
-				t.place(entry)
-			}
+	if t.isCrowded() {
+		t.grow()
+	}
+}
+
+// isCrowded keeps a table that fits the cache emptier, as collisions are its main cost.
+func (t *table) isCrowded() bool {
+	const cached = 1 << 13 // entries in use
+	if t.held < cached {
+		return 4*t.held > len(t.entries)
+	}
+	return 2*t.held > len(t.entries)
+}
+
+func (t *table) grow() {
+	old := t.entries
+	t.entries = make([]uint64, 2*len(old))
+	t.shift--
+	for _, entry := range old {
+		if entry != 0 {
+			t.place(entry)
 		}
 	}
 }
@@ -80,7 +92,9 @@ func (t *table) remove(hash uint64, id uint32) {
 		gap = t.next(gap)
 	}
 	for at := t.next(gap); t.entries[at] != 0; at = t.next(at) {
-		if (at-t.home(t.entries[at]))&mask >= (at-gap)&mask {
+		pastHome := (at - t.home(t.entries[at])) & mask
+		pastGap := (at - gap) & mask
+		if pastHome >= pastGap {
 			t.entries[gap] = t.entries[at]
 			gap = at
 		}

@@ -3,6 +3,9 @@
 // The result has the left's rows and order keys, and shares the columns of both
 // sides. Inside, a join that looks forward is one that looks back, with the
 // stamps and the right's row order both reversed.
+//
+// Start at New. A static right table is searched in a timeline, by staticRight;
+// one that changes is followed by live.
 package asof
 
 import (
@@ -44,8 +47,11 @@ func New(j Join) graph.Spec {
 	j.encodeStamps()
 	left := j.Left.Table
 	matches := &column.Index{Outer: true}
-	spec := graph.Spec{Inputs: []*graph.Table{left, j.Right.Table}, Recyclers: []column.Recycler{matches}}
-	spec.Identity = left.Identity
+	spec := graph.Spec{
+		Inputs:    []*graph.Table{left, j.Right.Table},
+		Identity:  left.Identity,
+		Recyclers: []column.Recycler{matches},
+	}
 	own := left.Fields
 	switch {
 	case len(j.Add) == 0:
@@ -55,7 +61,7 @@ func New(j Join) graph.Spec {
 		spec.Inputs = spec.Inputs[:1]
 		spec.Holds = graph.HoldsNothing
 	case j.Right.Table.Shape == graph.Static:
-		spec.Op = &settled{Join: j, matches: matches}
+		spec.Op = &staticRight{Join: j, matches: matches}
 		spec.Shape = left.Shape
 		spec.SameRows = true
 		spec.Holds = graph.HoldsNothing
@@ -74,7 +80,8 @@ func New(j Join) graph.Spec {
 func (j *Join) encodeStamps() {
 	pair := collate.Pair{Left: j.Left.Stamp.Type, Right: j.Right.Stamp.Type, Zone: j.Zone}
 	isPlain := func(t column.Type) bool { return t == column.Int || t == column.Float || t == column.String }
-	if pair.HasOrdinals() || isPlain(pair.Left) && isPlain(pair.Right) {
+	bothPlain := isPlain(pair.Left) && isPlain(pair.Right)
+	if pair.HasOrdinals() || bothPlain {
 		return
 	}
 	j.Left.Stamp = pair.AsText(j.Left.Stamp)

@@ -11,10 +11,11 @@ import (
 // group's last row had.
 type cursor struct {
 	low, high int64
-	at, slot  int32 // at is the place after the match in stamps, or 0 before the first row
+	at        int32 // the place after the match in stamps, or 0 before the first row
+	slot      int32 // of the match, or Missing
 }
 
-// newCursors gives a cursor that holds no bound for Missing, and then for each group.
+// newCursors gives empty cursors, indexed by one more than the group so that Missing has one.
 func newCursors(groups int) []cursor { return slices.Repeat([]cursor{{low: 1, high: 0}}, groups+1) }
 
 // follow is find for bounds that ascend, when most rows of a group match what the
@@ -31,6 +32,7 @@ func (t *timeline) follow(cursors []cursor, slots, groups []int32, bounds []int6
 	}
 }
 
+// move sets a cursor to the match of a bound that is outside it.
 func (t *timeline) move(c *cursor, group int32, bound int64) {
 	var sp span
 	if group != column.Missing {

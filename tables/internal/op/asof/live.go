@@ -104,7 +104,7 @@ func (op *live) rematch(s *graph.Step, changed []place) error {
 		if err := s.Ctx.Err(); err != nil {
 			return err
 		}
-		// Several rows that went may share a stretch, which the first has covered.
+		// Several removed rows may concern the same left rows, which the first has revised.
 		match := int32(column.Missing)
 		next := ""
 		looked := false
@@ -186,16 +186,20 @@ func (op *live) addLeft(s *graph.Step, rows graph.Batch) error {
 		op.leftRows.Set(p.key, int32(len(rows.Key(i))))
 		matches[i] = op.matchAt(p)
 	})
-	if err == nil && op.Limit != nil {
-		err = s.Here(rows.Len(), func(w *work.Worker, lo, hi int) error {
+	if err != nil {
+		return err
+	}
+	if op.Limit != nil {
+		err := s.Here(rows.Len(), func(w *work.Worker, lo, hi int) error {
 			w.Rows -= hi - lo // the trace has counted them
 			return op.Limit.apply(w.Scratch, rows.Slots.Slice(lo, hi), matches[lo:hi])
 		})
+		if err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		op.write(s.Add(rows), rows.Slots, column.List(matches))
-	}
-	return err
+	op.write(s.Add(rows), rows.Slots, column.List(matches))
+	return nil
 }
 
 func (op *live) write(slots, lefts, matches column.Rows) {

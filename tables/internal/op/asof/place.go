@@ -60,8 +60,9 @@ func (j *Join) places(s *column.Scratch, side *Side, rows graph.Batch) ([]place,
 		} else if j.reaches(&sc, i) {
 			tier = leftAfter
 		}
-		own := len(buf) + 1
-		buf = rows.AppendKey(append(buf, tier), i)
+		buf = append(buf, tier)
+		own := len(buf)
+		buf = rows.AppendKey(buf, i)
 		if tier == rightTier && j.Forward {
 			keys.Invert(buf[own:])
 		}

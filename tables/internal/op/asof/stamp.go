@@ -12,9 +12,9 @@ import (
 // A scale places stamps among the values that the right's type can hold.
 type scale struct {
 	ordinals []int64 // of a value with no other between it and the stamp
-	// leans is -1, 0 or 1 as each stamp is below, at or above that value. It is
+	// signs is -1, 0 or 1 as each stamp is below, at or above that value. It is
 	// nil if all are at it.
-	leans []int32
+	signs []int32
 }
 
 // scaleOf gives the places of stamps, which are not strings, among values of type t.
@@ -23,20 +23,20 @@ func scaleOf(s *column.Scratch, stamps *column.Vector, t column.Type) scale {
 		return scale{ordinals: keys.Ordinals(s, stamps)}
 	}
 	near := s.Vector(t, stamps.N)
-	leans := s.Slots(stamps.N)
+	signs := s.Slots(stamps.N)
 	for i, f := range stamps.Floats {
-		near.Ints[i], leans[i] = nearInt(f)
+		near.Ints[i], signs[i] = nearInt(f)
 	}
 	for i, n := range stamps.Ints {
 		near.Floats[i] = float64(n)
-		back, lean := nearInt(near.Floats[i])
-		leans[i] = cmp.Or(int32(cmp.Compare(n, back)), -lean)
+		back, sign := nearInt(near.Floats[i])
+		signs[i] = cmp.Or(int32(cmp.Compare(n, back)), -sign)
 	}
-	return scale{keys.Ordinals(s, &near), leans}
+	return scale{keys.Ordinals(s, &near), signs}
 }
 
 // nearInt gives an int next to f, and on which side of it f is.
-func nearInt(f float64) (n int64, lean int32) {
+func nearInt(f float64) (n int64, sign int32) {
 	switch {
 	case f >= 1<<63:
 		return math.MaxInt64, 1
@@ -48,10 +48,11 @@ func nearInt(f float64) (n int64, lean int32) {
 
 // reaches reports whether left stamp i matches a right one at its own ordinal.
 func (j *Join) reaches(sc *scale, i int) bool {
-	if sc.leans == nil || sc.leans[i] == 0 {
+	if sc.signs == nil || sc.signs[i] == 0 {
 		return !j.Strict
 	}
-	return sc.leans[i] > 0 != j.Forward
+	isAbove := sc.signs[i] > 0
+	return isAbove != j.Forward
 }
 
 // flip is what to XOR with an ordinal so that the join looks back.

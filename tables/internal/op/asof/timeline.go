@@ -36,18 +36,19 @@ type span struct {
 // Among ties the last row wins, or the first if forward is set.
 func newTimeline(run *work.Run, groups []int32, stamps []int64, groupCount int, forward bool) (*timeline, error) {
 	t := &timeline{spans: make([]span, groupCount)}
-	if err := t.sortUnsorted(run, t.deal(groups, stamps)); err != nil {
+	unsorted := t.distribute(groups, stamps)
+	if err := t.sortUnsorted(run, unsorted); err != nil {
 		return nil, err
 	}
 	for group := range t.spans {
 		t.dropTies(&t.spans[group], forward)
 	}
-	return t, t.cut(run)
+	return t, t.makeBuckets(run)
 }
 
-// deal puts the rows that have a group in its span, in their order, and gives
+// distribute puts the rows that have a group in its span, in their order, and gives
 // the groups whose stamps do not then ascend.
-func (t *timeline) deal(groups []int32, stamps []int64) (unsorted []int) {
+func (t *timeline) distribute(groups []int32, stamps []int64) (unsorted []int) {
 	for _, group := range groups {
 		if group != column.Missing {
 			t.spans[group].to++
@@ -81,8 +82,9 @@ func (t *timeline) deal(groups []int32, stamps []int64) (unsorted []int) {
 func (t *timeline) sortUnsorted(run *work.Run, groups []int) error {
 	onPool := *run
 	onPool.OnPool = true
-	return run.Tasks(run.Parts(len(t.stamps)), func(w *work.Worker, task int) error {
-		for i := task; i < len(groups); i += run.Parts(len(t.stamps)) {
+	tasks := run.Parts(len(t.stamps))
+	return run.Tasks(tasks, func(w *work.Worker, task int) error {
+		for i := task; i < len(groups); i += tasks {
 			sp := t.spans[groups[i]]
 			w.Reset()
 			if err := order.Ints(&onPool, w.Scratch, t.stamps[sp.from:sp.to], t.slots[sp.from:sp.to]); err != nil {
@@ -108,8 +110,8 @@ func (t *timeline) dropTies(sp *span, keepFirst bool) {
 	sp.to = end
 }
 
-// cut makes the buckets.
-func (t *timeline) cut(run *work.Run) error {
+// makeBuckets cuts each span's range into buckets.
+func (t *timeline) makeBuckets(run *work.Run) error {
 	total := 0
 	for group := range t.spans {
 		sp := &t.spans[group]
@@ -184,6 +186,7 @@ func (t *timeline) locate(at, ends, groups []int32, bounds []int64) {
 }
 
 // search moves each of at past the stamps of its range that are within its bound.
+// It takes two steps without a branch, and then a binary search if any such stamps remain.
 func (t *timeline) search(at, ends []int32, bounds []int64) {
 	stamps := t.stamps
 	ends = ends[:len(at)]
@@ -203,7 +206,7 @@ func (t *timeline) search(at, ends []int32, bounds []int64) {
 	}
 }
 
-// one compiles to no branch.
+// one gives 1 for true and 0 for false. It compiles to no branch.
 func one(b bool) int32 {
 	if b {
 		return 1

@@ -50,7 +50,7 @@ func (a *aliases) release() {
 		a.free.Insert(alias)
 	}
 	a.retired = nil
-	for top, ok := a.free.Max(); ok && top == a.limit-1; top, ok = a.free.Max() {
+	for a.free.Contains(a.limit - 1) {
 		a.free.PopMax()
 		a.limit--
 	}

@@ -13,9 +13,9 @@ import (
 	"github.com/weir/weir/tables/internal/work"
 )
 
-// An axis turns the cells of one inequality into ints, for a static right table. They
-// are turned so that a right row matches if its int is below the left's, or for "!=" differs.
-// It holds no column, as joins with different left rows may share it.
+// An axis turns the cells of one inequality into ints, for a static right table. A
+// right row matches if its int is below the left's, or for "!=" differs from it.
+// An axis holds no column, as joins with different left rows may share it.
 type axis struct {
 	sign Sign
 	pair collate.Pair

@@ -24,29 +24,32 @@ func (op *expansion) Step(s *graph.Step) error {
 		return err
 	}
 	change := s.Change(0)
-	gone, err := op.match(s, change.Removed.Slots, 0)
+	removed, err := op.match(s, change.Removed.Slots, 0)
 	if err != nil {
 		return err
 	}
-	for _, key := range op.batch(change.Removed, gone).Keys {
+	for _, key := range op.batch(change.Removed, removed).Keys {
 		s.Remove(key)
 	}
-	come, err := op.match(s, change.Added.Slots, s.Out().Len())
+	added, err := op.match(s, change.Added.Slots, s.Out().Len())
 	if err != nil {
 		return err
 	}
-	rows := op.batch(change.Added, come)
+	rows := op.batch(change.Added, added)
 	own := s.Add(rows)
 	op.left.Write(own, rows.Slots)
 	if op.pairs() {
-		op.right.Write(own, column.List(come.rights))
+		op.right.Write(own, column.List(added.rights))
 	}
 	return nil
 }
 
 func (op *expansion) prepare(s *graph.Step) (err error) {
-	if err := op.checkProduct(s); err != nil || !s.First {
+	if err := op.checkProduct(s); err != nil {
 		return err
+	}
+	if !s.First {
+		return nil
 	}
 	op.hashed, err = op.probe(s, func(h *hashed) {
 		h.widths = make([]int32, len(h.entries))
@@ -65,7 +68,7 @@ func (op *expansion) batch(left graph.Batch, m matches) graph.Batch {
 	}
 	for i, key := range rows.Keys {
 		if m.rights[i] == column.Missing {
-			rows.Keys[i] = loneKey(key)
+			rows.Keys[i] = unmatchedKey(key)
 		} else {
 			rows.Keys[i] = pairKey(key, graph.PositionKey(int(m.rights[i])))
 		}
@@ -73,8 +76,9 @@ func (op *expansion) batch(left graph.Batch, m matches) graph.Batch {
 	return rows
 }
 
-// match counts the result rows first, so that it can refuse too many for a table
-// that already holds some, and then fill lists of the right size in parallel.
+// match gives the result rows of the left rows at slots. It counts them first, and refuses
+// them if they are too many for a table that has held rows already. It then fills lists
+// of the right size in parallel.
 func (op *expansion) match(s *graph.Step, slots column.Rows, held int) (m matches, err error) {
 	if op.compares() {
 		return op.matchRanges(s, slots, held)
@@ -123,7 +127,8 @@ type keptRows struct {
 
 func (op *expansion) repeatsRows() bool { return op.pairs() && op.hashed.most > 1 }
 
-// keep gives lists that lie in room, which has two elements for each row.
+// keep finds the rows of a chunk that give any result. Its lists lie in room,
+// which has two elements for each row.
 func (op *expansion) keep(w *work.Worker, slots column.Rows, room []int32) (keptRows, error) {
 	groups := room[:slots.N]
 	positions := room[slots.N:]
@@ -135,7 +140,9 @@ func (op *expansion) keep(w *work.Worker, slots column.Rows, room []int32) (kept
 			return keptRows{}, err
 		}
 		if op.hashed.grouper == nil { // every rank has a row
-			return keptRows{append(positions[:0], likely...), append(groups[:0], found...)}, nil
+			positions = append(positions[:0], likely...)
+			groups = append(groups[:0], found...)
+			return keptRows{positions, groups}, nil
 		}
 		n := 0
 		for i, group := range found {

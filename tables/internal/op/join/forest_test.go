@@ -71,7 +71,7 @@ func TestOrphansAreFoundWithoutVisitingEveryMatch(t *testing.T) {
 	} {
 		lefts, matched := plant(manyRows, c.left)
 		rights, remaining := plant(c.remaining, c.right)
-		search := orphanSearch{lefts: lefts, rights: rights, remaining: remaining, matchedGone: rights.testsFor(nil, int32(c.remaining), c.signs)}
+		search := orphanSearch{lefts: lefts, rights: rights, remaining: remaining, matchedRemoved: rights.testsFor(nil, int32(c.remaining), c.signs)}
 		found := search.appendAll(nil, matched)
 		slices.Sort(found)
 		if visits := lefts.visits + rights.visits; !slices.Equal(found, c.want) || visits > fewVisits {

@@ -36,8 +36,8 @@ type hashed struct {
 // Shared lets joins that differ only in their left rows hash the right table once.
 // The zero value is ready.
 type Shared struct {
-	mu     sync.Mutex
-	hashed *hashed
+	mu     sync.Mutex // held while hashed is read or built
+	hashed *hashed    // never changes once it is set
 }
 
 // A prober is one operator's use of a hashed table, which it does not change.
@@ -46,7 +46,8 @@ type prober struct {
 	finders []*keys.Finder // by worker
 }
 
-// probe hashes the right table and has finish complete that, unless it has been done.
+// probe gives a prober of the right table. Unless j.Shared has that table already, it
+// hashes it and calls finish, which adds what the operator needs.
 func (j *Join) probe(s *graph.Step, finish func(*hashed)) (*prober, error) {
 	shared := cmp.Or(j.Shared, new(Shared))
 	shared.mu.Lock()
@@ -90,11 +91,12 @@ func (j *Join) hash(s *graph.Step) (*hashed, error) {
 	h.grouper = j.newGrouper()
 	err := s.InOrder(len(groups), func(w *work.Worker, lo, hi int) error {
 		cells, err := readKeys(w.Scratch, j.RightKeys, column.Range(lo, hi))
-		if err == nil {
-			h.grouper.Assign(w.Scratch, cells, groups[lo:hi])
-			j.setNullsAside(cells, groups[lo:hi])
+		if err != nil {
+			return err
 		}
-		return err
+		h.grouper.Assign(w.Scratch, cells, groups[lo:hi])
+		j.setNullsAside(cells, groups[lo:hi])
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -199,7 +201,7 @@ func (h *hashed) groupsAreSlots() bool {
 	return true
 }
 
-// ready makes the prober fit for so many workers.
+// ready gives each of so many workers a Finder.
 func (h *prober) ready(workers int) {
 	for h.grouper != nil && len(h.finders) < workers {
 		h.finders = append(h.finders, h.grouper.Finder())
@@ -218,10 +220,11 @@ func (h *prober) find(w *work.Worker, by []column.Field, slots column.Rows, grou
 
 func (h *prober) findByHash(w *work.Worker, by []column.Field, slots column.Rows, groups []int32) error {
 	cells, err := readKeys(w.Scratch, by, slots)
-	if err == nil {
-		h.finders[w.ID].Find(w.Scratch, cells, groups)
+	if err != nil {
+		return err
 	}
-	return err
+	h.finders[w.ID].Find(w.Scratch, cells, groups)
+	return nil
 }
 
 // findLikely gives the positions of the rows whose first key has a rank, and their groups.

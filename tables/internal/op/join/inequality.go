@@ -23,6 +23,7 @@ const (
 // Signs has the Sign of each inequality, as it is written.
 var Signs = map[string]Sign{"<": Less, "<=": Less | Equal, ">": Greater, ">=": Greater | Equal, "!=": unequal}
 
+// holds reports whether "a sign b".
 func (sign Sign) holds(a, b *collate.Value) bool { return sign&(1<<(collate.Compare(*a, *b)+1)) != 0 }
 
 // mirrored gives the sign that says the same with its operands exchanged.

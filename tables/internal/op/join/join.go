@@ -2,9 +2,12 @@
 // It copies no cells: a result is an index into each input.
 //
 // A static right table is hashed once, and left rows look themselves up in
-// parallel. A live one needs a ledger of both sides' rows by key, so that a
+// parallel. A live one needs lists of both sides' rows by key, so that a
 // change to the right finds the left rows that it concerns. With inequalities,
 // the rows of each key are searched: in a rangeIndex if static, or else in a forest.
+//
+// Start at Join.Spec, which chooses the operator: lookup or expansion for a static
+// right table, and live for one that changes.
 package join
 
 import (
@@ -57,10 +60,15 @@ func (j *Join) Spec() graph.Spec { return j.keeping(j.Left.Fields) }
 // keeping is Spec for a result that begins with these columns over the left's slots.
 func (j *Join) keeping(kept []column.Field) graph.Spec {
 	j.Inequalities = arranged(j.Inequalities)
-	out := indexes{left: new(column.Index), right: &column.Index{Outer: j.Kind == Outer || j.Kind == Lookup}}
-	spec := graph.Spec{Inputs: []*graph.Table{j.Left, j.Right}, Shape: j.Left.Shape, Recyclers: []column.Recycler{out.left, out.right}}
-	spec.Identity = j.Left.Identity
-	if right := j.Right.Identity; j.pairs() && right.Strip != nil { // nothing marks where the right's key starts
+	givesNulls := j.Kind == Outer || j.Kind == Lookup
+	out := indexes{left: new(column.Index), right: &column.Index{Outer: givesNulls}}
+	spec := graph.Spec{
+		Inputs:    []*graph.Table{j.Left, j.Right},
+		Shape:     j.Left.Shape,
+		Identity:  j.Left.Identity,
+		Recyclers: []column.Recycler{out.left, out.right},
+	}
+	if j.pairs() && j.Right.Identity.Strip != nil { // nothing marks where the right's key starts
 		spec.Identity.Lost = true
 	}
 	added := j.Add
@@ -123,10 +131,10 @@ func (j *Join) width(matches int32) int32 {
 	return 1
 }
 
-// pairKey gives the order key of a matched pair, and loneKey that of a left row
+// pairKey gives the order key of a matched pair, and unmatchedKey that of a left row
 // without a match. The byte between keeps one from being a prefix of the other.
 func pairKey(left, right string) string { return left + "\x01" + right }
-func loneKey(left string) string        { return left + "\x00" }
+func unmatchedKey(left string) string   { return left + "\x00" }
 
 // checkProduct refuses a cross product that is too large, without reading a row.
 func (j *Join) checkProduct(s *graph.Step) error {
@@ -151,12 +159,16 @@ func checkSize(s *graph.Step, rows int) error {
 
 func (j *Join) newGrouper() *keys.Grouper { return keys.GrouperOf(j.LeftKeys) }
 
-func readKeys(s *column.Scratch, fields []column.Field, slots column.Rows) (cells []column.Vector, err error) {
-	cells = make([]column.Vector, len(fields))
-	for k := 0; k < len(fields) && err == nil; k++ {
-		cells[k], err = fields[k].Data.Read(s, slots)
+func readKeys(s *column.Scratch, fields []column.Field, slots column.Rows) ([]column.Vector, error) {
+	cells := make([]column.Vector, len(fields))
+	for k, f := range fields {
+		var err error
+		cells[k], err = f.Data.Read(s, slots)
+		if err != nil {
+			return nil, err
+		}
 	}
-	return cells, err
+	return cells, nil
 }
 
 // setNullsAside takes right rows with a null key out of their groups. Left rows

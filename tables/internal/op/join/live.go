@@ -7,8 +7,8 @@ import (
 	"github.com/weir/weir/tables/internal/work"
 )
 
-// A live is a join whose right table changes. It keeps a ledger of the rows of
-// both sides by key.
+// A live is a join whose right table changes. It keeps a list of each side's
+// rows for every key.
 type live struct {
 	*Join
 	indexes
@@ -33,10 +33,13 @@ type group struct {
 
 func newLive(j *Join, out indexes) *live {
 	op := &live{
-		Join: j, indexes: out, sameRows: j.Kind == Exact && j.Right.Shape == graph.AppendOnly,
-		grouper: j.newGrouper(), aliases: &aliases{index: column.Index{Outer: j.Kind == Lookup}},
-		lefts:  members{keyed: j.Left.Shape == graph.General},
-		rights: members{keyed: j.Right.Shape == graph.General && j.pairs()},
+		Join:     j,
+		indexes:  out,
+		sameRows: j.Kind == Exact && j.Right.Shape == graph.AppendOnly,
+		grouper:  j.newGrouper(),
+		aliases:  &aliases{index: column.Index{Outer: j.Kind == Lookup}},
+		lefts:    members{keyed: j.Left.Shape == graph.General},
+		rights:   members{keyed: j.Right.Shape == graph.General && j.pairs()},
 	}
 	if j.compares() {
 		op.ranges = newLiveRanges(j.Inequalities)
@@ -51,12 +54,13 @@ type grouped struct {
 	groups []int32
 }
 
-// A round is one step of a live join.
-type round struct {
+// A liveStep is one step of a live join.
+type liveStep struct {
 	*live
-	step                                     *graph.Step
-	leftGone, leftCome, rightGone, rightCome grouped
-	touched                                  []int32 // groups
+	step                     *graph.Step
+	leftRemoved, leftAdded   grouped
+	rightRemoved, rightAdded grouped
+	touched                  []int32 // groups
 
 	removed bool // some result row
 	// The result rows to insert: an order key, a left slot and an alias for each.
@@ -68,37 +72,41 @@ func (op *live) Step(s *graph.Step) error {
 	if err := op.checkProduct(s); err != nil {
 		return err
 	}
-	r := &round{live: op, step: s}
-	err := r.read()
-	switch {
-	case err != nil:
-	case op.compares() && op.pairs():
-		err = r.pairRanges()
-	case op.compares():
-		err = r.filterRanges()
-	case op.pairs():
-		err = r.pair()
-	case op.looksUp():
-		err = r.lookUp()
-	default:
-		r.filter()
+	r := &liveStep{live: op, step: s}
+	if err := inTurn(r.read, r.match); err != nil {
+		return err
 	}
-	if err == nil {
-		r.write()
-		r.sweep()
-	}
-	return err
+	r.write()
+	r.sweep()
+	return nil
 }
 
-func (r *round) read() error {
+// match removes the result rows that no longer hold, and lists those to insert.
+func (r *liveStep) match() error {
+	switch {
+	case r.compares() && r.pairs():
+		return r.pairRanges()
+	case r.compares():
+		return r.filterRanges()
+	case r.pairs():
+		return r.pair()
+	case r.looksUp():
+		return r.lookUp()
+	}
+	r.filter()
+	return nil
+}
+
+func (r *liveStep) read() error {
 	left := r.step.KeyedChange(0)
 	right := r.step.KeyedChange(1)
-	r.leftGone.Batch = left.Removed
-	r.leftCome.Batch = left.Added
-	r.rightGone.Batch = right.Removed
-	r.rightCome.Batch = right.Added
-	for _, rows := range []*grouped{&r.leftGone, &r.leftCome, &r.rightGone, &r.rightCome} {
-		if err := r.group(rows, rows == &r.rightGone || rows == &r.rightCome); err != nil {
+	r.leftRemoved.Batch = left.Removed
+	r.leftAdded.Batch = left.Added
+	r.rightRemoved.Batch = right.Removed
+	r.rightAdded.Batch = right.Added
+	for _, rows := range []*grouped{&r.leftRemoved, &r.leftAdded, &r.rightRemoved, &r.rightAdded} {
+		isRight := rows == &r.rightRemoved || rows == &r.rightAdded
+		if err := r.group(rows, isRight); err != nil {
 			return err
 		}
 	}
@@ -109,7 +117,7 @@ func (r *round) read() error {
 }
 
 // group finds or makes the group of each row, and notes it as touched.
-func (r *round) group(rows *grouped, isRight bool) error {
+func (r *liveStep) group(rows *grouped, isRight bool) error {
 	by := r.LeftKeys
 	if isRight {
 		by = r.RightKeys
@@ -136,39 +144,40 @@ func (r *round) group(rows *grouped, isRight bool) error {
 	})
 }
 
-func (r *round) rightList(group int32) *list {
+func (r *liveStep) rightList(group int32) *list {
 	if group == column.Missing {
 		return &r.nullRights
 	}
 	return &r.groups[group].right
 }
 
-// enterRights brings the ledger's right side up to date.
-func (r *round) enterRights() {
-	for i, group := range r.rightGone.groups {
-		r.rights.remove(r.rightList(group), r.rightGone.Slots.At(i))
+// recordRights brings the lists of right rows up to date.
+func (r *liveStep) recordRights() {
+	for i, group := range r.rightRemoved.groups {
+		r.rights.remove(r.rightList(group), r.rightRemoved.Slots.At(i))
 	}
-	for i, group := range r.rightCome.groups {
-		r.rights.add(r.rightList(group), r.rightCome.Batch, i)
+	for i, group := range r.rightAdded.groups {
+		r.rights.add(r.rightList(group), r.rightAdded.Batch, i)
 	}
 }
 
-func (r *round) remove(key string) {
+func (r *liveStep) remove(key string) {
 	if r.sameRows {
 		r.removed = true
-	} else if _, ok := r.step.Remove(key); ok {
-		r.removed = true
+		return
 	}
+	_, found := r.step.Remove(key)
+	r.removed = r.removed || found
 }
 
-func (r *round) insert(key string, leftSlot, alias int32) {
+func (r *liveStep) insert(key string, leftSlot, alias int32) {
 	r.keys = append(r.keys, key)
 	r.leftSlots = append(r.leftSlots, leftSlot)
 	r.aliased = append(r.aliased, alias)
 }
 
-func (r *round) write() {
-	own := r.leftCome.Slots
+func (r *liveStep) write() {
+	own := r.leftAdded.Slots
 	if !r.sameRows {
 		own = r.step.Insert(r.keys)
 		r.left.Write(own, column.List(r.leftSlots))
@@ -183,7 +192,7 @@ func (r *round) write() {
 }
 
 // sweep forgets the keys that no row has any more.
-func (r *round) sweep() {
+func (r *liveStep) sweep() {
 	for _, number := range r.touched {
 		g := &r.groups[number]
 		g.touched = false

@@ -4,12 +4,12 @@ import "github.com/weir/weir/tables/internal/cell/column"
 
 // filter is a step of In or NotIn. It visits a key's left rows only when the key
 // enters or leaves the set.
-func (r *round) filter() {
-	for i, group := range r.leftGone.groups {
-		r.remove(r.leftGone.Key(i))
-		r.lefts.remove(&r.groups[group].left, r.leftGone.Slots.At(i))
+func (r *liveStep) filter() {
+	for i, group := range r.leftRemoved.groups {
+		r.remove(r.leftRemoved.Key(i))
+		r.lefts.remove(&r.groups[group].left, r.leftRemoved.Slots.At(i))
 	}
-	r.enterRights()
+	r.recordRights()
 	for _, number := range r.touched {
 		g := r.groups[number]
 		if g.matched == (g.right.count > 0) {
@@ -23,11 +23,11 @@ func (r *round) filter() {
 			}
 		}
 	}
-	for i, group := range r.leftCome.groups {
+	for i, group := range r.leftAdded.groups {
 		g := &r.groups[group]
-		r.lefts.add(&g.left, r.leftCome.Batch, i)
+		r.lefts.add(&g.left, r.leftAdded.Batch, i)
 		if r.width(g.right.count) > 0 {
-			r.insert(r.leftCome.Key(i), int32(r.leftCome.Slots.At(i)), column.Missing)
+			r.insert(r.leftAdded.Key(i), int32(r.leftAdded.Slots.At(i)), column.Missing)
 		}
 	}
 }

@@ -4,40 +4,41 @@ import "github.com/weir/weir/tables/internal/cell/column"
 
 // lookUp is a step of Lookup or Exact. Matches are counted once both changes are
 // in, so only what a fresh join would refuse is refused.
-func (r *round) lookUp() error {
-	for i, group := range r.leftGone.groups {
+func (r *liveStep) lookUp() error {
+	for i, group := range r.leftRemoved.groups {
 		g := &r.groups[group]
-		r.remove(r.leftGone.Key(i))
-		r.lefts.remove(&g.left, r.leftGone.Slots.At(i))
+		r.remove(r.leftRemoved.Key(i))
+		r.lefts.remove(&g.left, r.leftRemoved.Slots.At(i))
 		if g.left.count == 0 {
 			r.aliases.retire(g.alias)
 		}
 	}
-	r.enterRights()
+	r.recordRights()
 	if err := r.revise(); err != nil {
 		return err
 	}
-	for i, group := range r.leftCome.groups {
+	for i, group := range r.leftAdded.groups {
 		g := &r.groups[group]
-		slot := r.leftCome.Slots.At(i)
+		slot := r.leftAdded.Slots.At(i)
 		if !r.accepts(g.right.count) {
 			return r.refuse(slot, g.right.count)
 		}
 		if g.left.count == 0 {
 			g.alias = r.aliases.take(g.right.first())
 		}
-		r.lefts.add(&g.left, r.leftCome.Batch, i)
-		r.insert(r.leftCome.Key(i), int32(slot), g.alias)
+		r.lefts.add(&g.left, r.leftAdded.Batch, i)
+		r.insert(r.leftAdded.Key(i), int32(slot), g.alias)
 	}
 	return nil
 }
 
 // revise modifies the rows that stay, where their match now has other values.
-func (r *round) revise() error {
+func (r *liveStep) revise() error {
 	var moved []*group
 	var before, after []int32
 	for _, number := range r.touched {
-		switch g := &r.groups[number]; {
+		g := &r.groups[number]
+		switch {
 		case g.left.count == 0:
 		case !r.accepts(g.right.count):
 			return r.refuse(int(g.left.first()), g.right.count)

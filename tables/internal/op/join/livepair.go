@@ -9,20 +9,20 @@ import (
 // pair is a step of Inner or Outer. Left rows that leave meet the old right rows,
 // right rows that leave or come meet the left rows that stay, and left rows that
 // come meet the new right rows, so each pair is visited once.
-func (r *round) pair() error {
-	if err := r.skipUnseen(); err != nil {
+func (r *liveStep) pair() error {
+	if err := r.skipUnaffecting(); err != nil {
 		return err
 	}
 	r.unpairLefts()
 	r.unpairRights()
-	r.enterRights()
-	for i, group := range r.rightCome.groups {
-		if slot := r.rightCome.Slots.At(i); group != column.Missing {
+	r.recordRights()
+	for i, group := range r.rightAdded.groups {
+		if slot := r.rightAdded.Slots.At(i); group != column.Missing {
 			r.rights.links[slot].alias = r.aliases.take(int32(slot))
 		}
 	}
 	if r.Kind == Outer {
-		r.reviseLone()
+		r.reviseUnmatched()
 	}
 	if err := r.reserve(); err != nil {
 		return err
@@ -33,14 +33,16 @@ func (r *round) pair() error {
 	return r.pairLefts()
 }
 
-// skipUnseen deals with the right rows that were modified in no column that is
+// skipUnaffecting deals with the right rows that were modified in no column that is
 // matched or added, and takes them out of the change.
-func (r *round) skipUnseen() error {
-	gone := r.rightGone
-	come := r.rightCome
-	var was, is []int32 // positions in gone and come
-	for i, key := range gone.Keys {
-		if k, ok := slices.BinarySearch(come.Keys, key); ok && gone.groups[i] == come.groups[k] && gone.groups[i] != column.Missing {
+func (r *liveStep) skipUnaffecting() error {
+	removed := r.rightRemoved
+	added := r.rightAdded
+	var was, is []int32 // the positions in each of the rows that kept their order key and group
+	for i, key := range removed.Keys {
+		k, isModified := slices.BinarySearch(added.Keys, key)
+		group := removed.groups[i]
+		if isModified && group == added.groups[k] && group != column.Missing {
 			was = append(was, int32(i))
 			is = append(is, int32(k))
 		}
@@ -52,33 +54,33 @@ func (r *round) skipUnseen() error {
 	if r.compares() {
 		seen = slices.Concat(seen, r.ranges.right.fields)
 	}
-	alike, err := column.Alike(nil, seen, gone.Slots.Pick(nil, was), seen, come.Slots.Pick(nil, is))
+	alike, err := column.Alike(nil, seen, removed.Slots.Pick(nil, was), seen, added.Slots.Pick(nil, is))
 	if err != nil {
 		return err
 	}
-	skipGone := make([]bool, gone.Len())
-	skipCome := make([]bool, come.Len())
+	skipRemoved := make([]bool, removed.Len())
+	skipAdded := make([]bool, added.Len())
 	for n, alike := range alike {
 		if !alike {
 			continue
 		}
 		i := int(was[n])
 		k := int(is[n])
-		rows := r.rightList(gone.groups[i])
-		alias := r.rights.links[gone.Slots.At(i)].alias
-		slot := come.Slots.At(k)
-		r.rights.remove(rows, gone.Slots.At(i))
-		r.rights.add(rows, come.Batch, k)
+		rows := r.rightList(removed.groups[i])
+		alias := r.rights.links[removed.Slots.At(i)].alias
+		slot := added.Slots.At(k)
+		r.rights.remove(rows, removed.Slots.At(i))
+		r.rights.add(rows, added.Batch, k)
 		r.rights.links[slot].alias = alias
-		skipGone[i] = true
-		skipCome[k] = true
+		skipRemoved[i] = true
+		skipAdded[k] = true
 		r.aliases.point(alias, int32(slot))
 		if r.compares() {
-			r.ranges.moveRight(gone.groups[i], gone.Slots.At(i), slot)
+			r.ranges.moveRight(removed.groups[i], removed.Slots.At(i), slot)
 		}
 	}
-	r.rightGone = gone.without(skipGone)
-	r.rightCome = come.without(skipCome)
+	r.rightRemoved = removed.without(skipRemoved)
+	r.rightAdded = added.without(skipAdded)
 	return nil
 }
 
@@ -94,41 +96,42 @@ func (rows grouped) without(skip []bool) grouped {
 	return grouped{rows.Pick(positions), groups}
 }
 
-func (r *round) unpairLefts() {
-	for i, group := range r.leftGone.groups {
+func (r *liveStep) unpairLefts() {
+	for i, group := range r.leftRemoved.groups {
 		g := &r.groups[group]
-		key := r.leftGone.Key(i)
+		key := r.leftRemoved.Key(i)
 		if r.Kind == Outer && g.right.count == 0 {
-			r.remove(loneKey(key))
+			r.remove(unmatchedKey(key))
 		}
 		for slot := range r.rights.slots(g.right) {
 			r.remove(pairKey(key, r.rights.key(slot)))
 		}
-		r.lefts.remove(&g.left, r.leftGone.Slots.At(i))
+		r.lefts.remove(&g.left, r.leftRemoved.Slots.At(i))
 	}
 }
 
-func (r *round) unpairRights() {
-	for i, group := range r.rightGone.groups {
+func (r *liveStep) unpairRights() {
+	for i, group := range r.rightRemoved.groups {
 		if group == column.Missing {
 			continue
 		}
 		for slot := range r.lefts.slots(r.groups[group].left) {
-			r.remove(pairKey(r.lefts.key(slot), r.rightGone.Key(i)))
+			r.remove(pairKey(r.lefts.key(slot), r.rightRemoved.Key(i)))
 		}
-		r.aliases.retire(r.rights.links[r.rightGone.Slots.At(i)].alias)
+		r.aliases.retire(r.rights.links[r.rightRemoved.Slots.At(i)].alias)
 	}
 }
 
-// reviseLone follows the left rows that gain their first match or lose their last.
-func (r *round) reviseLone() {
+// reviseUnmatched follows the left rows that gain their first match or lose their last.
+func (r *liveStep) reviseUnmatched() {
 	for _, number := range r.touched {
 		g := r.groups[number]
 		if g.matched == (g.right.count > 0) {
 			continue
 		}
 		for slot := range r.lefts.slots(g.left) {
-			if key := loneKey(r.lefts.key(slot)); g.matched {
+			key := unmatchedKey(r.lefts.key(slot))
+			if g.matched {
 				r.insert(key, slot, column.Missing)
 			} else {
 				r.remove(key)
@@ -138,14 +141,14 @@ func (r *round) reviseLone() {
 }
 
 // reserve counts the pairs to come, and refuses them if they are too many.
-func (r *round) reserve() error {
+func (r *liveStep) reserve() error {
 	n := 0
-	for _, group := range r.rightCome.groups {
+	for _, group := range r.rightAdded.groups {
 		if group != column.Missing {
 			n += int(r.groups[group].left.count)
 		}
 	}
-	for _, group := range r.leftCome.groups {
+	for _, group := range r.leftAdded.groups {
 		n += int(r.width(r.groups[group].right.count))
 	}
 	if err := checkSize(r.step, r.step.Out().Len()+len(r.keys)+n); err != nil {
@@ -157,16 +160,16 @@ func (r *round) reserve() error {
 	return nil
 }
 
-func (r *round) pairRights() error {
-	for i, group := range r.rightCome.groups {
+func (r *liveStep) pairRights() error {
+	for i, group := range r.rightAdded.groups {
 		if group == column.Missing || r.groups[group].left.count == 0 {
 			continue
 		}
 		if err := r.step.Ctx.Err(); err != nil {
 			return err
 		}
-		key := r.rightCome.Key(i)
-		alias := r.rights.links[r.rightCome.Slots.At(i)].alias
+		key := r.rightAdded.Key(i)
+		alias := r.rights.links[r.rightAdded.Slots.At(i)].alias
 		for slot := range r.lefts.slots(r.groups[group].left) {
 			r.insert(pairKey(r.lefts.key(slot), key), slot, alias)
 		}
@@ -174,21 +177,21 @@ func (r *round) pairRights() error {
 	return nil
 }
 
-func (r *round) pairLefts() error {
-	for i, group := range r.leftCome.groups {
+func (r *liveStep) pairLefts() error {
+	for i, group := range r.leftAdded.groups {
 		if err := r.step.Ctx.Err(); err != nil {
 			return err
 		}
 		g := &r.groups[group]
-		key := r.leftCome.Key(i)
-		left := int32(r.leftCome.Slots.At(i))
+		key := r.leftAdded.Key(i)
+		left := int32(r.leftAdded.Slots.At(i))
 		if r.Kind == Outer && g.right.count == 0 {
-			r.insert(loneKey(key), left, column.Missing)
+			r.insert(unmatchedKey(key), left, column.Missing)
 		}
 		for slot := range r.rights.slots(g.right) {
 			r.insert(pairKey(key, r.rights.key(slot)), left, r.rights.links[slot].alias)
 		}
-		r.lefts.add(&g.left, r.leftCome.Batch, i)
+		r.lefts.add(&g.left, r.leftAdded.Batch, i)
 	}
 	return nil
 }

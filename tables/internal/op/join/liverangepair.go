@@ -4,24 +4,24 @@ import "github.com/weir/weir/tables/internal/cell/column"
 
 // A rangePairing is a step of Inner or Outer with inequalities. Like pair, it visits each pair once.
 type rangePairing struct {
-	*round
-	bereft []int32 // left rows that stay, and have lost all their old matches
+	*liveStep
+	unmatched []int32 // left rows that stay, and have lost all their old matches
 	// The result rows to come, whose keys are made only once it is known that they have room.
 	newLefts, newRights []int32
 	checked             int // how many of them there were at the last look at the limits
 }
 
-func (r *round) pairRanges() error {
-	p := &rangePairing{round: r}
-	return inTurn(r.skipUnseen, p.dropLefts, p.dropRights, p.addRights, p.addLefts, p.insertPairs)
+func (r *liveStep) pairRanges() error {
+	p := &rangePairing{liveStep: r}
+	return inTurn(r.skipUnaffecting, p.dropLefts, p.dropRights, p.addRights, p.addLefts, p.insertPairs)
 }
 
 func (p *rangePairing) dropLefts() error {
 	x := p.ranges
-	err := p.each(p.leftGone, func(i int, left int32, t *trees) error {
-		key := p.leftGone.Key(i)
+	err := p.each(p.leftRemoved, func(i int, left int32, t *trees) error {
+		key := p.leftRemoved.Key(i)
 		if p.Kind == Outer && x.matches[left] == 0 {
-			p.remove(loneKey(key))
+			p.remove(unmatchedKey(key))
 		}
 		for _, right := range x.rights(t.right, left) {
 			p.remove(pairKey(key, p.rights.key(right)))
@@ -29,44 +29,44 @@ func (p *rangePairing) dropLefts() error {
 		x.left.leave(&t.left, left)
 		return nil
 	})
-	p.enterLefts()
+	p.recordLefts()
 	return err
 }
 
 func (p *rangePairing) dropRights() error {
 	x := p.ranges
-	err := p.each(p.rightGone, func(i int, right int32, t *trees) error {
-		key := p.rightGone.Key(i)
+	err := p.each(p.rightRemoved, func(i int, right int32, t *trees) error {
+		key := p.rightRemoved.Key(i)
 		for _, left := range x.lefts(t.left, right) {
 			p.remove(pairKey(p.lefts.key(left), key))
 			x.matches[left]--
 			if p.Kind == Outer && x.matches[left] == 0 {
-				p.bereft = append(p.bereft, left)
+				p.unmatched = append(p.unmatched, left)
 			}
 		}
 		x.right.leave(&t.right, right)
 		p.aliases.retire(p.rights.links[right].alias)
 		return nil
 	})
-	p.enterRights()
+	p.recordRights()
 	return err
 }
 
 func (p *rangePairing) addRights() error {
 	x := p.ranges
-	err := p.each(p.rightCome, func(_ int, right int32, t *trees) error {
+	err := p.each(p.rightAdded, func(_ int, right int32, t *trees) error {
 		x.right.enter(&t.right, right)
 		p.rights.links[right].alias = p.aliases.take(right)
 		for _, left := range x.lefts(t.left, right) {
 			if p.Kind == Outer && x.matches[left] == 0 {
-				p.remove(loneKey(p.lefts.key(left)))
+				p.remove(unmatchedKey(p.lefts.key(left)))
 			}
 			x.matches[left]++
 			p.note(left, right)
 		}
 		return p.poll()
 	})
-	for _, left := range p.bereft {
+	for _, left := range p.unmatched {
 		if x.matches[left] == 0 {
 			p.note(left, column.Missing)
 		}
@@ -76,7 +76,7 @@ func (p *rangePairing) addRights() error {
 
 func (p *rangePairing) addLefts() error {
 	x := p.ranges
-	return p.each(p.leftCome, func(_ int, left int32, t *trees) error {
+	return p.each(p.leftAdded, func(_ int, left int32, t *trees) error {
 		x.left.enter(&t.left, left)
 		rights := x.rights(t.right, left)
 		x.matches[left] = int32(len(rights))
@@ -114,7 +114,7 @@ func (p *rangePairing) insertPairs() error {
 		}
 		key := p.lefts.key(left)
 		if right := p.newRights[i]; right == column.Missing {
-			p.insert(loneKey(key), left, column.Missing)
+			p.insert(unmatchedKey(key), left, column.Missing)
 		} else {
 			p.insert(pairKey(key, p.rights.key(right)), left, p.rights.links[right].alias)
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/weir/weir/tables/internal/work"
 )
 
-// liveRanges is what a live join with inequalities keeps besides its ledger.
+// liveRanges is what a live join with inequalities keeps besides its lists by key.
 type liveRanges struct {
 	left, right rangeSide
 	trees       []trees // by group
@@ -105,19 +105,19 @@ func (x *liveRanges) renumber(kept []int32) {
 }
 
 // readRanges makes room for the rows that come, and reads their values.
-func (r *round) readRanges() error {
+func (r *liveStep) readRanges() error {
 	x := r.ranges
 	for len(x.trees) < len(r.groups) {
 		x.trees = append(x.trees, trees{none, none, none})
 	}
-	if err := r.readValues(&x.left, r.leftCome); err != nil {
+	if err := r.readValues(&x.left, r.leftAdded); err != nil {
 		return err
 	}
 	x.matches = graph.Resize(x.matches, len(x.left.void))
-	return r.readValues(&x.right, r.rightCome)
+	return r.readValues(&x.right, r.rightAdded)
 }
 
-func (r *round) readValues(side *rangeSide, rows grouped) error {
+func (r *liveStep) readValues(side *rangeSide, rows grouped) error {
 	if rows.Len() == 0 {
 		return nil
 	}
@@ -148,14 +148,14 @@ func (r *round) readValues(side *rangeSide, rows grouped) error {
 	})
 }
 
-// sweepRanges frees what was kept of the rows that have gone. It follows the ledger's trim.
-func (r *round) sweepRanges() {
+// sweepRanges frees what was kept of the rows that have gone. It must follow members.trim.
+func (r *liveStep) sweepRanges() {
 	x := r.ranges
-	for i := range r.leftGone.Len() {
-		x.left.forget(r.leftGone.Slots.At(i))
+	for i := range r.leftRemoved.Len() {
+		x.left.forget(r.leftRemoved.Slots.At(i))
 	}
-	for i := range r.rightGone.Len() {
-		x.right.forget(r.rightGone.Slots.At(i))
+	for i := range r.rightRemoved.Len() {
+		x.right.forget(r.rightRemoved.Slots.At(i))
 	}
 	x.left.resize(len(r.lefts.links))
 	x.right.resize(len(r.rights.links))
@@ -165,7 +165,7 @@ func (r *round) sweepRanges() {
 }
 
 // each calls visit for each of rows that has a group, until the step is interrupted.
-func (r *round) each(rows grouped, visit func(i int, slot int32, t *trees) error) error {
+func (r *liveStep) each(rows grouped, visit func(i int, slot int32, t *trees) error) error {
 	for i, group := range rows.groups {
 		if group == column.Missing {
 			continue
@@ -180,13 +180,13 @@ func (r *round) each(rows grouped, visit func(i int, slot int32, t *trees) error
 	return nil
 }
 
-// enterLefts brings the ledger's left side up to date.
-func (r *round) enterLefts() {
-	for i, group := range r.leftGone.groups {
-		r.lefts.remove(&r.groups[group].left, r.leftGone.Slots.At(i))
+// recordLefts brings the lists of left rows up to date.
+func (r *liveStep) recordLefts() {
+	for i, group := range r.leftRemoved.groups {
+		r.lefts.remove(&r.groups[group].left, r.leftRemoved.Slots.At(i))
 	}
-	for i, group := range r.leftCome.groups {
-		r.lefts.add(&r.groups[group].left, r.leftCome.Batch, i)
+	for i, group := range r.leftAdded.groups {
+		r.lefts.add(&r.groups[group].left, r.leftAdded.Batch, i)
 	}
 }
 

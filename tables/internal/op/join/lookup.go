@@ -30,7 +30,8 @@ func (op *lookup) Step(s *graph.Step) (err error) {
 		if err := op.right.find(w, op.LeftKeys, slots.Slice(lo, hi), found[lo:hi]); err != nil {
 			return err
 		}
-		if op.resolve(found[lo:hi]) {
+		allMatched := op.resolve(found[lo:hi])
+		if allMatched {
 			return nil
 		}
 		unmatched.Store(true)
@@ -82,6 +83,7 @@ func (op *lookup) resolve(found []int32) bool {
 	return all >= 0
 }
 
+// check refuses the first row whose target the kind of join does not accept.
 func (op *lookup) check(slots column.Rows, found []int32) error {
 	if op.accepts(0) && op.right.most <= 1 {
 		return nil

@@ -44,7 +44,7 @@ func (m *members) add(to *list, rows graph.Batch, i int) {
 		m.links[to.head-1].prev = int32(slot + 1)
 	}
 	to.head = int32(slot + 1)
-	to.count = to.count + 1
+	to.count++
 }
 
 func (m *members) remove(from *list, slot int) {
@@ -58,7 +58,7 @@ func (m *members) remove(from *list, slot int) {
 		m.links[l.next-1].prev = l.prev
 	}
 	m.links[slot] = link{}
-	from.count = from.count - 1
+	from.count--
 	if m.keyed {
 		m.keys[slot] = ""
 	}
@@ -67,8 +67,10 @@ func (m *members) remove(from *list, slot int) {
 // slots gives the rows of a list, which must not change meanwhile.
 func (m *members) slots(of list) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
-		for at := of.head; at != 0 && yield(at-1); {
-			at = m.links[at-1].next
+		for at := of.head; at != 0; at = m.links[at-1].next {
+			if !yield(at - 1) {
+				return
+			}
 		}
 	}
 }

@@ -6,18 +6,18 @@ import "slices"
 // none that remains. It does not visit all that the row matched: it skips each subtree of
 // left rows in which even the hardest to match would find a right row.
 type orphanSearch struct {
-	lefts, rights *forest
-	remaining     int32  // the tree of right rows
-	matchedGone   []test // is passed by the left rows that matched the row
+	lefts, rights  *forest
+	remaining      int32  // the tree of right rows
+	matchedRemoved []test // is passed by the left rows that matched the row
 
 	tests []test // scratch
 }
 
 // appendAll appends the orphans in a tree of left rows.
 func (o *orphanSearch) appendAll(slots []int32, root int32) []int32 {
-	for o.lefts.admits(root, o.matchedGone) && !o.coversTree(root) {
+	for o.lefts.admits(root, o.matchedRemoved) && !o.coversTree(root) {
 		slots = o.appendAll(slots, o.lefts.nodes[root].below)
-		if o.lefts.passes(root, o.matchedGone) && !o.coversRow(root) {
+		if o.lefts.passes(root, o.matchedRemoved) && !o.coversRow(root) {
 			slots = append(slots, root)
 		}
 		root = o.lefts.nodes[root].above
@@ -27,7 +27,7 @@ func (o *orphanSearch) appendAll(slots []int32, root int32) []int32 {
 
 func (o *orphanSearch) coversRow(slot int32) bool {
 	o.tests = o.tests[:0]
-	for k, t := range o.matchedGone {
+	for k, t := range o.matchedRemoved {
 		o.tests = append(o.tests, test{t.sign.mirrored(), o.lefts.value(slot, k)})
 	}
 	return o.rights.first(o.remaining, o.tests) != none
@@ -36,7 +36,7 @@ func (o *orphanSearch) coversRow(slot int32) bool {
 // coversTree reports that the tree surely has no orphan.
 func (o *orphanSearch) coversTree(root int32) bool {
 	o.tests = o.tests[:0]
-	for k := range o.matchedGone {
+	for k := range o.matchedRemoved {
 		o.tests = append(o.tests, o.hardest(root, k))
 	}
 	return o.covers(root, o.tests)
@@ -45,7 +45,7 @@ func (o *orphanSearch) coversTree(root int32) bool {
 // hardest gives the test of a right row that satisfies inequality k with each row of a
 // tree that the gone row did. It leaves a "!=" open.
 func (o *orphanSearch) hardest(root int32, k int) test {
-	gone := o.matchedGone[k]
+	gone := o.matchedRemoved[k]
 	if gone.sign == unequal {
 		return test{anything, gone.bound}
 	}

@@ -19,11 +19,11 @@ const (
 	pollMatches = 1 << 16
 )
 
-// A rangeChunk is what the counting of some left rows' matches has left.
+// A rangeChunk is what is known of some left rows once their matches are counted.
 type rangeChunk struct {
 	widths []int32 // the result rows of each left row
 	rows   int     // their sum
-	// rights is the right slot of each result row, or of the first few if they are too many.
+	// rights is the right slot of each result row, or nil if they were too many to keep.
 	rights []int32
 }
 
@@ -139,15 +139,20 @@ func (op *expansion) appendRights(rights []int32, q *rangeSearch, i int) []int32
 // searchAgain appends the right slots of some left rows' result rows to rights, which has room.
 func (op *expansion) searchAgain(run *work.Run, w *work.Worker, slots column.Rows, rights []int32) error {
 	q, err := op.searchRanges(w, slots)
+	if err != nil {
+		return err
+	}
 	polled := 0
-	for i := 0; i < slots.N && err == nil; i++ {
+	for i := range slots.N {
 		rights = op.appendRights(rights, q, i)
 		if len(rights)-polled > pollMatches {
 			polled = len(rights)
-			err = run.Ctx.Err()
+			if err := run.Ctx.Err(); err != nil {
+				return err
+			}
 		}
 	}
-	return err
+	return nil
 }
 
 // fillPositions writes the left position of each result row. First is that of the chunk.
@@ -175,7 +180,8 @@ type rowCounter struct {
 }
 
 func (c *rowCounter) add(rows int) error {
-	if c.step.CheckSize(int(c.rows.Add(int64(rows)))) != nil {
+	total := c.rows.Add(int64(rows))
+	if c.step.CheckSize(int(total)) != nil {
 		return fmt.Errorf("the table would pass the limit of %d rows; %s", column.MaxRows, fewerPairs)
 	}
 	return c.step.Ctx.Err()

@@ -2,7 +2,6 @@ package join
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/weir/weir/tables/internal/cell/column"
@@ -23,17 +22,17 @@ const fanBits = 3
 // is too great. With two inequalities, every block that it enters within the prefix has a match.
 type rangeIndex struct {
 	axes []axis
-	// An inequality after the first is one dimension, and then each "!=" is two: its ints, and
-	// their complements. Bounded is the number of the first kind.
+	// The first dimensions are bounded: one for each inequality, other than "!=", that the
+	// rows are not sorted by. Each "!=" then has two: its ints, and their complements.
 	dimensions, bounded int
 
 	starts []int32   // where each group's rows are, by one more than the group; Missing has none
 	slots  []int32   // of each row
 	firsts []int64   // of each row, on the first axis; nil if that is a "!=". It has room for one more.
 	levels [][]int64 // the coordinates of each block, side by side; level 0 is the rows
-	// reach is, for each row, the least in dimension 0 of its group's rows so far. It ends a
+	// prefixMin is, for each row, the least in dimension 0 of its group's rows so far. It ends a
 	// search early, and is nil unless that dimension is bounded.
-	reach []int64
+	prefixMin []int64
 	// shortlists is by one more than the row that ends a prefix, and the first is empty.
 	// It is nil unless there is one dimension, and enough searches to repay it.
 	shortlists []shortlist
@@ -70,11 +69,11 @@ func (j *Join) newRangeIndex(s *graph.Step, groups []int32, limit int) (*rangeIn
 			return nil, err
 		}
 	}
-	x.deal(groups, limit, slots, firsts)
+	x.distribute(groups, limit, slots, firsts)
 	if err := x.fillCoordinates(s.Run, places); err != nil {
 		return nil, err
 	}
-	x.fillReach()
+	x.fillPrefixMin()
 	searchedOften := j.Shared != nil || s.In(0).Len() >= len(x.slots)
 	if limit == 1 && len(x.firsts) > 0 && searchedOften {
 		x.directory = newDirectory(x.firsts)
@@ -84,7 +83,7 @@ func (j *Join) newRangeIndex(s *graph.Step, groups []int32, limit int) (*rangeIn
 			return nil, err
 		}
 	}
-	return x, x.stack(s.Run)
+	return x, x.buildLevels(s.Run)
 }
 
 func sortUnsorted(run *work.Run, values []int64, ids []int32) error {
@@ -94,8 +93,8 @@ func sortUnsorted(run *work.Run, values []int64, ids []int32) error {
 	return order.Ints(run, nil, values, ids)
 }
 
-// deal puts the rows that have a group in its share of the index, in the order given.
-func (x *rangeIndex) deal(groups []int32, limit int, slots []int32, firsts []int64) {
+// distribute lays the rows out group by group, each in the order given. It leaves out those with no group.
+func (x *rangeIndex) distribute(groups []int32, limit int, slots []int32, firsts []int64) {
 	x.starts = make([]int32, limit+2)
 	for _, group := range groups {
 		if group != column.Missing {
@@ -154,22 +153,22 @@ func (x *rangeIndex) setCoordinates(coordinates []int64, places [][]int64, i int
 	}
 }
 
-func (x *rangeIndex) fillReach() {
+func (x *rangeIndex) fillPrefixMin() {
 	if x.bounded == 0 {
 		return
 	}
-	x.reach = pages.Dirty[int64](len(x.slots))
+	x.prefixMin = pages.Dirty[int64](len(x.slots))
 	for group := range len(x.starts) - 1 {
 		least := int64(math.MaxInt64)
 		for i := int(x.starts[group]); i < int(x.starts[group+1]); i++ {
 			least = min(least, x.levels[0][i*x.dimensions])
-			x.reach[i] = least
+			x.prefixMin[i] = least
 		}
 	}
 }
 
-// stack makes the levels above 0. Each has only whole blocks.
-func (x *rangeIndex) stack(run *work.Run) error {
+// buildLevels makes the levels above 0. Each has only whole blocks.
+func (x *rangeIndex) buildLevels(run *work.Run) error {
 	for blocks := len(x.slots) >> fanBits; blocks > 0; blocks >>= fanBits {
 		below := x.levels[len(x.levels)-1]
 		level := pages.Dirty[int64](blocks * x.dimensions)
@@ -186,172 +185,4 @@ func (x *rangeIndex) stack(run *work.Run) error {
 		x.levels = append(x.levels, level)
 	}
 	return run.Ctx.Err()
-}
-
-// A rangeSearch is a chunk of left rows, ready to find their matches.
-type rangeSearch struct {
-	*rangeIndex
-	// The rows [froms[i], tos[i]) of the index have left row i's keys, and pass the first inequality.
-	froms, tos []int32
-	bounds     []int64 // the coordinates of each left row, side by side
-	// Listed has the slots that each left row matches in its shortlist, or first Missing if none.
-	// Their count is Missing if the row may have other matches. Both are nil if there are no shortlists.
-	listed       []int32 // shortlistRows for each row
-	listedCounts []int32
-}
-
-// search takes the left rows at slots, and their groups, which it may change. By has the
-// inequality of each axis, over those slots.
-func (x *rangeIndex) search(s *column.Scratch, by []Inequality, slots column.Rows, groups []int32) (*rangeSearch, error) {
-	places := make([][]int64, len(x.axes))
-	for k := range x.axes {
-		var err error
-		places[k], err = x.axes[k].placeLefts(s, by[k].Left, slots, groups)
-		if err != nil {
-			return nil, err
-		}
-	}
-	q := &rangeSearch{rangeIndex: x, froms: s.Slots(slots.N), tos: s.Slots(slots.N)}
-	for i, group := range groups {
-		q.froms[i] = x.starts[group+1]
-		q.tos[i] = x.starts[group+2]
-	}
-	if x.axes[0].sign != unequal {
-		q.narrow(s, places[0])
-		places = places[1:]
-	}
-	if x.dimensions == 1 {
-		q.bounds = places[0]
-		q.searchShortlists(s)
-		return q, nil
-	}
-	q.bounds = s.Ints(slots.N * x.dimensions)
-	for i := range slots.N {
-		x.setCoordinates(q.bounds[i*x.dimensions:], places, i)
-	}
-	return q, nil
-}
-
-// narrow moves each of q.tos down to the first row that is above its bound. The binary
-// searches take their steps side by side, so that their cache misses overlap.
-func (q *rangeSearch) narrow(s *column.Scratch, bounds []int64) {
-	firsts := q.firsts[:len(q.firsts)+1] // a search that has ended may read the spare one
-	at := q.tos
-	sizes := s.Slots(len(q.tos))
-	for i, from := range q.froms {
-		sizes[i] = q.tos[i] - from
-		at[i] = from
-	}
-	if q.directory != nil {
-		q.directory.narrow(at, sizes, bounds)
-	}
-	for range sharedSteps(sizes) {
-		halve(firsts, at, sizes, bounds)
-	}
-	for i, size := range sizes {
-		for ; size > 0; size /= 2 {
-			halve(firsts, at[i:i+1], sizes[i:], bounds[i:])
-		}
-	}
-}
-
-// sharedSteps gives a number of steps that leaves few searches of these sizes unfinished.
-func sharedSteps(sizes []int32) int {
-	const sampled, unfinished = 128, 8
-	var bySteps [32]int
-	for _, size := range sizes[:min(sampled, len(sizes))] {
-		bySteps[bits.Len32(uint32(size))]++
-	}
-	steps := len(bySteps) - 1
-	for longer := bySteps[steps]; steps > 0 && longer <= unfinished; longer += bySteps[steps] {
-		steps--
-	}
-	return steps
-}
-
-// halve takes one step of each search, whose answer is from at to at+size. A search that
-// has ended stays as it is. It has no branch to wait on.
-//
-//go:noinline
-func halve(sorted []int64, at, sizes []int32, bounds []int64) {
-	sizes = sizes[:len(at)]
-	bounds = bounds[:len(at)]
-	for i, lo := range at {
-		size := sizes[i]
-		half := size >> 1
-		var passes int32
-		if sorted[lo+half] <= bounds[i] {
-			passes = 1
-		}
-		at[i] = lo + (size-half)&-passes
-		sizes[i] = half
-	}
-}
-
-// admits reports whether a block with these least coordinates may have a row within bounds.
-func (x *rangeIndex) admits(coordinates, bounds []int64) bool {
-	for k, bound := range bounds[:x.bounded] {
-		if coordinates[k] > bound {
-			return false
-		}
-	}
-	for k := x.bounded; k < len(bounds); k += 2 {
-		if coordinates[k] >= bounds[k] && coordinates[k+1] >= bounds[k+1] {
-			return false
-		}
-	}
-	return true
-}
-
-// before gives the last row of the index below end that left row i matches, or Missing.
-func (q *rangeSearch) before(i, end int) int {
-	from := int(q.froms[i])
-	bounds := q.bounds[i*q.dimensions:][:q.dimensions]
-	for level := 0; end > from; {
-		if q.reach != nil && q.reach[end-1] > bounds[0] {
-			break
-		}
-		shift := fanBits * level
-		switch block := end>>shift - 1; {
-		case !q.admits(q.levels[level][block*q.dimensions:], bounds):
-			end -= 1 << shift
-			level = bits.TrailingZeros(uint(end)) / fanBits
-		case level == 0:
-			return block
-		default:
-			level--
-		}
-	}
-	return column.Missing
-}
-
-// exists reports whether left row i has a match.
-func (q *rangeSearch) exists(i int) bool { return q.before(i, int(q.tos[i])) != column.Missing }
-
-// count gives the number of left row i's matches.
-func (q *rangeSearch) count(i int) int32 {
-	if q.dimensions == 0 {
-		return q.tos[i] - q.froms[i]
-	}
-	n := int32(0)
-	for at := q.before(i, int(q.tos[i])); at != column.Missing; at = q.before(i, at) {
-		n++
-	}
-	return n
-}
-
-// appendMatches appends the slots that left row i matches, ascending.
-func (q *rangeSearch) appendMatches(slots []int32, i int) []int32 {
-	start := len(slots)
-	if q.listed != nil && q.listedCounts[i] != column.Missing {
-		return append(slots, q.listed[i*shortlistRows:][:q.listedCounts[i]]...)
-	}
-	for at := q.before(i, int(q.tos[i])); at != column.Missing; at = q.before(i, at) {
-		slots = append(slots, q.slots[at])
-	}
-	if len(slots) > start+1 {
-		slices.Reverse(slots[start:])
-		slices.Sort(slots[start:])
-	}
-	return slots
 }

@@ -111,7 +111,8 @@ var subsets = func() (subsets [1 << shortlistRows]subset) {
 	return subsets
 }()
 
-// writeWithin writes the slots of the rows within bound, or first Missing if there are none, and gives their number.
+// writeWithin writes the slots of the rows within bound, and gives their number.
+// If there are none, it writes Missing first.
 func (l *shortlist) writeWithin(slots *[shortlistRows]int32, bound int64) int32 {
 	set := one(l.coordinates[0] <= bound)
 	set |= one(l.coordinates[1] <= bound) << 1
@@ -126,8 +127,8 @@ func (l *shortlist) writeWithin(slots *[shortlistRows]int32, bound int64) int32 
 }
 
 // appendListed appends the matches of left rows, from first on, while they are listed and
-// slots has room. It writes each row's number of results to widths, which is at least
-// fewest: a row with no match may get Missing. Next is the row at which it stopped.
+// slots has room. It writes each row's number of results to widths. A row with no match
+// gets fewest results, 0 or 1, whose slot is Missing. Next is the row at which it stopped.
 func (q *rangeSearch) appendListed(slots, widths []int32, first int, fewest int32) (_ []int32, next int) {
 	n := len(slots)
 	slots = slots[:cap(slots)]
@@ -146,7 +147,7 @@ func (q *rangeSearch) appendListed(slots, widths []int32, first int, fewest int3
 	return slots[:n], next
 }
 
-// one compiles to no branch.
+// one gives 1 for true and 0 for false. It compiles to no branch.
 func one(b bool) int32 {
 	if b {
 		return 1

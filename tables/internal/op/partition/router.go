@@ -12,6 +12,9 @@ import (
 )
 
 // A Router hands each changed row of a live table to its key's part.
+//
+// Pin may be called from any goroutine. Mu guards the fields after it; the others
+// belong to Step.
 type Router struct {
 	Split
 	grouper *keys.Grouper
@@ -19,11 +22,11 @@ type Router struct {
 	stores  []*column.Store // the keys, then the parts
 
 	mu sync.Mutex
-	// resting holds, weakly and by key, the pinned parts that have no rows.
-	resting map[string]weak.Pointer[route]
-	swept   int // the length of resting after the last sweep
-	pinned  map[string]struct{}
-	most    int // of pinned, for graph.Shrink
+	// suspended holds, weakly and by key, the pinned parts that have no rows.
+	suspended map[string]weak.Pointer[route]
+	swept     int // the length of suspended after the last sweep
+	pinned    map[string]struct{}
+	most      int // of pinned, for graph.Shrink
 }
 
 // A route is a part as its parent sees it. The part's node keeps it alive.
@@ -44,7 +47,7 @@ func (r *Router) Pin(key string) {
 	defer r.mu.Unlock()
 	if r.pinned == nil {
 		r.pinned = map[string]struct{}{}
-		r.resting = map[string]weak.Pointer[route]{}
+		r.suspended = map[string]weak.Pointer[route]{}
 	}
 	r.pinned[key] = struct{}{}
 }
@@ -53,14 +56,14 @@ func (r *Router) Pin(key string) {
 func (r *Router) Step(s *graph.Step) error {
 	change := s.Change(0)
 	touched, err := r.visit(s, nil, change.Removed, func(to *route, i int) {
-		to.rows = to.rows - 1
+		to.rows--
 		to.removed = append(to.removed, change.Removed.Keys[i])
 	})
 	if err != nil {
 		return err
 	}
 	touched, err = r.visit(s, touched, change.Added, func(to *route, i int) {
-		to.rows = to.rows + 1
+		to.rows++
 		to.positions = append(to.positions, int32(i))
 	})
 	if err != nil {
@@ -79,7 +82,8 @@ func (r *Router) Step(s *graph.Step) error {
 		s.Wake(to.node)
 		if to.rows == 0 {
 			s.Remove(to.key)
-			s.Retire(to.node, r.rest(to))
+			pinned := r.suspend(to)
+			s.Retire(to.node, pinned)
 			r.grouper.Remove(group)
 			r.routes[group] = nil
 		}
@@ -127,7 +131,8 @@ func (r *Router) open(s *graph.Step, groups []int32) error {
 	for i, group := range groups {
 		to := r.routes[group]
 		to.key = string(keys.AppendRow(nil, cells, i))
-		if old := r.rouse(to.key); old != nil {
+		old := r.resume(to.key)
+		if old != nil {
 			old.rows = to.rows
 			old.added = to.added
 			to = old
@@ -150,8 +155,8 @@ func (r *Router) open(s *graph.Step, groups []int32) error {
 	return nil
 }
 
-// rest sets aside a part that has lost its rows, if it is pinned.
-func (r *Router) rest(to *route) (pinned bool) {
+// suspend sets aside a part that has lost its rows, if it is pinned.
+func (r *Router) suspend(to *route) (pinned bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	_, pinned = r.pinned[to.key]
@@ -160,20 +165,20 @@ func (r *Router) rest(to *route) (pinned bool) {
 	}
 	delete(r.pinned, to.key)
 	r.pinned = graph.Shrink(r.pinned, &r.most)
-	r.resting[to.key] = weak.Make(to)
-	if len(r.resting) > 2*r.swept+16 {
-		maps.DeleteFunc(r.resting, func(_ string, p weak.Pointer[route]) bool { return p.Value() == nil })
-		r.swept = len(r.resting)
+	r.suspended[to.key] = weak.Make(to)
+	if len(r.suspended) > 2*r.swept+16 {
+		maps.DeleteFunc(r.suspended, func(_ string, p weak.Pointer[route]) bool { return p.Value() == nil })
+		r.swept = len(r.suspended)
 	}
 	return true
 }
 
-// rouse gives the resting part with this key, if it is still wanted.
-func (r *Router) rouse(key string) *route {
+// resume gives the suspended part with this key, if it is still wanted.
+func (r *Router) resume(key string) *route {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	old := r.resting[key].Value()
-	delete(r.resting, key)
+	old := r.suspended[key].Value()
+	delete(r.suspended, key)
 	if old == nil || !old.node.Status().Live {
 		return nil
 	}

@@ -64,7 +64,11 @@ func (p Split) spawn(s *graph.Step, op *part, cells []column.Vector, i int) (*gr
 		return nil, err
 	}
 	return s.Spawn(p.NewLog("Part", p.spell(p.By, cells, i)), graph.Spec{
-		Op: op, Fields: op.index.Gather(p.In.Fields), Shape: p.In.Shape, Identity: p.In.Identity, Recyclers: []column.Recycler{&op.index},
+		Op:        op,
+		Fields:    op.index.Gather(p.In.Fields),
+		Shape:     p.In.Shape,
+		Identity:  p.In.Identity,
+		Recyclers: []column.Recycler{&op.index},
 	})
 }
 
@@ -150,7 +154,7 @@ func placeGroups(sorted keys.Sorted, counts [][]int32) (ends []int32) {
 	start := int32(0)
 	for i, rows := range ends {
 		ends[i] = start
-		start = start + rows
+		start += rows
 	}
 	for share, count := range counts {
 		for group, rows := range count {

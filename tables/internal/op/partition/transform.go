@@ -26,10 +26,17 @@ func (t *Transform) Spec(in Directory) graph.Spec {
 	store := column.NewStore(column.Any, in.Shape == graph.General)
 	fields := append(slices.Clone(in.by()), in.field(store))
 	return graph.Spec{
-		Inputs: []*graph.Table{in.Table}, Fields: fields, Shape: in.Shape, SameRows: true, Recyclers: []column.Recycler{store},
+		Inputs:    []*graph.Table{in.Table},
+		Fields:    fields,
+		Shape:     in.Shape,
+		SameRows:  true,
+		Recyclers: []column.Recycler{store},
 		Op: graph.StepFunc(func(s *graph.Step) error {
-			if err := t.apply(s, in, store); err != nil || in.Shape == graph.Static {
+			if err := t.apply(s, in, store); err != nil {
 				return err
+			}
+			if in.Shape == graph.Static {
+				return nil
 			}
 			return t.watch(s, Directory{s.Out(), in.Cells})
 		}),
@@ -39,8 +46,11 @@ func (t *Transform) Spec(in Directory) graph.Spec {
 // Watch describes a live copy of a static directory of results, some of them live.
 func (t *Transform) Watch(results Directory) graph.Spec {
 	return graph.Spec{
-		Inputs: []*graph.Table{results.Table}, Fields: results.Fields, Shape: graph.AppendOnly, SameRows: true,
-		Op: graph.StepFunc(func(s *graph.Step) error { return t.watch(s, results) }),
+		Inputs:   []*graph.Table{results.Table},
+		Fields:   results.Fields,
+		Shape:    graph.AppendOnly,
+		SameRows: true,
+		Op:       graph.StepFunc(func(s *graph.Step) error { return t.watch(s, results) }),
 	}
 }
 

@@ -23,7 +23,7 @@ type general struct {
 	groups btree.Map[string, *group]
 }
 
-// A group is how far its shown rows reach.
+// A group says which of its rows are shown.
 type group struct {
 	prefix  string // of its ranks
 	edge    string // rows up to this rank are shown

@@ -20,8 +20,8 @@ type growing struct {
 	arrivals uint64  // the rows of earlier steps
 }
 
-// An intake is the rows that enter in one step.
-type intake struct {
+// entrants are the rows that enter in one step.
+type entrants struct {
 	orderKeys []string
 	sources   []int32
 	groups    []int32
@@ -34,7 +34,7 @@ func newGrowing(rule Rule, out *shown) *growing {
 
 func (op *growing) Step(s *graph.Step) error {
 	added := s.Change(0).Added.Slots
-	var in intake
+	var in entrants
 	err := s.InOrder(added.N, func(w *work.Worker, lo, hi int) error {
 		lo, hi = op.inward(lo, hi, added.N)
 		return op.take(w.Scratch, s.In(0), added.Slice(lo, hi), op.arrivals+uint64(lo), &in)
@@ -54,8 +54,8 @@ func (op *growing) Step(s *graph.Step) error {
 	return op.out.put(s, in.orderKeys, in.sources)
 }
 
-// take adds to in those of a chunk's rows that have a place.
-func (op *growing) take(s *column.Scratch, table *graph.Table, slots column.Rows, arrival uint64, in *intake) error {
+// take adds to in those of a chunk's rows that are to be shown.
+func (op *growing) take(s *column.Scratch, table *graph.Table, slots column.Rows, arrival uint64, in *entrants) error {
 	cells, err := op.readKeys(s, table, slots)
 	if err != nil {
 		return err

@@ -3,6 +3,8 @@
 // A row's order key is its group's encoded keys and then its place in the
 // input. Where one row is kept it is the group's keys alone, so that a new
 // choice is a modified row.
+//
+// Start at New, which chooses static, growing or general by the input's shape.
 package pick
 
 import (
@@ -28,7 +30,9 @@ type Rule struct {
 func New(in *graph.Table, rule Rule) graph.Spec {
 	out := &shown{}
 	spec := graph.Spec{
-		Inputs: []*graph.Table{in}, Fields: out.index.Gather(in.Fields), Shape: graph.General,
+		Inputs:    []*graph.Table{in},
+		Fields:    out.index.Gather(in.Fields),
+		Shape:     graph.General,
 		Recyclers: []column.Recycler{&out.index},
 	}
 	switch in.Shape {

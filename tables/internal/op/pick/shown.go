@@ -32,8 +32,8 @@ func (o *shown) putChunk(s *graph.Step, scratch *column.Scratch, orderKeys []str
 		}
 	}
 	rows := graph.Batch{Slots: column.List(sources), Keys: orderKeys}
-	rivals := rows.Slots.Pick(scratch, replacing)
-	alike, err := column.Alike(scratch, s.Out().Fields, column.List(replaced), s.In(0).Fields, rivals)
+	replacements := rows.Slots.Pick(scratch, replacing)
+	alike, err := column.Alike(scratch, s.Out().Fields, column.List(replaced), s.In(0).Fields, replacements)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (o *shown) putChunk(s *graph.Step, scratch *column.Scratch, orderKeys []str
 			entering = append(entering, i)
 		case o.copies == nil:
 			// No cell changes, but the row that supplied them may be leaving.
-			o.index.Write(column.List(replaced[j:j+1]), rivals.Slice(j, j+1))
+			o.index.Write(column.List(replaced[j:j+1]), replacements.Slice(j, j+1))
 		}
 	}
 	rows = rows.Pick(entering)

@@ -23,7 +23,8 @@ type codeSieve struct {
 // Where the one key is a coded string that repeats, it costs a byte's look-up
 // for each row, and leaves few strings to be hashed.
 func (op *static) sieve(s *graph.Step, all column.Rows) (column.Rows, error) {
-	if len(op.By) != 1 || op.By[0].Type != column.String || op.Rows > math.MaxUint8 || all.N == 0 {
+	hasOneStringKey := len(op.By) == 1 && op.By[0].Type == column.String
+	if !hasOneStringKey || op.Rows > math.MaxUint8 || all.N == 0 {
 		return all, nil
 	}
 	key := op.By[0].Data
@@ -33,8 +34,12 @@ func (op *static) sieve(s *graph.Step, all column.Rows) (column.Rows, error) {
 		return all, nil
 	}
 	cells, err := key.Read(nil, all)
-	if err != nil || cells.Dict == nil || cells.Dict.Len()*op.Rows > all.N/2 {
+	if err != nil {
 		return all, err
+	}
+	dropsMostRows := cells.Dict != nil && cells.Dict.Len()*op.Rows <= all.N/2
+	if !dropsMostRows {
+		return all, nil
 	}
 	parts := make([]codeSieve, s.Parts(all.N))
 	for p := range parts {
@@ -49,6 +54,7 @@ func (op *static) sieve(s *graph.Step, all column.Rows) (column.Rows, error) {
 	return op.merge(parts), err
 }
 
+// sift passes the wanted rows of a chunk, whose first row is start.
 func (op *static) sift(s *column.Scratch, p *codeSieve, v *column.Vector, start int) {
 	rows := p.candidates(s, v)
 	null := uint32(len(p.wanted) - 1)

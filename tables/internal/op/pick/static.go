@@ -42,10 +42,11 @@ func (op *static) Step(s *graph.Step) error {
 		}
 		slots := rows.Slice(op.inward(lo, hi, rows.N))
 		cells, err := op.readKeys(w.Scratch, s.In(0), slots)
-		if err == nil {
-			op.take(w.Scratch, parts[p], cells, slots)
+		if err != nil {
+			return err
 		}
-		return err
+		op.take(w.Scratch, parts[p], cells, slots)
+		return nil
 	})
 	if err != nil {
 		return err
@@ -59,6 +60,7 @@ func (op *static) Step(s *graph.Step) error {
 	return nil
 }
 
+// take adds to a part those rows of a chunk whose groups are not full.
 func (op *static) take(s *column.Scratch, p *part, cells []column.Vector, slots column.Rows) {
 	groups := s.Slots(slots.N)
 	p.grouper.Assign(s, cells, groups)

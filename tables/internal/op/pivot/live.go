@@ -46,7 +46,7 @@ type stepDelta struct {
 	rows map[string]*draft // by order key
 	// emptied has the encodings of the values that were left with no cells at some point.
 	emptied []string
-	gained  bool
+	gained  bool // there is a new value
 }
 
 // A draft is a row that is being changed.
@@ -56,26 +56,26 @@ type draft struct {
 }
 
 func (op *live) Step(s *graph.Step) error {
-	r := &stepDelta{rows: map[string]*draft{}}
+	delta := &stepDelta{rows: map[string]*draft{}}
 	if s.First && len(op.keys) == 0 {
-		r.rows[orderKey(nil, 0)] = &draft{Row: new(late.Row)}
+		delta.rows[orderKey(nil, 0)] = &draft{Row: new(late.Row)}
 	}
 	change := s.BareChange(0)
 	const cellBytes = 64
 	if err := s.Afford(int64(change.Added.Len()) * cellBytes); err != nil {
 		return err
 	}
-	if err := op.revise(s, r, change.Removed.Slots, false); err != nil {
+	if err := op.revise(s, delta, change.Removed.Slots, false); err != nil {
 		return err
 	}
-	if err := op.revise(s, r, change.Added.Slots, true); err != nil {
+	if err := op.revise(s, delta, change.Added.Slots, true); err != nil {
 		return err
 	}
-	outdated, err := op.showColumns(r)
+	outdated, err := op.showColumns(delta)
 	if err != nil {
 		return err
 	}
-	for key := range r.rows {
+	for key := range delta.rows {
 		s.Remove(key)
 	}
 	if outdated {
@@ -83,10 +83,11 @@ func (op *live) Step(s *graph.Step) error {
 			return err
 		}
 	}
-	return op.publish(s, r)
+	return op.publish(s, delta)
 }
 
-// orderKey gives the one row of no keys that of a first row, since operators take "" to mean the start of a table.
+// orderKey encodes the keys of row i. With no keys it gives the key of a first row, since
+// operators take "" to mean the start of a table.
 func orderKey(cells []column.Vector, i int) string {
 	if len(cells) == 0 {
 		return graph.PositionKey(0)
@@ -95,7 +96,7 @@ func orderKey(cells []column.Vector, i int) string {
 }
 
 // revise puts the cells at some slots of the input in their rows, or takes them out.
-func (op *live) revise(s *graph.Step, r *stepDelta, slots column.Rows, adds bool) error {
+func (op *live) revise(s *graph.Step, delta *stepDelta, slots column.Rows, adds bool) error {
 	fields := append([]column.Field{op.in.Value, op.in.Cell}, op.in.Keys...)
 	return s.InOrder(slots.N, func(w *work.Worker, lo, hi int) error {
 		vectors, err := read(w.Scratch, slots.Slice(lo, hi), fields...)
@@ -106,13 +107,13 @@ func (op *live) revise(s *graph.Step, r *stepDelta, slots column.Rows, adds bool
 		cells := &vectors[1]
 		var encoded []byte
 		for i := range hi - lo {
-			row := op.draft(s, r, orderKey(vectors[2:], i), int32(slots.At(lo+i)))
+			row := op.draft(s, delta, orderKey(vectors[2:], i), int32(slots.At(lo+i)))
 			encoded = keys.Append(encoded[:0], values, i, false)
 			v := op.values[string(encoded)]
 			if v == nil {
 				v = op.newValue(values, i)
 				op.values[string(encoded)] = v
-				r.gained = true
+				delta.gained = true
 			}
 			if adds {
 				row.Insert(v.name, cells, i)
@@ -122,10 +123,10 @@ func (op *live) revise(s *graph.Step, r *stepDelta, slots column.Rows, adds bool
 			row.Delete(v.name)
 			v.cells--
 			if v.cells == 0 {
-				r.emptied = append(r.emptied, string(encoded))
+				delta.emptied = append(delta.emptied, string(encoded))
 			}
 		}
-		return op.in.checkValues(len(op.values) - len(r.emptied)) // there will be at least so many
+		return op.in.checkValues(len(op.values) - len(delta.emptied)) // there will be at least so many
 	})
 }
 
@@ -136,26 +137,26 @@ func (op *live) newValue(values *column.Vector, i int) *value {
 	return &value{name: op.names.name(&typed, 0), key: key}
 }
 
-func (op *live) draft(s *graph.Step, r *stepDelta, key string, source int32) *draft {
-	if r.rows[key] == nil {
+func (op *live) draft(s *graph.Step, delta *stepDelta, key string, source int32) *draft {
+	if delta.rows[key] == nil {
 		var old *late.Row
 		if slot, found := s.Out().Lookup(key); found {
 			old = op.spread.At(slot)
 		}
-		r.rows[key] = &draft{Row: old.Copy(), source: source}
+		delta.rows[key] = &draft{Row: old.Copy(), source: source}
 	}
-	return r.rows[key]
+	return delta.rows[key]
 }
 
 // showColumns forgets the values that have no cells, and reports whether every row is outdated.
-func (op *live) showColumns(r *stepDelta) (outdated bool, err error) {
+func (op *live) showColumns(delta *stepDelta) (outdated bool, err error) {
 	before := len(op.values)
-	for _, encoded := range r.emptied {
+	for _, encoded := range delta.emptied {
 		if op.values[encoded].cells == 0 {
 			delete(op.values, encoded)
 		}
 	}
-	if !r.gained && len(op.values) == before {
+	if !delta.gained && len(op.values) == before {
 		return false, nil
 	}
 	if err := op.in.checkValues(len(op.values)); err != nil {
@@ -190,11 +191,11 @@ func (op *live) rewriteOthers(s *graph.Step) error {
 }
 
 // publish adds the revised rows that have any cells.
-func (op *live) publish(s *graph.Step, r *stepDelta) error {
+func (op *live) publish(s *graph.Step, delta *stepDelta) error {
 	var orderKeys []string
 	var rows []*late.Row
 	var sources []int32
-	for key, d := range r.rows {
+	for key, d := range delta.rows {
 		if d.Len() > 0 || len(op.keys) == 0 {
 			orderKeys = append(orderKeys, key)
 			rows = append(rows, d.Row)

@@ -40,15 +40,16 @@ func Static(run *work.Run, c *Cells) ([]column.Field, int, error) {
 
 // A layout says where the input's rows go.
 type layout struct {
-	firsts  []int32 // the first for each row of the result
-	columns []placed
+	firsts  []int32 // for each row of the result, its first row of the input
+	columns []columnLayout
 }
 
-// A placed is the cells of one column.
-type placed struct {
-	name, order string
-	count       int
-	from, to    []int32 // rows of the input, and of the result
+// A columnLayout says where the cells of one column come from and go.
+type columnLayout struct {
+	name     string
+	order    string // the encoded value
+	count    int
+	from, to []int32 // rows of the input, and of the result
 }
 
 func (c *Cells) layOut(run *work.Run) (*layout, error) {
@@ -70,7 +71,7 @@ func (c *Cells) layOut(run *work.Run) (*layout, error) {
 		}
 		groupOf := w.Slots(hi - lo)
 		groups.Assign(w.Scratch, cells[1:], groupOf)
-		l.columns = append(l.columns, make([]placed, values.Limit()-len(l.columns))...)
+		l.columns = append(l.columns, make([]columnLayout, values.Limit()-len(l.columns))...)
 		for i, value := range valueOf[lo:hi] {
 			if groupOf[i] != last {
 				last = groupOf[i]
@@ -89,7 +90,7 @@ func (c *Cells) layOut(run *work.Run) (*layout, error) {
 		return nil, err
 	}
 	l.distribute(valueOf)
-	slices.SortFunc(l.columns, func(a, b placed) int { return strings.Compare(a.order, b.order) })
+	slices.SortFunc(l.columns, func(a, b columnLayout) int { return strings.Compare(a.order, b.order) })
 	return l, nil
 }
 
@@ -106,9 +107,8 @@ func (l *layout) distribute(columnOf []int32) {
 		next[i] = start
 		start += p.count
 	}
-	end := int32(len(columnOf))
 	for row, first := range l.firsts {
-		after := end
+		after := int32(len(columnOf))
 		if row+1 < len(l.firsts) {
 			after = l.firsts[row+1]
 		}
@@ -122,7 +122,7 @@ func (l *layout) distribute(columnOf []int32) {
 }
 
 // fill gives one column of the result.
-func (c *Cells) fill(s *column.Scratch, p placed, rows int) (column.Vector, error) {
+func (c *Cells) fill(s *column.Scratch, p columnLayout, rows int) (column.Vector, error) {
 	cells, err := c.Cell.Data.Read(s, column.List(p.from))
 	if err != nil || cells.N == rows {
 		return cells.Clone(), err

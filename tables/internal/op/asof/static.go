@@ -12,9 +12,9 @@ import (
 	"github.com/weir/weir/tables/internal/work"
 )
 
-// settled joins to a static right table. A left row's match never changes, so
+// staticRight joins to a static right table. A left row's match never changes, so
 // the result has the left's own slots, and nothing but the match is kept of it.
-type settled struct {
+type staticRight struct {
 	Join
 	matches *column.Index
 
@@ -24,7 +24,7 @@ type settled struct {
 	timeline *timeline
 }
 
-func (op *settled) Step(s *graph.Step) error {
+func (op *staticRight) Step(s *graph.Step) error {
 	if s.First {
 		if err := op.index(s); err != nil {
 			return err
@@ -39,14 +39,15 @@ func (op *settled) Step(s *graph.Step) error {
 	err := s.PartChunks(added.N, func(w *work.Worker, part, lo, hi int) error {
 		return op.match(w, &cursors[part], matches[lo:hi], added.Slice(lo, hi))
 	})
-	if err == nil {
-		op.matches.Write(added, column.List(matches))
+	if err != nil {
+		return err
 	}
-	return err
+	op.matches.Write(added, column.List(matches))
+	return nil
 }
 
 // index makes the timeline of the right table.
-func (op *settled) index(s *graph.Step) error {
+func (op *staticRight) index(s *graph.Step) error {
 	n := s.In(1).Len()
 	op.grouper = keys.GrouperOf(op.Right.Keys)
 	groups := pages.Dirty[int32](n)
@@ -73,24 +74,26 @@ func (op *settled) index(s *graph.Step) error {
 		}
 		return nil
 	})
-	if err == nil {
-		op.timeline, err = newTimeline(s.Run, groups, ordinals, op.grouper.Limit(), op.Forward)
+	if err != nil {
+		return err
 	}
+	op.timeline, err = newTimeline(s.Run, groups, ordinals, op.grouper.Limit(), op.Forward)
 	return err
 }
 
 // rankTexts sets op.texts, and writes where in it each right stamp is.
-func (op *settled) rankTexts(s *graph.Step, ranks []int64) error {
+func (op *staticRight) rankTexts(s *graph.Step, ranks []int64) error {
 	grouper := keys.NewGrouper([]column.Type{column.String})
 	ids := make([]int32, len(ranks))
 	grouper.AllowRepeats(len(ranks))
 	err := s.InOrder(len(ranks), func(w *work.Worker, lo, hi int) error {
 		w.Rows -= hi - lo // the trace counts them when they are grouped
 		stamps, err := op.Right.Stamp.Data.Read(w.Scratch, column.Range(lo, hi))
-		if err == nil {
-			grouper.Assign(w.Scratch, []column.Vector{stamps}, ids[lo:hi])
+		if err != nil {
+			return err
 		}
-		return err
+		grouper.Assign(w.Scratch, []column.Vector{stamps}, ids[lo:hi])
+		return nil
 	})
 	if err != nil {
 		return err
@@ -111,7 +114,7 @@ func (op *settled) rankTexts(s *graph.Step, ranks []int64) error {
 }
 
 // match writes the right slot for each of some left ones. Cursors is kept from the chunk before.
-func (op *settled) match(w *work.Worker, cursors *[]cursor, matches []int32, slots column.Rows) error {
+func (op *staticRight) match(w *work.Worker, cursors *[]cursor, matches []int32, slots column.Rows) error {
 	cells, stamps, err := op.Left.read(w.Scratch, slots)
 	if err != nil {
 		return err
@@ -138,20 +141,20 @@ func (op *settled) match(w *work.Worker, cursors *[]cursor, matches []int32, slo
 	return op.Limit.apply(w.Scratch, slots, matches)
 }
 
-func (op *settled) scaleTexts(s *column.Scratch, stamps *column.Vector) scale {
+func (op *staticRight) scaleTexts(s *column.Scratch, stamps *column.Vector) scale {
 	sc := scale{s.Ints(stamps.N), s.Slots(stamps.N)}
 	for i, text := range stamps.Strings(s) {
 		rank, found := slices.BinarySearch(op.texts, text)
 		sc.ordinals[i] = int64(rank)
-		sc.leans[i] = one(found) - 1
+		sc.signs[i] = one(found) - 1
 	}
 	return sc
 }
 
 // bounds gives the greatest stamp of the timeline that each row could match.
 // Where there can be none, it takes away the row's group.
-func (op *settled) bounds(s *column.Scratch, sc *scale, groups []int32) []int64 {
-	if sc.leans == nil && !op.Strict && !op.Forward {
+func (op *staticRight) bounds(s *column.Scratch, sc *scale, groups []int32) []int64 {
+	if sc.signs == nil && !op.Strict && !op.Forward {
 		return sc.ordinals
 	}
 	bounds := s.Ints(len(groups))

@@ -17,6 +17,7 @@ type ranking struct {
 	firsts []int    // in codes, of each part
 }
 
+// translate replaces a part's own codes with the ranking's.
 func (r *ranking) translate(part int, c cells) {
 	codes := r.codes[r.firsts[part]:]
 	for i, code := range c.ordinals {
@@ -41,13 +42,13 @@ func (u *union) rank(k int) (ranking, error) {
 		r.firsts = append(r.firsts, total)
 		total += part.dicts[k].Len()
 	}
-	twins, err := r.findTwins(total)
+	originals, err := r.findDuplicates(total)
 	if err != nil {
 		return ranking{}, err
 	}
 	ids := make([]uint32, 0, r.strings[0].Len())
-	for id, twin := range twins {
-		if twin == column.NoCode {
+	for id, original := range originals {
+		if original == column.NoCode {
 			ids = append(ids, uint32(id))
 		}
 	}
@@ -55,9 +56,9 @@ func (u *union) rank(k int) (ranking, error) {
 	if err := r.codeInOrder(ids); err != nil {
 		return ranking{}, err
 	}
-	for id, twin := range twins {
-		if twin != column.NoCode {
-			r.codes[id] = r.codes[twin]
+	for id, original := range originals {
+		if original != column.NoCode {
+			r.codes[id] = r.codes[original]
 		}
 	}
 	return r.ranking, nil
@@ -71,23 +72,23 @@ func (r *ranker) text(id uint32) string {
 	return r.strings[part].At(id - uint32(r.firsts[part]))
 }
 
-// findTwins gives the number of an equal string in the first part for each string that
+// findDuplicates gives the number of an equal string in the first part for each string that
 // need not be sorted, and NoCode for the others. An empty string is never sorted.
-func (r *ranker) findTwins(total int) ([]uint32, error) {
-	twins := slices.Repeat([]uint32{column.NoCode}, total)
+func (r *ranker) findDuplicates(total int) ([]uint32, error) {
+	originals := slices.Repeat([]uint32{column.NoCode}, total)
 	for _, first := range r.firsts {
-		twins[first] = 0
+		originals[first] = 0
 	}
 	if !r.strings[0].Shares() {
-		return twins, nil
+		return originals, nil
 	}
 	later := r.strings[0].Len()
-	return twins, r.chunks(total-later, func(s *column.Scratch, lo, hi int) {
+	return originals, r.chunks(total-later, func(s *column.Scratch, lo, hi int) {
 		strs := s.Strs(hi - lo)
 		for i := range strs {
 			strs[i] = r.text(uint32(later + lo + i))
 		}
-		r.strings[0].Find(strs, twins[later+lo:later+hi])
+		r.strings[0].Find(strs, originals[later+lo:later+hi])
 	})
 }
 
