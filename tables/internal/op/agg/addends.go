@@ -14,7 +14,8 @@ func intAddends(dst, values []int64, nulls []bool) (fit bool) {
 		if marks == &noNulls[0] {
 			marks = nil
 		}
-		if !intAddendVectors(&dst[0], &values[0], marks, done) {
+		fit = intAddendVectors(&dst[0], &values[0], marks, done)
+		if !fit {
 			return false
 		}
 	}
@@ -34,7 +35,8 @@ func decimalAddends(dst []int64, values []decimal.Value, nulls []bool) (fit bool
 	done := 0
 	if vectors && len(values) >= 4 {
 		done = len(values) &^ 3
-		if !decimalAddendVectors(&dst[0], &values[0], &nulls[0], done) {
+		fit = decimalAddendVectors(&dst[0], &values[0], &nulls[0], done)
+		if !fit {
 			return false
 		}
 	}
@@ -58,7 +60,8 @@ func splitWhole[T any](p *piece, values []T, mean bool, addends func([]int64, []
 	if mean {
 		p.count(1)
 	}
-	if addends(p.addends[0], values, nulls) {
+	fit := addends(p.addends[0], values, nulls)
+	if fit {
 		return
 	}
 	intAddends(p.addends[0], zeros[:len(values)], nulls)

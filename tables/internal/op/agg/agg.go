@@ -44,14 +44,18 @@ func (c Call) constant(i int) *column.Vector {
 func measurable(t column.Type) bool { return t.Numeric() || t == column.Duration }
 
 func wrongType(c Call, wanted string, got column.Type) error {
-	hint := map[column.Type]string{
-		column.String:   "; convert it with float(...)",
-		column.Bool:     "; convert it with ifelse(..., 1, 0)",
-		column.Duration: "; convert it with seconds(...)",
-		column.Int:      "", column.Float: "", column.Time: "", column.Any: "", column.Date: "", column.Decimal: "",
-	}[got.Kind()]
-	if got == column.Bool && c.Func == "sum" {
-		hint = "; countIf(...) counts the rows where a condition is true"
+	var hint string
+	switch got.Kind() {
+	case column.String:
+		hint = "; convert it with float(...)"
+	case column.Duration:
+		hint = "; convert it with seconds(...)"
+	case column.Bool:
+		hint = "; convert it with ifelse(..., 1, 0)"
+		if c.Func == "sum" {
+			hint = "; countIf(...) counts the rows where a condition is true"
+		}
+	case column.Int, column.Float, column.Time, column.Any, column.Date, column.Decimal:
 	}
 	return fmt.Errorf("%s needs %s, not %s%s", c.Func, wanted, got, hint)
 }
@@ -189,14 +193,15 @@ func widening(kind, to column.Type, bind binder) binder {
 // slots of in, and must give a removed row the values that it was added with.
 func New(in *graph.Table, by []column.Field, calls []Call) (graph.Spec, error) {
 	spec, q, err := describe(in, by, calls)
-	switch {
-	case err != nil:
-	case in.Shape == graph.Static:
+	if err != nil {
+		return spec, err
+	}
+	if in.Shape == graph.Static {
 		planStatic(&spec, q)
-	default:
+	} else {
 		planLive(&spec, q, in.Shape == graph.General)
 	}
-	return spec, err
+	return spec, nil
 }
 
 // describe checks a query, and gives a spec that has only inputs and fields.

@@ -22,14 +22,15 @@ const (
 	fullBits   = 62
 )
 
-// A bulkAdder is a state that can take rows as addends. What is true of a group is then
-// its subtotals together with its cell, which has whatever did not fit them.
+// A bulkAdder is a state that can take rows as addends. A group's value is then
+// its subtotals plus its cell, which has whatever did not fit them.
 type bulkAdder interface {
 	merger
 	// width is the number of addends for each row.
 	width() int
 	// size is the number of groups that have a cell.
 	size() int
+	// fetch starts to bring the cells of these groups into the cache.
 	fetch(groups []int32)
 	// split sets the addends of a piece. It adds to its cells what they cannot hold.
 	split(p *piece)
@@ -50,7 +51,7 @@ type piece struct {
 	oneGroup bool
 }
 
-// setTotal makes a column of the one group's addends a single one.
+// setTotal replaces a column of addends by their total. It needs oneGroup.
 func (p *piece) setTotal(col int, addend int64) { p.addends[col] = append(p.addends[col][:0], addend) }
 
 // nulls marks the rows where the first argument is null. It is never nil.
@@ -64,7 +65,8 @@ func (p *piece) nulls() []bool {
 // count makes a column of addends count the values of the first argument, or the rows if there is none.
 func (p *piece) count(col int) {
 	n := p.hi - p.lo
-	switch hasNulls := len(p.args) > 0 && p.args[0].Nulls != nil; {
+	hasNulls := len(p.args) > 0 && p.args[0].Nulls != nil
+	switch {
 	case hasNulls:
 		intAddends(p.addends[col], ones[:n], p.nulls())
 	case p.oneGroup:
@@ -110,7 +112,7 @@ type bulkSums struct {
 
 type bulkMember struct {
 	bulkAdder
-	col  int             // its first
+	col  int             // its first column of addends
 	args []column.Vector // of the chunk in hand
 }
 
@@ -141,10 +143,10 @@ func newBulkSums(states []state) *bulkSums {
 	return b
 }
 
-// grow makes subtotals for the groups below limit, and room for those below foreseen.
-func (b *bulkSums) grow(limit, foreseen int) {
+// grow makes subtotals for the groups below limit, and room for those below expected.
+func (b *bulkSums) grow(limit, expected int) {
 	if limit*b.stride > cap(b.words) {
-		grown := pages.Make[int64](max(foreseen*b.stride, 2*len(b.words)))
+		grown := pages.Make[int64](max(expected*b.stride, 2*len(b.words)))
 		copy(grown, b.words)
 		b.words = grown
 	}

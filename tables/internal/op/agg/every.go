@@ -22,7 +22,9 @@ func Every(t Timed, layout *interval.Layout) (graph.Spec, error) {
 	if !w.revises {
 		q.keepNoSlots()
 	}
-	w.byPane = layout.Overlaps() && !w.revises && !slices.ContainsFunc(t.Calls, func(c Call) bool { return !c.hasSmallState() })
+	hasLargeState := func(c Call) bool { return !c.hasSmallState() }
+	mergesCheaply := !w.revises && !slices.ContainsFunc(t.Calls, hasLargeState)
+	w.byPane = layout.Overlaps() && mergesCheaply
 	if t.In.Shape == graph.Static || t.Watermark != nil {
 		planClosedWindows(&spec, w)
 	} else {
@@ -46,22 +48,22 @@ type windowing struct {
 // A numbered tally has the number of a window or pane as its first key.
 type numbered struct {
 	*tally
-	numbers *inHand
+	numbers *suppliedColumn
 }
 
-// inHand is a column that has the cells of whichever rows are being read.
-type inHand struct {
+// suppliedColumn is a column whose cells are set just before each read.
+type suppliedColumn struct {
 	column.Column
 	cells []int64
 }
 
-func (c *inHand) Read(*column.Scratch, column.Rows) (column.Vector, error) {
+func (c *suppliedColumn) Read(*column.Scratch, column.Rows) (column.Vector, error) {
 	return column.Vector{Type: column.Int, N: len(c.cells), Ints: c.cells}, nil
 }
 
 // numberedQuery gives the query with a number before its keys.
-func (w *windowing) numberedQuery() (*query, *inHand) {
-	numbers := new(inHand)
+func (w *windowing) numberedQuery() (*query, *suppliedColumn) {
+	numbers := new(suppliedColumn)
 	by := slices.Concat([]column.Field{{Type: column.Int, Data: numbers}}, w.query.by)
 	return &query{by: by, aggregates: w.query.aggregates}, numbers
 }
@@ -86,14 +88,14 @@ func (t numbered) numbersOf(s *column.Scratch, groups []int32) []int64 {
 	return t.grouper.Keys(s, column.List(groups))[0].Ints
 }
 
-// A pairing is a list of things, each with the number of a window or pane that it goes to.
-// It hands them on a chunk at a time, since one thing may go to many.
+// A pairing is a list of sources, which are rows or groups, each with the number of a window
+// or pane that it goes to. It hands them on a chunk at a time, since one source may go to many.
 type pairing struct {
 	step    *graph.Step
 	scratch *column.Scratch
-	things  []int32
+	sources []int32
 	numbers []int64
-	take    func(s *column.Scratch, things []int32, numbers []int64) error
+	take    func(s *column.Scratch, sources []int32, numbers []int64) error
 	err     error // once set, nothing more is handed on
 }
 
@@ -101,12 +103,12 @@ func newPairing(s *graph.Step, take func(*column.Scratch, []int32, []int64) erro
 	return &pairing{step: s, scratch: &column.Scratch{Ctx: s.Ctx, Meter: s.Meter}, take: take}
 }
 
-// add pairs a thing with each number from first to last.
-func (p *pairing) add(thing int32, first, last int64) {
+// add pairs a source with each number from first to last.
+func (p *pairing) add(source int32, first, last int64) {
 	for number := first; number <= last && p.err == nil; number++ {
-		p.things = append(p.things, thing)
+		p.sources = append(p.sources, source)
 		p.numbers = append(p.numbers, number)
-		if len(p.things) == p.step.ChunkRows {
+		if len(p.sources) == p.step.ChunkRows {
 			p.err = p.flush()
 		}
 	}
@@ -114,15 +116,15 @@ func (p *pairing) add(thing int32, first, last int64) {
 
 // flush hands on what is left, and gives the first error.
 func (p *pairing) flush() error {
-	if p.err != nil || len(p.things) == 0 {
+	if p.err != nil || len(p.sources) == 0 {
 		return p.err
 	}
 	if err := cmp.Or(p.step.Ctx.Err(), p.step.Poll()); err != nil {
 		return err
 	}
 	p.scratch.Reset()
-	err := p.take(p.scratch, p.things, p.numbers)
-	p.things = p.things[:0]
+	err := p.take(p.scratch, p.sources, p.numbers)
+	p.sources = p.sources[:0]
 	p.numbers = p.numbers[:0]
 	return err
 }

@@ -153,7 +153,7 @@ func (op *closedWindows) add(s *graph.Step, rows graph.Batch) error {
 	pairs := op.held.placing(s, rows, 1, func(positions, groups []int32, numbers []int64) {
 		op.list(rowNumber, positions, groups, numbers)
 	})
-	rejects := func(position int) bool {
+	isReported := func(position int) bool {
 		return op.Watermark == nil || !op.Watermark.SeenBefore(rowNumber(position))
 	}
 	return s.InOrder(rows.Len(), func(w *work.Worker, lo, hi int) error {
@@ -172,7 +172,7 @@ func (op *closedWindows) add(s *graph.Step, rows graph.Batch) error {
 		}
 		for i, pane := range panes {
 			if pane == interval.Nowhere {
-				if rejects(lo + i) {
+				if isReported(lo + i) {
 					op.rejectNowhere(w.Scratch, rows.Slots.At(lo+i), &times, i)
 				}
 				continue
@@ -182,7 +182,8 @@ func (op *closedWindows) add(s *graph.Step, rows graph.Batch) error {
 			if marks != nil && marks[i] > times.Ints[i] {
 				open = max(first, op.layout.FirstOpen(marks[i]))
 			}
-			if late := open > first && first <= last; late && rejects(lo+i) {
+			isLate := open > first && first <= last
+			if isLate && isReported(lo+i) {
 				op.rejectLate(w.Scratch, rows.Slots.At(lo+i), times.Ints[i], first, open, last)
 			}
 			if !op.byPane {
@@ -291,7 +292,8 @@ func (op *closedWindows) free() {
 		op.groups.cells = nil
 		return
 	}
-	for number, b, ok := op.buckets.Min(); ok; number, b, ok = op.buckets.Min() {
+	for op.buckets.Len() > 0 {
+		number, b, _ := op.buckets.Min()
 		if _, last := op.windowsOf(number); last >= op.next {
 			break
 		}

@@ -75,7 +75,7 @@ func (op *openWindows) Step(s *graph.Step) error {
 		return err
 	}
 	if len(op.By) == 0 {
-		if err := op.mendGaps(s); err != nil {
+		if err := op.reviseGaps(s); err != nil {
 			return err
 		}
 	}
@@ -126,14 +126,15 @@ func (op *openWindows) place(s *graph.Step, t numbered, rows graph.Batch, by int
 	})
 }
 
-// mendGaps shows the empty windows that are between others, and no more. Only the gaps
+// reviseGaps shows the empty windows that are between others, and no more. Only the gaps
 // beside a window that has gained its first row, or lost its last, can have changed.
-func (op *openWindows) mendGaps(s *graph.Step) error {
+func (op *openWindows) reviseGaps(s *graph.Step) error {
 	var gained, lost []int64
 	touched := op.result.touched
 	for i, window := range op.windows.numbersOf(nil, touched) {
 		hasRows := !op.revises || op.result.groups.cells[touched[i]].rows > 0
-		switch had := op.occupied.Contains(window); {
+		had := op.occupied.Contains(window)
+		switch {
 		case hasRows && !had:
 			gained = append(gained, window)
 		case had && !hasRows:
@@ -168,11 +169,13 @@ func (op *openWindows) gapsBeside(windows []int64) (shown, tooLong []gap) {
 	around := func(below, above int64) {
 		from, hasFrom := nearest(op.occupied.Descend, below)
 		to, hasTo := nearest(op.occupied.Ascend, above)
-		if !hasFrom || !hasTo || to <= end || from+1 == to {
+		isGap := hasFrom && hasTo && from+1 != to
+		if !isGap || to <= end {
 			return
 		}
 		end = to
-		if g := (gap{from + 1, to}); g.tooLong() {
+		g := gap{from + 1, to}
+		if g.tooLong() {
 			tooLong = append(tooLong, g)
 		} else {
 			shown = append(shown, g)

@@ -56,7 +56,9 @@ func (w *windowing) spread(s *graph.Step, panes numbered, groups []int32, window
 		}
 		err := level.merge(s, windows, merged, func(block int64) (int64, int64) {
 			from, to := holding(block, size)
-			parentFrom, parentTo := w.layout.Holding(block>>1*2*size, (block>>1+1)*2*size)
+			// The windows that hold the block's parent will take that instead.
+			parent := block >> 1
+			parentFrom, parentTo := w.layout.Holding(parent*2*size, (parent+1)*2*size)
 			if block&1 == 0 {
 				return from, min(to, parentFrom-1)
 			}
@@ -67,10 +69,12 @@ func (w *windowing) spread(s *graph.Step, panes numbered, groups []int32, window
 		}
 		parents := w.newTally()
 		err = level.merge(s, parents, func([]int32) {}, func(block int64) (int64, int64) {
-			if from, to := holding(block>>1, 2*size); from > to {
-				return 0, -1
+			parent := block >> 1
+			from, to := holding(parent, 2*size)
+			if from > to {
+				return 0, -1 // no wanted window holds it
 			}
-			return block >> 1, block >> 1
+			return parent, parent
 		})
 		if err != nil {
 			return err

@@ -64,10 +64,14 @@ func (op *closedWindows) gapsAmong(windows []int64, open int64) (gaps []gap) {
 		op.filling = true
 		from = window + 1
 	}
-	switch {
-	case open == math.MaxInt64:
+	if open == math.MaxInt64 {
 		op.filling = false
-	case op.filling && !add(open):
+	}
+	if !op.filling {
+		return gaps
+	}
+	added := add(open)
+	if !added {
 		// The rest of a gap that a row has ended is left out too. One that the clock has made goes on.
 		latest, _, _ := op.buckets.Max()
 		_, last := op.windowsOf(latest)

@@ -80,6 +80,7 @@ func (f *form[T]) values(c *chunk) ([]int32, []T) {
 	return present(c, f.of(c.scratch, &c.args[0]), func(n int) []T { return f.room(c.scratch, n) })
 }
 
+// A record is a group's best value so far.
 type record[T any] struct {
 	value    T
 	set      bool
@@ -108,7 +109,7 @@ func (a *textRecords) add(c *chunk) {
 	groups, values := present(c, c.args[0].Strings(c.scratch), c.scratch.Strs)
 	cells := a.cells
 	highest := a.highest
-	broken := c.scratch.Slots(len(groups))[:0]
+	improved := c.scratch.Slots(len(groups))[:0] // the groups whose values must be cloned
 	for i, g := range groups {
 		r := &cells[g]
 		x := values[i]
@@ -116,11 +117,11 @@ func (a *textRecords) add(c *chunk) {
 			r.take(x)
 			if !r.borrowed {
 				r.borrowed = true
-				broken = append(broken, g)
+				improved = append(improved, g)
 			}
 		}
 	}
-	for _, g := range broken {
+	for _, g := range improved {
 		cells[g].value = strings.Clone(cells[g].value)
 		cells[g].borrowed = false
 	}
@@ -128,7 +129,9 @@ func (a *textRecords) add(c *chunk) {
 
 func (a *textRecords) merge(later merger, to []int32) {
 	for i, from := range later.(*textRecords).cells[:len(to)] {
-		if r := &a.cells[to[i]]; from.set && (!r.set || beats(from.value, r.value, a.highest)) {
+		r := &a.cells[to[i]]
+		isBetter := !r.set || beats(from.value, r.value, a.highest)
+		if from.set && isBetter {
 			r.take(from.value)
 		}
 	}

@@ -80,13 +80,18 @@ type gridSplitter struct {
 func (t *gridSplitter) split(p *piece, col int, values []float64, nulls []bool, sumOf func(group int32) *exactSum) {
 	// A new grid costs a visit to every group, which the misfits have paid for.
 	const fewMisfits = 256
-	if t.top == 0 || t.misfits > fewMisfits && t.misfits > p.sums.groups() {
+	hasGrid := t.top != 0
+	fitsBadly := t.misfits > fewMisfits && t.misfits > p.sums.groups()
+	if !hasGrid || fitsBadly {
 		t.drain(p.sums.from(col), sumOf)
 		t.grid = gridFor(values, nulls)
 		t.misfits = 0
 	}
-	if p.oneGroup && t.splitTotal(p, col, values, nulls) {
-		return
+	if p.oneGroup {
+		done := t.splitTotal(p, col, values, nulls)
+		if done {
+			return
+		}
 	}
 	highs := p.addends[col]
 	lows := p.addends[col+1]

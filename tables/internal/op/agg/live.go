@@ -42,7 +42,7 @@ func planLive(spec *graph.Spec, q *query, general bool) {
 	spec.Holds = op.holds
 }
 
-// holds holds the rows whose slots the states keep.
+// holds marks the input rows whose slots the states keep.
 func (op *live) holds(h *graph.Hold) {
 	for _, st := range op.states {
 		if holder, ok := st.(holder); ok {
@@ -118,7 +118,9 @@ func (op *live) finish(s *graph.Step) error {
 func (op *live) take(s *graph.Step, change graph.Change) error {
 	// Merging parts costs up to a group for each row, which only the first step
 	// or a change much larger than the result is likely to repay.
-	if n := change.Added.Len(); !op.general && s.Parts(n) > 1 && n > 8*op.grouper.Len() {
+	added := change.Added.Len()
+	isLarge := s.Parts(added) > 1 && added > 8*op.grouper.Len()
+	if isLarge && !op.general {
 		return op.takeParts(s, change.Added)
 	}
 	remove := func(st state, c *chunk) { st.(remover).remove(c) }
@@ -221,7 +223,9 @@ func (op *live) dropEmpty(s *graph.Step, scratch *column.Scratch, touched []int3
 	for _, number := range touched {
 		g := &op.groups.cells[number]
 		g.touched = false
-		if op.general && g.rows == 0 && !g.kept && len(op.by) > 0 {
+		isEmpty := op.general && g.rows == 0
+		alwaysShown := g.kept || len(op.by) == 0
+		if isEmpty && !alwaysShown {
 			empty = append(empty, number)
 		} else {
 			held = append(held, number)

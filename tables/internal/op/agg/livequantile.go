@@ -16,7 +16,8 @@ func (h *heap) push(x int64) {
 	for ; i > 0 && x < values[(i-1)/2]; i = (i - 1) / 2 {
 		values[i] = values[(i-1)/2]
 	}
-	values[i], *h = x, values
+	values[i] = x
+	*h = values
 }
 
 // exchange adds x, and takes out the least value, which may be x.

@@ -21,8 +21,9 @@ const (
 // bindMoments gives the bind function of a statistic.
 func bindMoments(stat statistic) binder {
 	return func(c Call) (aggregate, error) {
+		needsNumbers := stat == variance || stat == covariance
 		for _, arg := range c.Args {
-			if (stat == variance || stat == covariance) && !arg.Type.Numeric() {
+			if needsNumbers && !arg.Type.Numeric() {
 				return aggregate{}, wrongType(c, "a number", arg.Type)
 			}
 			if !measurable(arg.Type) {
@@ -111,7 +112,11 @@ func (a *roundedStates[T, P]) ordinaryRows(c *chunk) (groups []int32, xs, ys []f
 	limitX := ordinaryLimit(x.Type)
 	limitY := ordinaryLimit(y.Type)
 	hasNulls := x.Nulls != nil || y.Nulls != nil
-	if !hasNulls && allOrdinary(xs, limitX) && (y == x || allOrdinary(ys, limitY)) {
+	keepsAll := !hasNulls && allOrdinary(xs, limitX)
+	if keepsAll && y != x {
+		keepsAll = allOrdinary(ys, limitY)
+	}
+	if keepsAll {
 		return c.groups, xs, ys
 	}
 	n := len(c.groups)

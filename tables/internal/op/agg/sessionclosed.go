@@ -30,9 +30,9 @@ type closedSessions struct {
 	late []lateRow
 	// lateBefore is the numbers of the late rows that a restart has yet to meet again.
 	lateBefore []int64
-	// oldest is no later than the first row of any session, and was exact at the last survey.
-	oldest    int64
-	surveyDue int // falls with each row and closed session
+	// oldest is no later than the first row of any session, and was exact at the last sweep.
+	oldest     int64
+	untilSweep int // falls with each row and closed session
 
 	// These are of the chunk in hand.
 	times *column.Vector
@@ -89,20 +89,22 @@ func (op *closedSessions) Step(s *graph.Step) error {
 	if !replaying {
 		closed = op.close(mark)
 	}
-	fresh := slices.DeleteFunc(slices.Clone(closed), func(number int32) bool { return op.closedBy(op.index.all[number].end, op.given) })
+	wasGiven := func(number int32) bool { return op.closedBy(op.index.all[number].end, op.given) }
+	fresh := slices.DeleteFunc(slices.Clone(closed), wasGiven)
 	if err := op.appendInOrder(s, fresh, true); err != nil {
 		return err
 	}
-	if op.free(append(dropped, closed...)) {
+	renumbered := op.free(append(dropped, closed...))
+	if renumbered {
 		op.queue.Clear()
 		for number := range op.index.all {
 			op.enqueue(int32(number))
 		}
 	}
 
-	op.surveyDue -= change.Added.Len() + len(closed)
-	if op.surveyDue <= 0 && !replaying {
-		op.survey(mark)
+	op.untilSweep -= change.Added.Len() + len(closed)
+	if op.untilSweep <= 0 && !replaying {
+		op.sweep(mark)
 	}
 	next := int64(watermark.Ended)
 	if first, ok := op.queue.Min(); ok && !replaying {
@@ -201,9 +203,9 @@ func (op *closedSessions) close(mark int64) (closed []int32) {
 	}
 }
 
-// survey finds the oldest row that an open session has, and forgets the late rows that
+// sweep finds the oldest row that an open session has, and forgets the late rows that
 // are near none. It visits every session, so it waits until as much other work has been done.
-func (op *closedSessions) survey(mark int64) {
+func (op *closedSessions) sweep(mark int64) {
 	var starts []int64
 	op.oldest = op.Watermark.Rows()
 	for i := range op.index.all {
@@ -222,7 +224,7 @@ func (op *closedSessions) survey(mark int64) {
 		nearOpen := next < len(starts) && !op.index.apart(row.time, starts[next])
 		return !nearOpen && op.closedBy(row.time, mark)
 	})
-	op.surveyDue = op.queue.Len() + len(op.late)
+	op.untilSweep = op.queue.Len() + len(op.late)
 }
 
 // Save implements watermark.Closer.

@@ -109,7 +109,7 @@ func (op *sessions) appendInOrder(s *graph.Step, numbers []int32, byEnd bool) er
 	err := s.Here(len(numbers), func(w *work.Worker, lo, hi int) error {
 		w.Rows -= hi - lo // the trace counts input rows
 		cells := op.boundsAndKeys(w.Scratch, numbers[lo:hi])
-		cells[0], cells[1] = cells[1], cells[0]
+		cells[0], cells[1] = cells[1], cells[0] // End, then Start
 		if !byEnd {
 			cells = cells[1:]
 		}

@@ -181,7 +181,7 @@ func (op *sessions) settle(s *graph.Step) error {
 	}
 	r.moved = append(r.moved, r.fresh...)
 	for _, hole := range r.holes {
-		op.mend(hole)
+		op.closeHole(hole)
 	}
 	moved := r.moved
 	r.holes = nil
@@ -193,8 +193,8 @@ func (op *sessions) settle(s *graph.Step) error {
 	})
 }
 
-// mend drops, shortens or splits the session from which a row has gone, if need be.
-func (op *sessions) mend(hole timedRow) {
+// closeHole drops, shortens or splits the session from which a row has gone, if need be.
+func (op *sessions) closeHole(hole timedRow) {
 	number := op.index.atOrBefore(hole.key, hole.time)
 	if number == noSession || op.index.all[number].end < hole.time {
 		return
@@ -226,7 +226,8 @@ func (op *sessions) split(number int32, before, after int64) {
 	} else {
 		s.end = before
 	}
-	op.touch(op.index.add(part))
+	added := op.index.add(part)
+	op.touch(added)
 	op.rows.moved = append(op.rows.moved, rows...)
 }
 

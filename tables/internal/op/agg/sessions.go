@@ -67,9 +67,9 @@ type sessions struct {
 	touched []int32 // the sessions that this step has changed, or dropped
 }
 
-// A judge decides which of a chunk's rows are let into sessions.
-type judge interface {
-	// observe is shown the times of each chunk before its rows are judged.
+// A rowFilter decides which of a chunk's rows are let into sessions.
+type rowFilter interface {
+	// observe is shown the times of each chunk before admits is asked of its rows.
 	observe(s *column.Scratch, slots column.Rows, times *column.Vector) error
 	// admits is given row i of the chunk, and rejects it if it should.
 	admits(s *column.Scratch, i, slot int, key int32) bool
@@ -95,7 +95,7 @@ func (j *anyTime) admits(s *column.Scratch, i, slot int, _ int32) bool {
 }
 
 // take applies a change to the sessions and their states.
-func (op *sessions) take(s *graph.Step, change graph.Change, j judge) error {
+func (op *sessions) take(s *graph.Step, change graph.Change, j rowFilter) error {
 	in := s.In(0)
 	if op.rows != nil {
 		op.rows.resize(in.SlotLimit())
@@ -127,7 +127,7 @@ type bridge struct {
 }
 
 // add puts a chunk of rows in sessions.
-func (op *sessions) add(s *column.Scratch, in *graph.Table, rows graph.Batch, j judge) error {
+func (op *sessions) add(s *column.Scratch, in *graph.Table, rows graph.Batch, j rowFilter) error {
 	times, err := op.Times.Data.Read(s, rows.Slots)
 	if err != nil {
 		return in.Locate(err, op.Times.Data)
@@ -230,7 +230,8 @@ func (c *chunk) slice(from, to int) *chunk {
 	return part
 }
 
-// A uniter is a merger for which merge will not do to join two of its own groups, as when it goes by row order and their rows interleave.
+// A uniter is a merger with its own way to join two of its groups. One that goes by row
+// order needs that, as the rows of the two may interleave.
 type uniter interface {
 	unite(from, into int32)
 }

@@ -18,13 +18,15 @@ func (q *query) mostlyUnique(s *graph.Step) (unique bool, err error) {
 	n := s.In(0).Len()
 	// A float key would show as it is in the input, where -0 may stand for 0.
 	isFloat := func(f column.Field) bool { return f.Type == column.Float }
-	if !tuning.Fast || len(q.by) == 0 || s.ChunkCount(n) < samples || slices.ContainsFunc(q.by, isFloat) {
+	hasSortableKeys := len(q.by) > 0 && !slices.ContainsFunc(q.by, isFloat)
+	if !tuning.Fast || !hasSortableKeys || s.ChunkCount(n) < samples {
 		return false, nil
 	}
 	t := (&query{by: q.by}).newTally(false)
 	err = s.Tasks(1, func(w *work.Worker, _ int) error {
 		unique = true
-		for i, seen := 0, 0; i < samples && unique; i++ {
+		seen := 0
+		for i := 0; i < samples && unique; i++ {
 			w.Reset()
 			rows := column.Range(s.Bounds(s.ChunkCount(n)*i/samples, n))
 			_, err := t.apply(w.Scratch, s.In(0), graph.Batch{Slots: rows}, nil)
@@ -53,7 +55,8 @@ func (q *query) bySorting(s *graph.Step, results []*column.Store) ([]column.Fiel
 	firsts := make([]int, s.ChunkCount(n)+1)
 	err = s.Tasks(len(firsts)-1, func(_ *work.Worker, c int) error {
 		count := 0
-		for i, end := s.Bounds(c, n); i < end; i++ {
+		lo, hi := s.Bounds(c, n)
+		for i := lo; i < hi; i++ {
 			if sorted.Begins(i) {
 				count++
 			}
@@ -67,7 +70,9 @@ func (q *query) bySorting(s *graph.Step, results []*column.Store) ([]column.Fiel
 	for c := range len(firsts) - 1 {
 		firsts[c+1] += firsts[c]
 	}
-	heads := pages.Dirty[int32](s.Append(firsts[len(firsts)-1]).N)
+	groups := firsts[len(firsts)-1]
+	s.Append(groups)
+	heads := pages.Dirty[int32](groups)
 	for _, store := range results {
 		store.Reserve(len(heads))
 	}
@@ -98,12 +103,15 @@ type run struct {
 
 // take adds the rows of the groups that begin from a place on.
 func (r *run) take(w *work.Worker, at int) error {
+	if len(r.heads) == 0 {
+		return r.Ctx.Err()
+	}
 	positions := r.sorted.Positions
 	group := int32(-1)
-	for len(r.heads) > 0 && !r.sorted.Begins(at) {
+	for !r.sorted.Begins(at) {
 		at++
 	}
-	for more := len(r.heads) > 0; more && r.Ctx.Err() == nil; {
+	for more := true; more && r.Ctx.Err() == nil; {
 		w.Reset()
 		groups := w.Slots(min(r.ChunkRows+r.ChunkRows/8, len(positions)-at))[:0]
 		from := at
@@ -143,7 +151,10 @@ func (r *run) add(s *column.Scratch, rows graph.Batch, groups []int32) error {
 
 // write stores the results from a slot on, and empties the states.
 func (r *run) write(s *column.Scratch, results []*column.Store, first int) error {
-	for i := 0; i < len(r.states) && len(r.heads) > 0; i++ {
+	if len(r.heads) == 0 {
+		return nil
+	}
+	for i := range r.states {
 		v, err := r.aggregates[i].results(s, r.states[i], column.Range(0, len(r.heads)))
 		if err != nil {
 			return err

@@ -16,20 +16,20 @@ type static struct {
 	wholes  []wholeResult
 
 	all     *query
-	columns []later // the keys, then all's aggregates
+	columns []deferredColumn // the keys, then all's aggregates
 }
 
-// A later is a column that the step will choose.
-type later struct{ column.Column }
+// A deferredColumn stands for a column that the step will choose.
+type deferredColumn struct{ column.Column }
 
 // A wholeResult is an aggregate that waits until the groups are known.
 type wholeResult struct {
 	compute func(g *grouping) (column.Vector, error)
-	cells   *later
+	cells   *deferredColumn
 }
 
 func planStatic(spec *graph.Spec, q *query) *static {
-	op := &static{query: &query{by: q.by}, all: q, columns: make([]later, len(spec.Fields))}
+	op := &static{query: &query{by: q.by}, all: q, columns: make([]deferredColumn, len(spec.Fields))}
 	for i := range spec.Fields {
 		spec.Fields[i].Data = &op.columns[i]
 	}
@@ -61,9 +61,14 @@ func (op *static) Step(s *graph.Step) error {
 	unique, err := op.mostlyUnique(s)
 	if err != nil {
 		return err
-	} else if !unique {
-		return op.byTallying(s)
 	}
+	if unique {
+		return op.bySortingRows(s)
+	}
+	return op.byTallying(s)
+}
+
+func (op *static) bySortingRows(s *graph.Step) error {
 	var results []*column.Store
 	for i, a := range op.all.aggregates {
 		results = append(results, column.NewStore(a.typ, false))
@@ -131,20 +136,22 @@ func (op *static) computeWholes(g *grouping, positions [][]int32) error {
 	if len(op.wholes) == 0 {
 		return nil
 	}
-	err := renumberParts(g.Run, g.of, positions)
-	for _, whole := range op.wholes {
-		if err == nil {
-			var cells column.Vector
-			cells, err = whole.compute(g)
-			whole.cells.Column = &cells
-		}
+	if err := renumberParts(g.Run, g.of, positions); err != nil {
+		return err
 	}
-	return err
+	for _, whole := range op.wholes {
+		cells, err := whole.compute(g)
+		if err != nil {
+			return err
+		}
+		whole.cells.Column = &cells
+	}
+	return nil
 }
 
 func (op *static) write(s *graph.Step, totals []merger, n int) error {
 	return s.Tasks(s.ChunkCount(n), func(w *work.Worker, c int) error {
-		groups := column.Range(c*s.ChunkRows, min((c+1)*s.ChunkRows, n))
+		groups := column.Range(s.Bounds(c, n))
 		for i, total := range totals {
 			v, err := op.aggregates[i].results(w.Scratch, total, groups)
 			if err != nil {

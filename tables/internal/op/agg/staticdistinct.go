@@ -24,13 +24,13 @@ func countDistinct(g *grouping, arg column.Field) (column.Vector, error) {
 	}
 	counts, err := countPairs(g, arg, limit)
 	if errors.Is(err, errManyPairs) {
-		err = nil
 		if !hasOrdinals {
 			arg.Data, err = numberValues(g, arg)
+			if err != nil {
+				return column.Vector{}, err
+			}
 		}
-		if err == nil {
-			counts, err = countWithinGroups(g, arg)
-		}
+		counts, err = countWithinGroups(g, arg)
 	}
 	return column.Vector{Type: column.Int, N: g.count, Ints: counts}, err
 }
@@ -71,7 +71,7 @@ func countPairs(g *grouping, arg column.Field, limit int) ([]int64, error) {
 type valueNumbers struct {
 	column.Column // only Read is called
 	numbers       []int32
-	null          int32 // the number of nulls, or -1
+	null          int32 // the number that stands for null, or -1
 }
 
 // Read implements column.Column.

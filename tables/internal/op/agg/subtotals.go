@@ -48,7 +48,8 @@ func (t subtotals) addColumns(groups []int32, addends [][]int64) (full bool) {
 		full = t.addVectors(groups, addends, done)
 	}
 	for col, values := range addends {
-		full = t.from(col).addColumn(groups[done:n], values[done:]) || full
+		filled := t.from(col).addColumn(groups[done:n], values[done:])
+		full = full || filled
 	}
 	return full
 }
@@ -73,19 +74,22 @@ func (t subtotals) addVectors(groups []int32, addends [][]int64, n int) (full bo
 	for col := 0; col < len(addends); col += 4 {
 		some := addends[col:min(col+4, len(addends))]
 		job.sums = &t.words[col]
+		// The assembly takes two or four columns, so an odd number is padded.
 		job.addends[1] = &zeros[0]
 		job.addends[3] = &zeros[0]
 		for i, values := range some {
 			job.addends[i] = &values[0]
 		}
+		var filled bool
 		switch {
 		case t.stride == 1:
-			full = scatterOne(&job) || full
+			filled = scatterOne(&job)
 		case len(some) <= 2:
-			full = scatterTwo(&job) || full
+			filled = scatterTwo(&job)
 		default:
-			full = scatterFour(&job) || full
+			filled = scatterFour(&job)
 		}
+		full = full || filled
 	}
 	return full
 }
