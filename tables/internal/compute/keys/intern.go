@@ -100,7 +100,7 @@ func (m *memo) recall(entries []int32, v *column.Vector) {
 
 func (m *memo) learn(code uint32, ordinal int64) {
 	switch {
-	case int(code) >= len(m.entries): // the memo has not grown so far
+	case int(code) >= len(m.entries): // the memo has no room for it yet
 	case ordinal != column.Missing:
 		m.entries[code] = int32(ordinal + 1)
 	case m.entries[code] != absent:

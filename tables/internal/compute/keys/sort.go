@@ -134,7 +134,7 @@ func (u *union) pack() error {
 
 // order gives the groups their positions, and makes the result's keys.
 func (u *union) order() error {
-	const wordsPerGroup = 32 // the most possible words for which ranks beat a sort
+	const wordsPerGroup = 32 // the widest range, for each group, that ranks may cover
 	widest := wordsPerGroup * uint64(len(u.positions))
 	isDense := u.layout.width == 1 && u.layout.bits < 63 && 1<<u.layout.bits <= widest
 	if isDense && tuning.Fast {

@@ -77,8 +77,8 @@ func (op *expansion) batch(left graph.Batch, m matches) graph.Batch {
 }
 
 // match gives the result rows of the left rows at slots. It counts them first, and refuses
-// them if they are too many for a table that has held rows already. It then fills lists
-// of the right size in parallel.
+// them if they are too many together with the held rows that the result has already. It
+// then fills lists of the right size in parallel.
 func (op *expansion) match(s *graph.Step, slots column.Rows, held int) (m matches, err error) {
 	if op.compares() {
 		return op.matchRanges(s, slots, held)

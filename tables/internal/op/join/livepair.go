@@ -38,7 +38,7 @@ func (r *liveStep) pair() error {
 func (r *liveStep) skipUnaffecting() error {
 	removed := r.rightRemoved
 	added := r.rightAdded
-	var was, is []int32 // the positions in each of the rows that kept their order key and group
+	var was, is []int32 // positions in removed and added, of the rows that kept their group
 	for i, key := range removed.Keys {
 		k, isModified := slices.BinarySearch(added.Keys, key)
 		group := removed.groups[i]
