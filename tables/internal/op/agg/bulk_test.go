@@ -168,11 +168,13 @@ func TestCountDistinctOfManyPairs(t *testing.T) {
 	const n = 150_000
 	rnd := rand.New(rand.NewPCG(2, 2))
 	var calls []Call
-	for typ, value := range map[column.Type]func() any{
-		column.Int:    func() any { return rnd.Int64N(4*n) * rnd.Int64N(20) },
-		column.Float:  func() any { return []float64{math.NaN(), 0, math.Copysign(0, -1), rnd.Float64()}[min(rnd.IntN(20), 3)] },
-		column.String: func() any { return fmt.Sprint(rnd.IntN(n)) },
-	} {
+	values := []func() any{
+		func() any { return rnd.Int64N(4*n) * rnd.Int64N(20) },
+		func() any { return []float64{math.NaN(), 0, math.Copysign(0, -1), rnd.Float64()}[min(rnd.IntN(20), 3)] },
+		func() any { return fmt.Sprint(rnd.IntN(n)) },
+	}
+	for k, typ := range []column.Type{column.Int, column.Float, column.String} {
+		value := values[k]
 		arg := generated(typ, n, func(v *column.Vector, i int) {
 			if err := v.Set(i, reflect.ValueOf(value()), time.UTC); err != nil {
 				t.Fatal(err)

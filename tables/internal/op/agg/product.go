@@ -30,12 +30,12 @@ func productOf[T, V any, P product[T, V]](typ column.Type) aggregate {
 // A product is one group's product of values of type V.
 type product[T, V any] interface {
 	*T
-	// values gives the groups and values of the rows that are not null. It may be called on nil.
-	values(c *chunk) ([]int32, []V)
-	change(x V, by int64)
-	multiply(other *T)
-	// write sets cell i of v.
-	write(v *column.Vector, i int) error
+	// Values gives the groups and values of the rows that are not null. It may be called on nil.
+	Values(c *chunk) ([]int32, []V)
+	Change(x V, by int64)
+	Multiply(other *T)
+	// Write sets cell i of v.
+	Write(v *column.Vector, i int) error
 }
 
 type products[T, V any, P product[T, V]] struct {
@@ -47,23 +47,23 @@ func (a *products[T, V, P]) add(c *chunk)    { a.change(c, 1) }
 func (a *products[T, V, P]) remove(c *chunk) { a.change(c, -1) }
 
 func (a *products[T, V, P]) change(c *chunk, by int64) {
-	groups, values := P(nil).values(c)
+	groups, values := P(nil).Values(c)
 	for i, g := range groups {
-		P(&a.cells[g]).change(values[i], by)
+		P(&a.cells[g]).Change(values[i], by)
 	}
 }
 
 func (a *products[T, V, P]) merge(later merger, to []int32) {
 	from := later.(*products[T, V, P]).cells
 	for i, group := range to {
-		P(&a.cells[group]).multiply(&from[i])
+		P(&a.cells[group]).Multiply(&from[i])
 	}
 }
 
 func (a *products[T, V, P]) results(s *column.Scratch, groups column.Rows) (column.Vector, error) {
 	v := nullable(s, a.typ, groups.N)
 	for i := range groups.N {
-		if err := P(&a.cells[groups.At(i)]).write(&v, i); err != nil {
+		if err := P(&a.cells[groups.At(i)]).Write(&v, i); err != nil {
 			return v, err
 		}
 	}
@@ -105,8 +105,8 @@ type intProduct struct {
 
 func (p *intProduct) multiplyOdd(odd uint64) { p.oddLessOne = (p.oddLessOne+1)*odd - 1 }
 
-// change multiplies by x if by is 1, and takes it back if by is -1.
-func (p *intProduct) change(x, by int64) {
+// Change multiplies by x if by is 1, and takes it back if by is -1.
+func (p *intProduct) Change(x, by int64) {
 	p.count(x == 0, x < 0, by)
 	if x == 0 {
 		return
@@ -149,18 +149,18 @@ func (p *intProduct) value() (product int64, fits bool) {
 	return int64(size), size < 1<<63
 }
 
-func (p *intProduct) multiply(other *intProduct) {
+func (p *intProduct) Multiply(other *intProduct) {
 	p.include(other.factors)
 	p.multiplyOdd(other.oddLessOne + 1)
 	p.twos += other.twos
 	p.log += other.log
 }
 
-func (*intProduct) values(c *chunk) ([]int32, []int64) {
+func (*intProduct) Values(c *chunk) ([]int32, []int64) {
 	return present(c, c.args[0].Ints, c.scratch.Ints)
 }
 
-func (p *intProduct) write(v *column.Vector, i int) error {
+func (p *intProduct) Write(v *column.Vector, i int) error {
 	product, fits := p.value()
 	if !fits {
 		return errors.New("overflows: the result does not fit in an int; try product(float(...))")
@@ -221,8 +221,8 @@ type floatProduct struct {
 	size             wide // of the finite values that are not zero
 }
 
-// change multiplies by x if by is 1, and takes it back if by is -1.
-func (p *floatProduct) change(x float64, by int64) {
+// Change multiplies by x if by is 1, and takes it back if by is -1.
+func (p *floatProduct) Change(x float64, by int64) {
 	p.count(x == 0, !math.IsNaN(x) && math.Signbit(x), by)
 	fraction, exp := math.Frexp(math.Abs(x))
 	switch factor := (wide{high: fraction, exp: int64(exp)}); {
@@ -254,18 +254,18 @@ func (p *floatProduct) value() float64 {
 	return size
 }
 
-func (p *floatProduct) multiply(other *floatProduct) {
+func (p *floatProduct) Multiply(other *floatProduct) {
 	p.include(other.factors)
 	p.nans += other.nans
 	p.infinities += other.infinities
 	p.size = p.size.times(other.size)
 }
 
-func (*floatProduct) values(c *chunk) ([]int32, []float64) {
+func (*floatProduct) Values(c *chunk) ([]int32, []float64) {
 	return present(c, c.args[0].Floats, c.scratch.Floats)
 }
 
-func (p *floatProduct) write(v *column.Vector, i int) error {
+func (p *floatProduct) Write(v *column.Vector, i int) error {
 	v.Floats[i] = p.value()
 	v.Nulls[i] = p.n == 0
 	return nil

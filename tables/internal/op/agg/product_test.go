@@ -17,10 +17,10 @@ func TestAnIntProductIsExactAsFactorsComeAndGo(t *testing.T) {
 		if rnd.IntN(2) == 0 {
 			x = edges[rnd.IntN(len(edges))]
 		}
-		p.change(x, 1)
+		p.Change(x, 1)
 		held = append(held, x)
 		for keep := 1 + rnd.IntN(5); len(held) > keep; held = held[1:] {
-			p.change(held[0], -1)
+			p.Change(held[0], -1)
 		}
 		want := big.NewInt(1)
 		for _, factor := range held {
@@ -42,10 +42,10 @@ func TestAFloatProductIsTheNearestAsFactorsComeAndGo(t *testing.T) {
 		if rnd.IntN(2) == 0 {
 			x = float64(1 + rnd.IntN(1<<27))
 		}
-		p.change(x, 1)
+		p.Change(x, 1)
 		held = append(held, x)
 		for keep := 1 + rnd.IntN(5); len(held) > keep; held = held[1:] {
-			p.change(held[0], -1)
+			p.Change(held[0], -1)
 		}
 		product := exact().SetInt64(1)
 		for _, factor := range held {
