@@ -118,7 +118,11 @@ func parse(pkg *types.Package, pieces []split.Piece, before, after string) (*Uni
 		file, err := parser.ParseFile(u.Fset, p.File, before+p.Text+after, parser.SkipObjectResolution)
 		if list, failed := errors.AsType[scanner.ErrorList](err); failed {
 			line := min(list[0].Pos.Line-1, strings.Count(strings.TrimSpace(p.Text), "\n"))
-			return nil, &Error{File: p.File, Line: p.Line + line, Message: "syntax error: " + list[0].Msg, Piece: i}
+			message := "syntax error: " + list[0].Msg
+			if strings.HasPrefix(strings.TrimSpace(p.Text), ":") {
+				message += "; a command works only at the prompt, in piped input, or as the only -e"
+			}
+			return nil, &Error{File: p.File, Line: p.Line + line, Message: message, Piece: i}
 		}
 		u.Fset.File(file.FileStart).AddLineInfo(0, p.File, p.Line)
 		u.Files = append(u.Files, file)

@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,6 +27,9 @@ func (c *Checker) hint(message string) string {
 	if method, ok := c.groupedMethod(message); ok {
 		return "; group the table first, as in By(...)." + method + "(...)"
 	}
+	if match := notOfTable.FindStringSubmatch(message); match != nil && slices.Contains(namesForHead, match[1]) {
+		return `; use Head, as in Sort("-x").Head(10)`
+	}
 	name, candidates := c.candidates(message)
 	best := ""
 	length := utf8.RuneCountInString(name)
@@ -44,6 +48,9 @@ func (c *Checker) hint(message string) string {
 }
 
 var notOfTable = lazyregexp.New(`\(type \*(?:\w+\.)?Table has no field or method (\w+)\)$`)
+
+// namesForHead are what other tools call taking the first rows.
+var namesForHead = []string{"Limit", "Top", "TopK"}
 
 // groupedMethod gives the method that a table lacks, if a grouped table has it.
 func (c *Checker) groupedMethod(message string) (string, bool) {

@@ -66,7 +66,25 @@ func (op Sort) Needs(inputs []*Node, wanted Columns) []Columns {
 func SortKey(fields []column.Field, key string) (field int, descending bool, err error) {
 	name, descending := sortName(fields, key)
 	field, err = column.Find(fields, name)
+	if meant, ok := fromSQLOrder(fields, key); err != nil && ok {
+		err = fmt.Errorf("unknown column %q; for that order, write %q", key, meant)
+	}
 	return field, descending, err
+}
+
+// fromSQLOrder gives Sort's spelling of a key such as "size desc".
+func fromSQLOrder(fields []column.Field, key string) (string, bool) {
+	space := strings.LastIndexByte(key, ' ')
+	if space < 0 || column.IndexOf(fields, key[:space]) < 0 {
+		return "", false
+	}
+	switch strings.ToLower(key[space+1:]) {
+	case "asc":
+		return key[:space], true
+	case "desc":
+		return "-" + key[:space], true
+	}
+	return "", false
 }
 
 func sortName(fields []column.Field, key string) (name string, descending bool) {
