@@ -60,26 +60,58 @@ func (c *coder) put(s *Scratch, h *History, at stretch[uint32], src *Vector) err
 	defer l.publish()
 	l.rows += at.slots.N
 	recoded := c.recoding(src, l, h.SegmentRows())
-	for i := at.from; i < at.to; i++ {
-		cell := &at.cells[at.slots.At(i-at.from)-at.base]
-		if src.IsNull(i) {
-			*cell = 0
-			continue
+	cell := func(i int) *uint32 { return &at.cells[at.slots.At(i-at.from)-at.base] }
+	var rows [DictBatch]int
+	var texts [DictBatch]string
+	var codes [DictBatch]uint32
+	for i := at.from; i < at.to; {
+		batch := DictBatch
+		if !l.builder.Shares() { // only recoded can then tell that a string repeats
+			batch = 1
 		}
-		if recoded != nil && recoded[src.Codes[i]] > 0 {
-			*cell = recoded[src.Codes[i]] - 1
-			continue
+		n := 0
+		for ; i < at.to && n < batch; i++ {
+			switch {
+			case src.IsNull(i):
+				*cell(i) = 0
+			case recoded != nil && recoded[src.Codes[i]] > 0:
+				*cell(i) = recoded[src.Codes[i]] - 1
+			default:
+				rows[n] = i
+				texts[n] = src.Str(i)
+				n++
+			}
 		}
-		text := src.Str(i)
-		if l.builder.mayOutgrow(text) {
-			if err := l.builder.makeRoom(s, text); err != nil {
+		if err := l.builder.codesWithin(s, texts[:n], codes[:n]); err != nil {
+			return err
+		}
+		for k, row := range rows[:n] {
+			*cell(row) = codes[k]
+			if recoded != nil {
+				recoded[src.Codes[row]] = codes[k] + 1
+			}
+		}
+	}
+	return nil
+}
+
+// codesWithin is Codes, but refuses text that the memory limit of s has no room for.
+func (b *DictBuilder) codesWithin(s *Scratch, texts []string, codes []uint32) error {
+	size := 0
+	for _, text := range texts {
+		size += len(text)
+	}
+	if len(texts) == DictBatch && !b.mayOutgrow(size) {
+		b.Codes(texts, codes)
+		return nil
+	}
+	for i, text := range texts {
+		if b.mayOutgrow(len(text)) {
+			if err := b.makeRoom(s, text); err != nil {
 				return err
 			}
 		}
-		*cell = l.builder.Code(text)
-		if recoded != nil {
-			recoded[src.Codes[i]] = *cell + 1
-		}
+		codes[i] = b.Code(text)
 	}
 	return nil
 }

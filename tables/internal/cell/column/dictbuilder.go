@@ -167,9 +167,9 @@ func (b *DictBuilder) add(s string) uint32 {
 	return uint32(d.Len() - 1)
 }
 
-// mayOutgrow reports whether adding text would move many bytes to a larger array.
-func (b *DictBuilder) mayOutgrow(text string) bool {
-	size := len(b.dict.bytes) + len(text)
+// mayOutgrow reports whether adding so many bytes would move many bytes to a larger array.
+func (b *DictBuilder) mayOutgrow(added int) bool {
+	size := len(b.dict.bytes) + added
 	return size > cap(b.dict.bytes) && size > checkEvery
 }
 

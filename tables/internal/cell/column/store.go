@@ -304,7 +304,7 @@ func (c *Store) writeCodes(s *Scratch, slots Rows, src *Vector) error {
 			continue
 		}
 		text := src.Str(i)
-		if c.builder.mayOutgrow(text) {
+		if c.builder.mayOutgrow(len(text)) {
 			if err := c.builder.makeRoom(s, text); err != nil {
 				return err
 			}

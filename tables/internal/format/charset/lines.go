@@ -8,7 +8,20 @@ import (
 )
 
 // Lines counts the line ends in text: LF, CRLF and CR alone.
-func Lines(text []byte) int {
+func Lines(text []byte) (n int) {
+	const staysCached = 16 << 10 // between the search for LF and that for CR
+	for len(text) > 0 {
+		end := min(staysCached, len(text))
+		if bytes.HasPrefix(text[end-1:], []byte("\r\n")) {
+			end++
+		}
+		n += lineEnds(text[:end])
+		text = text[end:]
+	}
+	return n
+}
+
+func lineEnds(text []byte) int {
 	n := bytes.Count(text, []byte{'\n'})
 	for {
 		at := bytes.IndexByte(text, '\r')

@@ -116,5 +116,8 @@ func (t *coder) blocks() []*column.Dict {
 // mostlyUnique reports whether looking for these strings among others would save little.
 func (t *coder) mostlyUnique() bool {
 	const proof = 1 << 17
+	if t.asked < proof { // as in a block of a followed log, where the few repeats cost little to keep
+		return t.dict.Len() > max(proof/8, t.asked/4*3)
+	}
 	return t.pile != nil || t.dict.Len() > max(proof, t.asked/10*9)
 }

@@ -28,10 +28,36 @@ func (c *counter) lineAt(offset int) int {
 func numbersOf(text []byte, firstLine int, records *cells.Extents) column.Vector {
 	v := column.Vector{Type: column.Int, N: records.Len(), Ints: make([]int64, records.Len())}
 	c := counter{text: text, line: firstLine}
-	for row, r := range records.All() {
-		v.Ints[row] = int64(c.lineAt(r.Start))
+	lines := v.Ints[:0]
+	for _, block := range records.Blocks() {
+		first := c.lineAt(block.First.Start)
+		ahead := c
+		last := ahead.lineAt(block.Last.Start)
+		if last-first == block.N-1 && startLines(text, block) {
+			for line := first; line <= last; line++ {
+				lines = append(lines, int64(line))
+			}
+			c = ahead
+			continue
+		}
+		for r := range block.All() {
+			lines = append(lines, int64(c.lineAt(r.Start)))
+		}
 	}
 	return v
+}
+
+// startLines reports whether each record of a block, after the first, starts a later line than the one before.
+func startLines(text []byte, block cells.Block) bool {
+	before := -1
+	for r := range block.All() {
+		isFirst := before < 0
+		if !isFirst && (r.Start <= before || text[r.Start-1] != '\n') {
+			return false
+		}
+		before = r.Start
+	}
+	return true
 }
 
 // runs has a value for each row, in run-length encoding.
