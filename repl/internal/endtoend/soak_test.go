@@ -130,7 +130,7 @@ func TestSoak(t *testing.T) {
 		taken, before = server.enter(`Tick(); fmt.Println(totals.Get(0, "N"))`), taken
 	}
 	t.Logf("it caught up %s after the last line", time.Since(stopped).Round(100*time.Millisecond))
-	server.expect(`fmt.Println(totals.Get(0, "N"), totals.Get(0, "Sum"), board.Rejects().Size())`, fmt.Sprintln(n, n*(n-1)/2, 0))
+	server.expectOnceDone(`fmt.Println(totals.Get(0, "N"), totals.Get(0, "Sum"), board.Rejects().Size())`, fmt.Sprintln(n, n*(n-1)/2, 0))
 	kept := min(n, soakKept)
 	sums, want := board.Agg("S = string(sum(N)) + ' ' + string(sum(Steps)) + ' ' + string(max(Last))"), fmt.Sprint(kept, kept-soakRoutes, n-1)
 	for sums.Get(0, "S") != want {
@@ -146,7 +146,7 @@ func TestSoak(t *testing.T) {
 	}
 	board.Close()
 
-	keeper.expect(fmt.Sprintf(`kept.Await(%d, "1m"); fmt.Println(kept.Size(), isWhole())`, n), fmt.Sprintln(n, true))
+	keeper.expectOnceDone(fmt.Sprintf(`kept.Await(%d, "1m"); fmt.Println(kept.Size(), isWhole())`, n), fmt.Sprintln(n, true))
 	if shown := keeper.enter(":vars"); !strings.Contains(shown, "on disk") {
 		t.Errorf("the keeper has no rows on disk:\n%s", shown)
 	}
@@ -154,7 +154,7 @@ func TestSoak(t *testing.T) {
 
 	// The clock closes the last windows, and ends the last alerts.
 	for name, total := range map[string]int{"inSeconds": n, "inBursts": n, "alerting": 0} {
-		server.expect(fmt.Sprintf(`%s.Where("N == %d").Await(1, "1m")`, name, total), "")
+		server.expectOnceDone(fmt.Sprintf(`%s.Where("N == %d").Await(1, "1m")`, name, total), "")
 	}
 	if shown := server.enter(":vars"); strings.Contains(shown, "on disk") {
 		t.Errorf("the server has kept rows that nothing needs:\n%s", shown)
@@ -168,6 +168,17 @@ func TestSoak(t *testing.T) {
 	}
 	alerts.expectPaired((n + soakAlert - 1) / soakAlert)
 }
+
+// expectOnceDone is expect for a statement that may be slow enough to show its progress, and erase it.
+func (c *console) expectOnceDone(keys, want string) {
+	c.t.Helper()
+	got := progressLines.ReplaceAllString(c.enter(keys), "")
+	if got != want {
+		c.t.Fatalf("%q printed %q, want %q", keys, got, want)
+	}
+}
+
+var progressLines = regexp.MustCompile(`(\r\x1b\[K[^\r\n]*)+\r\x1b\[K`)
 
 // An alertLog is a webhook that notes the changes of each alert.
 type alertLog struct {
